@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.22)
+# FindHDF5 needs C among the languages.
+project(arcbatt VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ARCBATT_TESTS "Build the tests" ON)
+option(ARCBATT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Include paths and warnings, shared by every target.
+add_library(arcbatt_options INTERFACE)
+target_include_directories(arcbatt_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(arcbatt_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;$<$<BOOL:${ARCBATT_WERROR}>:-Werror>>")
+
+# Makes the library arcbatt_NAME from the current folder's sources. Further arguments are linked.
+function(arcbatt_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(arcbatt_${name} STATIC ${sources})
+  target_link_libraries(arcbatt_${name} PUBLIC arcbatt_options ${ARGN})
+endfunction()
+
+# Compiles a text file into TARGET: #include "embedded/FILE.inc" is the file as a string literal.
+function(arcbatt_embed target file)
+  file(READ ${file} text)
+  get_filename_component(name ${file} NAME)
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.inc
+       CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+foreach(folder kernels src/arc src/dsl src/engine src/io src/cluster src/cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(ARCBATT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

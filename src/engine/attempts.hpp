@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/engine.hpp"
+#include "engine/records.hpp"
+
+namespace arcbatt::engine {
+
+struct AttemptOptions {
+  bool all = false;         ///< Every solver on every demo, keeping the matrix.
+  double task_seconds = 0;  ///< The wall-clock limit for a task; 0 for none.
+};
+
+/// A unit of work: tries the battery on a chunk of tasks, and returns a record for each. The
+/// records are those of trying one solver after another, however the batches were run.
+std::vector<TaskRecord> attempt_tasks(Engine& engine, std::span<const std::uint32_t> tasks,
+                                      const AttemptOptions& options);
+
+}  // namespace arcbatt::engine

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace arcbatt::dsl {
+class Graph;
+}
+
+namespace arcbatt::engine {
+
+struct SourceFile {
+  std::string path;  ///< For messages, and to find the task of a bare `solve`.
+  std::string text;  ///< UTF-8, with or without a byte-order mark.
+};
+
+struct Solver {
+  std::string name;
+  std::string task_id;  ///< The task it was written for.
+  std::string path;
+  int line = 0;
+  std::string source;
+  std::uint32_t program = 0;  ///< Its place in the battery's graph.
+};
+
+/// A function, or other text, of a solver file that is outside the language.
+struct Rejection {
+  std::string path;
+  std::string name;     ///< Empty for text outside any function.
+  std::string task_id;  ///< Likewise.
+  std::string message;  ///< "path:line:column: cause".
+};
+
+/// An ordered set of solvers, compiled into one graph so that what they share is computed once.
+class Battery {
+ public:
+  /// Bad functions do not throw: they are listed in `rejections()`, and the others load.
+  explicit Battery(std::span<const SourceFile> files);
+
+  /// Keeps the solvers at the ascending `positions`.
+  void keep(std::span<const std::size_t> positions);
+
+  [[nodiscard]] const std::vector<Solver>& solvers() const { return solvers_; }
+  [[nodiscard]] const std::vector<Rejection>& rejections() const { return rejections_; }
+  [[nodiscard]] const dsl::Graph& graph() const { return *graph_; }
+
+ private:
+  std::shared_ptr<dsl::Graph> graph_;
+  std::vector<Solver> solvers_;
+  std::vector<Rejection> rejections_;
+};
+
+/// The general solvers that are compiled into the program.
+SourceFile embedded_battery();
+
+}  // namespace arcbatt::engine

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "arc/task.hpp"
+#include "engine/battery.hpp"
+#include "engine/options.hpp"
+#include "engine/records.hpp"
+#include "engine/statistics.hpp"
+
+namespace arcbatt::engine {
+
+/// One solver on one grid.
+struct Evaluation {
+  std::uint32_t solver = 0;
+  std::uint32_t task = 0;
+  std::uint32_t grid = 0;  ///< Counts the task's demos, then its test inputs.
+};
+
+/// On a test input there is nothing to compare with: a value is `kWrong`, with no cells right.
+struct Score {
+  Outcome outcome = Outcome::kWrong;
+  std::uint32_t cells_right = 0;  ///< 0 when the shape is wrong.
+  std::uint32_t nanoseconds = 0;
+  Fault fault;
+};
+
+using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
+/// The one door to the executors: programs and grids in, scores or outputs out. Where a result
+/// was computed never shows in it.
+class Engine {
+ public:
+  /// `battery` and `tasks` must outlive the engine. Throws `arc::InputError` for an instruction
+  /// set that this CPU lacks, and under `DeviceChoice::kCuda` for a card that cannot be opened.
+  Engine(const Battery& battery, std::span<const arc::Task> tasks, Options options);
+  ~Engine();
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  /// Scores a batch. Evaluations on one grid share most when they are adjacent. `outputs`, if
+  /// given, receives each evaluation's grid, which is empty where the value is no grid.
+  void evaluate(std::span<const Evaluation> batch, std::vector<Score>& scores,
+                std::vector<arc::Grid>* outputs = nullptr, Deadline deadline = {});
+
+  /// How many evaluations a batch should hold to keep the device busy.
+  [[nodiscard]] std::size_t preferred_batch() const;
+
+  [[nodiscard]] const Battery& battery() const;
+  [[nodiscard]] std::span<const arc::Task> tasks() const;
+  [[nodiscard]] std::string isa() const;
+  /// "cpu", or the name of the card while it is in use.
+  [[nodiscard]] std::string device() const;
+  /// Why a card that was offered is not in use, or empty.
+  [[nodiscard]] std::string device_note() const;
+  [[nodiscard]] Statistics statistics() const;
+  [[nodiscard]] LoweringSummary lowering_summary();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace arcbatt::engine
