@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/battery.hpp"
+#include "engine/records.hpp"
+#include "engine/statistics.hpp"
+
+namespace arcbatt::io {
+
+/// Where one rank's wall-clock time went, in seconds.
+struct Phases {
+  double start_up = 0;  ///< Joining the other ranks, and opening the card.
+  double load = 0;      ///< Reading or receiving the tasks, and compiling the battery.
+  double work = 0;      ///< Attempts.
+  double wait = 0;      ///< Idle: for the next unit, or for the other ranks to finish.
+  double gather = 0;    ///< Collecting the totals.
+};
+
+/// One rank: what it is, and what it did. `arcbatt info` fills only the first part.
+struct RankReport {
+  int rank = 0;
+  std::string host;
+  int cores = 0;  ///< Those that the process may run on.
+  std::string isa;
+  std::string device;       ///< "cpu", or the card's name.
+  std::string device_note;  ///< Why a card is not in use, or empty.
+  std::string collectives;  ///< "none", "mpi" or "nccl".
+
+  Phases phases;
+  std::uint64_t tasks = 0;
+  engine::Statistics statistics;
+};
+
+/// One solver, over all the tasks.
+struct SolverTotals {
+  std::uint64_t attempts = 0;
+  std::uint64_t fits = 0;  ///< Attempts that reproduced every demo.
+  std::uint64_t evaluations = 0;
+  std::uint64_t nanoseconds = 0;
+};
+
+/// All that a finished run hands to the writers.
+struct RunResult {
+  std::vector<engine::TaskRecord> records;  ///< In task order.
+  std::vector<engine::Solver> solvers;      ///< In battery order.
+  std::vector<SolverTotals> totals;         ///< Parallel to `solvers`.
+  std::vector<RankReport> ranks;            ///< In rank order.
+  engine::Statistics statistics;            ///< Summed over the ranks.
+  engine::LoweringSummary lowering;
+};
+
+}  // namespace arcbatt::io

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "arc/task.hpp"
+
+namespace arcbatt::io {
+
+/// The tasks of a job, with the test outputs kept apart from what solvers may see.
+struct TaskSet {
+  std::vector<arc::Task> tasks;          ///< Sorted by ID, and no ID twice.
+  std::vector<arc::Solution> solutions;  ///< Parallel to `tasks`.
+  std::vector<std::string> files;        ///< Every file that was read.
+};
+
+struct TaskSources {
+  std::vector<std::string> paths;      ///< Files and folders. None means the embedded examples.
+  std::vector<std::string> splits;     ///< Which of Kaggle's files to take. None means all.
+  std::vector<std::string> solutions;  ///< Solution files, besides those beside Kaggle's files.
+};
+
+struct Selection {
+  std::vector<std::string> ids;  ///< None means all.
+  std::int64_t start = 0;
+  std::int64_t count = 0;  ///< 0 for all; negative for a seeded sample of that many.
+  std::uint64_t seed = 0;
+};
+
+/// Throws `arc::InputError`, with the file, the task, the place and the cause.
+TaskSet load_tasks(const TaskSources& sources);
+
+/// Applies `ids`, then `start`, then `count`. Throws `arc::InputError` if nothing is left.
+TaskSet select_tasks(TaskSet all, const Selection& selection);
+
+}  // namespace arcbatt::io
