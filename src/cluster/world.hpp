@@ -1,0 +1,55 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace arcbatt::cluster {
+
+class Group;
+
+/// Shows one message to the user.
+using Say = std::function<void(const std::string&)>;
+
+/// The ranks of this job. Without a launcher it is rank 0 of 1, and MPI is never started.
+/// A process has one, and every rank makes the same calls on it in the same order.
+class World {
+ public:
+  World();
+  ~World();
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+
+  /// Runs the program's `body` and returns the exit status, which is the same on every rank: the
+  /// highest that a body returned, 2 after an `arc::InputError`, and 1 after any other exception.
+  /// One rank passes the error to `say_error`. An exception from outside `on_root` and `together`
+  /// finds the other ranks at work, so the job is aborted with that status instead.
+  int run(const std::function<int()>& body, const Say& say_error);
+
+  /// Runs `step` on rank 0 while the others sleep. If it throws, every rank throws.
+  void on_root(const std::function<void()>& step);
+
+  /// Runs `step`, which must not communicate, on every rank. If it throws on any, every rank
+  /// throws the error of the lowest.
+  void together(const std::function<void()>& step);
+
+  [[nodiscard]] int rank() const;
+  [[nodiscard]] int size() const;
+  [[nodiscard]] bool is_root() const { return rank() == 0; }
+  /// The position among the ranks of this host.
+  [[nodiscard]] int local_rank() const { return local_rank_; }
+  /// How long it took to join the other ranks.
+  [[nodiscard]] double start_up_seconds() const { return start_up_seconds_; }
+  /// How long ago that was done.
+  [[nodiscard]] double seconds_since_start_up() const;
+  [[nodiscard]] const Group& everyone() const { return *everyone_; }
+
+ private:
+  std::unique_ptr<Group> everyone_;
+  int local_rank_ = 0;
+  double start_up_seconds_ = 0;
+  std::chrono::steady_clock::time_point started_;
+};
+
+}  // namespace arcbatt::cluster
