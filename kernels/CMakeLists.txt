@@ -1,0 +1,23 @@
+# Adds sources to TARGET. Those named *_avx2.cpp and *_avx512.cpp get their instruction set's flags,
+# which isa.cpp checks at run time, and are left out on other processors.
+function(arcbatt_isa_sources target)
+  set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+  foreach(source ${ARGN})
+    if(source MATCHES "_(avx2|avx512)\\.cpp$")
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${${CMAKE_MATCH_1}}")
+      if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+        continue()
+      endif()
+    endif()
+    target_sources(${target} PRIVATE ${source})
+  endforeach()
+endfunction()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "^cuda/")
+add_library(arcbatt_kernels STATIC)
+arcbatt_isa_sources(arcbatt_kernels ${sources})
+target_link_libraries(arcbatt_kernels PUBLIC arcbatt_options)
+
+add_subdirectory(cuda)

@@ -1,0 +1,16 @@
+#pragma once
+
+// Code in kernels/ is compiled several times with different instruction sets. Of the copies of an
+// ordinary inline function the linker keeps any one, perhaps one that this CPU cannot run. So what
+// such code calls is either a template on the lanes or ARCBATT_INLINE, and never from the standard
+// library. The test `Symbols` holds the AVX files to this.
+
+#ifdef __CUDACC__
+/// For templates on the lanes, which the compiler inlines as it sees fit.
+#define ARCBATT_ROUTINE __host__ __device__ inline
+/// For small functions, and for all that are not templates on the lanes.
+#define ARCBATT_INLINE __host__ __device__ __forceinline__
+#else
+#define ARCBATT_ROUTINE inline
+#define ARCBATT_INLINE [[gnu::always_inline]] inline
+#endif

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+#include "kernels/bits.hpp"
+#include "kernels/board.hpp"
+#include "kernels/inline.hpp"
+
+namespace arcbatt::kernels {
+
+/// 32 rows of 32 bits in registers: bit j of row i is cell (i, j).
+template <class L>
+using Rows = typename L::Rows;
+
+/// The vocabulary that every algorithm is written in. It is implemented by `PortableLanes`,
+/// `Avx2Lanes` and `Avx512Lanes` (cpu/lanes_*.hpp) and `WarpLanes` (cuda/lanes.hpp).
+///
+/// On a warp, lane i holds row i, and all 32 lanes make every call together. Whatever is not `Rows`
+/// is uniform: each lane computes the same scalars and takes the same branches.
+template <class L>
+concept Lanes = requires(Rows<L> a, Mask mask, std::uint32_t word, int n) {
+  L::zero();
+  L::splat(word);  // `word` in every row.
+  L::row_index();  // i in row i.
+
+  // Each lane touches only its own row, so these need no sync between them. Reading or writing a
+  // `Mask` in any other way needs `sync` on both sides.
+  L::load(mask);
+  L::store(mask, a);
+  // Stores a uniform value of any plain type in memory that the warp shares. Earlier reads see the
+  // old value and later reads the new, on every lane.
+  L::store_word(&word, word);
+  L::sync();
+
+  // Row by row. `<<` and `>>` take 0 to 31.
+  ~a&(a | a) & (a ^ a) & (a + a) & (a - a) & (a << n) & (a >> n);
+  L::shift_left(a, a);   // Each row by its own unsigned count; 32 or more gives 0.
+  L::shift_right(a, a);  // Likewise.
+  L::where_equal(a, a);  // All ones in the rows that are equal, and 0 in the others.
+  L::where_less(a, a);   // Likewise, comparing as signed numbers.
+  L::reverse_bits(a);    // (i, j) goes to (i, 31 - j).
+
+  // Moves. Cells that leave are lost, zeros come in, and `n` is any int.
+  L::shift_columns(a, n);  // (i, j) goes to (i, j + n).
+  L::shift_rows(a, n);     // (i, j) goes to (i + n, j).
+  L::up(a);                // `shift_rows(a, -1)`, but cheaper.
+  L::down(a);              // `shift_rows(a, 1)`, but cheaper.
+  L::reverse_rows(a);      // (i, j) goes to (31 - i, j).
+  L::transpose(a);         // (i, j) goes to (j, i).
+  L::gather(a, a);         // Row i of `gather(rows, index)` is row `index[i] & 31` of `rows`.
+
+  // To scalars.
+  { L::row(a, n) } -> std::same_as<std::uint32_t>;         // `n` is 0 to 31.
+  { L::occupied_rows(a) } -> std::same_as<std::uint32_t>;  // Bit i: row i is not 0.
+  { L::or_rows(a) } -> std::same_as<std::uint32_t>;        // Bit j: column j has a cell.
+  { L::count(a) } -> std::same_as<int>;
+  { L::any(a) } -> std::same_as<bool>;
+  { L::equal(a, a) } -> std::same_as<bool>;
+
+  // `L::Half` is the same vocabulary on rows 0 to 15 alone, without the moves that need a square.
+  // Where that would be no faster, it is `L` itself.
+  L::from_half(L::to_half(a));
+};
+
+}  // namespace arcbatt::kernels
