@@ -1,9 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <memory>
 #include <string>
+
+#include "cluster/stopwatch.hpp"
 
 namespace arcbatt::cluster {
 
@@ -42,14 +43,14 @@ class World {
   /// How long it took to join the other ranks.
   [[nodiscard]] double start_up_seconds() const { return start_up_seconds_; }
   /// How long ago that was done.
-  [[nodiscard]] double seconds_since_start_up() const;
-  [[nodiscard]] const Group& everyone() const { return *everyone_; }
+  [[nodiscard]] double seconds_since_start_up() const { return since_start_up_.seconds(); }
+  [[nodiscard]] Group& everyone() { return *everyone_; }
 
  private:
   std::unique_ptr<Group> everyone_;
   int local_rank_ = 0;
   double start_up_seconds_ = 0;
-  std::chrono::steady_clock::time_point started_;
+  Stopwatch since_start_up_;
 };
 
 }  // namespace arcbatt::cluster
