@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,12 +13,12 @@ namespace arcbatt::io {
 struct TaskSet {
   std::vector<arc::Task> tasks;          ///< Sorted by ID, and no ID twice.
   std::vector<arc::Solution> solutions;  ///< Parallel to `tasks`.
-  std::vector<std::string> files;        ///< Every file that was read.
+  std::vector<std::string> files;        ///< The inputs, which no output may replace.
 };
 
 struct TaskSources {
   std::vector<std::string> paths;      ///< Files and folders. None means the embedded examples.
-  std::vector<std::string> splits;     ///< Which of Kaggle's files to take. None means all.
+  std::vector<std::string> splits;     ///< Of training, evaluation and test. None means all.
   std::vector<std::string> solutions;  ///< Solution files, besides those beside Kaggle's files.
 };
 
@@ -30,6 +31,9 @@ struct Selection {
 
 /// Throws `arc::InputError`, with the file, the task, the place and the cause.
 TaskSet load_tasks(const TaskSources& sources);
+
+/// The position of the task with this ID.
+std::optional<std::size_t> find_task(const TaskSet& set, const std::string& id);
 
 /// Applies `ids`, then `start`, then `count`. Throws `arc::InputError` if nothing is left.
 TaskSet select_tasks(TaskSet all, const Selection& selection);

@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+
+# A library, so that the tests can link the same program against emulated CUDA.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(arcbatt_cli STATIC ${sources})
+target_link_libraries(arcbatt_cli PUBLIC arcbatt_cluster arcbatt_io PRIVATE CLI11::CLI11)
+set_source_files_properties(program.cpp PROPERTIES
+  COMPILE_DEFINITIONS ARCBATT_VERSION="${PROJECT_VERSION}")
+# It runs once, for a fraction of a millisecond, and optimising CLI11 doubles its build time.
+set_source_files_properties(parse.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(arcbatt main.cpp)
+target_link_libraries(arcbatt PRIVATE arcbatt_cli)
+set_target_properties(arcbatt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS arcbatt)

@@ -1,0 +1,38 @@
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "io/check_report.hpp"
+#include "io/solver_set.hpp"
+
+namespace arcbatt::cli {
+namespace {
+
+int check(const CheckArguments& arguments) {
+  const io::TaskSet set = io::select_tasks(io::load_tasks(arguments.tasks), arguments.selection);
+  engine::Battery battery = io::load_solvers(arguments.solvers).battery;
+  const io::CheckPlan plan = io::plan_check(battery, set, arguments.selection.ids);
+  warn_of_rejections(battery);
+  battery.keep(plan.solvers);
+
+  engine::Options options = arguments.options;
+  options.warn = warn;
+  // A batch here is one solver's few grids, however many solvers there are.
+  const auto reason = engine::reason_to_stay_on_cpu(options.device, 1);
+  if (!reason) options.card = 0;
+  engine::Engine engine(battery, set.tasks, options);
+
+  io::CheckResult result = io::run_check(engine, plan, set, arguments.repeat);
+  if (reason) result.device_note = *reason;
+  print(arguments.json ? io::check_json(result, arguments.detail)
+                       : io::check_text(result, arguments.detail, arguments.quiet));
+  return result.failed == 0 ? 0 : 1;
+}
+
+}  // namespace
+
+int execute(const Context& context, const CheckArguments& arguments) {
+  int status = 0;
+  context.world.on_root([&] { status = check(arguments); });
+  return status;
+}
+
+}  // namespace arcbatt::cli

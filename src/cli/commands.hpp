@@ -1,0 +1,78 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cluster/options.hpp"
+#include "cluster/world.hpp"
+#include "engine/attempts.hpp"
+#include "io/engine_report.hpp"
+#include "io/task_set.hpp"
+
+namespace arcbatt::cli {
+
+/// The help or the version.
+struct Notice {
+  std::string text;
+};
+
+struct RunArguments {
+  io::TaskSources tasks;
+  io::Selection selection;
+  std::vector<std::string> solvers;
+  std::size_t battery = 0;  ///< The size of the sample of solvers; 0 for all.
+  engine::AttemptOptions attempts;
+  cluster::Options options;
+  std::string output;
+  std::string submission;
+  io::Detail detail;
+  bool json = false;
+};
+
+struct CheckArguments {
+  io::TaskSources tasks;
+  io::Selection selection;
+  std::vector<std::string> solvers;
+  int repeat = 1;
+  engine::Options options;
+  io::Detail detail;
+  bool quiet = false;
+  bool json = false;
+};
+
+struct EvalArguments {
+  std::optional<std::string> expression;
+  bool dialect = false;
+  engine::Options options;
+};
+
+struct InfoArguments {
+  cluster::Options options;
+  bool json = false;
+};
+
+using Command = std::variant<Notice, RunArguments, CheckArguments, EvalArguments, InfoArguments>;
+
+struct Context {
+  cluster::World& world;
+  std::string command_line;
+  std::string version;
+  std::chrono::steady_clock::time_point started;
+
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  }
+};
+
+// Every rank calls one of these, and it returns the exit status.
+int execute(const Context& context, const Notice& notice);
+int execute(const Context& context, const RunArguments& arguments);
+int execute(const Context& context, const CheckArguments& arguments);
+int execute(const Context& context, const EvalArguments& arguments);
+int execute(const Context& context, const InfoArguments& arguments);
+
+}  // namespace arcbatt::cli

@@ -1,0 +1,17 @@
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cluster/survey.hpp"
+
+namespace arcbatt::cli {
+
+int execute(const Context& context, const InfoArguments& arguments) {
+  cluster::Options options = arguments.options;
+  options.engine.warn = warn;
+  const std::vector<io::RankReport> ranks = cluster::survey(context.world, options);
+  context.world.on_root([&] {
+    print(arguments.json ? io::survey_json(ranks, context.version) : io::survey_text(ranks));
+  });
+  return 0;
+}
+
+}  // namespace arcbatt::cli

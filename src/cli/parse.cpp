@@ -1,0 +1,236 @@
+#include "cli/parse.hpp"
+
+// The only file that includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <limits>
+
+#include "arc/input_error.hpp"
+
+namespace arcbatt::cli {
+namespace {
+
+constexpr const char* kExample = R"(Examples:
+  arcbatt run
+  mpirun -np 2 arcbatt run data/training --solvers solvers.py -o results/run.h5
+  arcbatt run --help)";
+constexpr const char* kRunExample = R"(Examples:
+  mpirun -np 2 arcbatt run data/training --solvers solvers.py -o results/run.h5
+  arcbatt run data/training -c -100 --battery 32 --all --timing
+  arcbatt run kaggle --split test --submission submission.json)";
+constexpr const char* kCheckExample = R"(Example:
+  arcbatt check data/training --solvers solvers.py -q)";
+constexpr const char* kEvalExample = R"text(Example:
+  arcbatt eval 'vmirror(((1, 2), (3, 4)))')text";
+constexpr const char* kInfoExample = R"(Example:
+  mpirun -np 4 arcbatt info)";
+
+[[noreturn]] void reject(const std::string& option, const std::string& text,
+                         const std::string& expected) {
+  const std::string name = option.substr(0, option.find(','));
+  throw CLI::ValidationError(name, "expected " + expected + ", found '" + text + "'");
+}
+
+using Setter = std::function<void(const std::string&)>;
+
+CLI::Option* add_value(CLI::App& app, const std::string& option, const std::string& value_name,
+                       const std::string& help, const Setter& set) {
+  return app.add_option_function<std::string>(option, set, help)
+      ->type_name(value_name)
+      ->take_last();
+}
+
+/// CLI11's own conversions read 010 as eight, and wrap what is out of range.
+template <class Number>
+void add_number(CLI::App& app, const std::string& option, const std::string& value_name,
+                Number& number, std::type_identity_t<Number> least, const std::string& help) {
+  add_value(app, option, value_name, help, [=, &number](const std::string& text) {
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error == std::errc() && stop == end && number >= least) return;
+    if (error == std::errc::result_out_of_range) reject(option, text, "a smaller number");
+    const std::string kind = std::is_integral_v<Number> ? "a whole number" : "a number";
+    const std::string range = " from " + std::to_string(static_cast<std::int64_t>(least)) + " up";
+    reject(option, text, least >= 0 ? kind + range : kind);
+  });
+}
+
+template <class Choice>
+void add_choice(CLI::App& app, const std::string& option, Choice& choice,
+                const std::vector<std::pair<std::string, Choice>>& choices,
+                const std::string& help) {
+  std::string names;
+  for (const auto& entry : choices) names += (names.empty() ? "" : "|") + entry.first;
+  add_value(app, option, names, help, [=, &choice](const std::string& text) {
+    const auto at = std::find_if(choices.begin(), choices.end(),
+                                 [&](const auto& entry) { return entry.first == text; });
+    if (at == choices.end()) reject(option, text, names);
+    choice = at->second;
+  });
+}
+
+void add_output(CLI::App& app, const std::string& option, std::string& path,
+                const std::string& help) {
+  add_value(app, option, "FILE", help, [=, &path](const std::string& text) {
+    if (text.empty()) reject(option, text, "a file name");
+    path = text;
+  });
+}
+
+void add_memory_limit(CLI::App& app, std::uint64_t& bytes) {
+  const std::string help = "Memory for one evaluation, as 512K, 64M or 2G (default " +
+                           std::to_string(bytes >> 20) + "M)";
+  add_value(app, "--max-memory", "SIZE", help, [&bytes](const std::string& text) {
+    std::string digits = text;
+    const bool understood = CLI::AsSizeValue(false)(digits).empty();
+    bytes = understood ? std::strtoull(digits.c_str(), nullptr, 10) : 0;
+    if (bytes == 0 || text.starts_with('-')) reject("--max-memory", text, "a size such as 64M");
+  });
+}
+
+void add_engine_options(CLI::App& app, engine::Options& options) {
+  using engine::DeviceChoice;
+  using engine::Executor;
+  app.option_defaults()->group("Engine");
+  add_choice(app, "--isa", options.isa,
+             {{"auto", "auto"}, {"avx512", "avx512"}, {"avx2", "avx2"}, {"portable", "portable"}},
+             "CPU instruction set; auto takes the widest");
+  add_choice(
+      app, "--device", options.device,
+      {{"auto", DeviceChoice::kAuto}, {"cpu", DeviceChoice::kCpu}, {"cuda", DeviceChoice::kCuda}},
+      "auto uses a GPU where it pays; cuda always does");
+  add_number(app, "--gpu-min-cells", "N", options.gpu_min_cells, 0,
+             "Smallest grid that o_g sends to a GPU (default " +
+                 std::to_string(options.gpu_min_cells) + ")");
+  add_choice(app, "--executor", options.executor,
+             {{"auto", Executor::kAuto}, {"interpreter", Executor::kInterpreter}},
+             "auto runs solvers as tapes where it can");
+  add_number(app, "--max-work", "N", options.budget.work, 1,
+             "Work for one evaluation (default " + std::to_string(options.budget.work) + ")");
+  add_memory_limit(app, options.budget.memory);
+}
+
+void add_cluster_options(CLI::App& app, cluster::Options& options) {
+  using Choice = cluster::CollectivesChoice;
+  add_engine_options(app, options.engine);
+  add_choice(app, "--collectives", options.collectives,
+             {{"auto", Choice::kAuto}, {"mpi", Choice::kMpi}, {"nccl", Choice::kNccl}},
+             "auto is NCCL between two or more cards");
+}
+
+/// Returns the option for TASKS.
+CLI::Option* add_task_options(CLI::App& app, io::TaskSources& tasks, io::Selection& selection) {
+  CLI::Option* paths =
+      app.add_option("TASKS", tasks.paths, "Task files, folders of them, or Kaggle's files");
+  app.option_defaults()->group("Tasks");
+  app.add_option("--split", tasks.splits, "Take only these of Kaggle's splits")
+      ->type_name("")
+      ->delimiter(',')
+      ->check(CLI::IsMember({"training", "evaluation", "test"}));
+  app.add_option("--solutions", tasks.solutions, "Test outputs, if not beside the challenges")
+      ->type_name("FILE");
+  app.add_option("-i,--ids", selection.ids, "Only these tasks")->type_name("ID");
+  add_number(app, "-s,--start", "N", selection.start, 0, "Skip this many, in order of ID");
+  add_number(app, "-c,--count", "N", selection.count, std::numeric_limits<std::int64_t>::min(),
+             "Take this many: 0 for all, -N for a seeded sample");
+  add_number(app, "--seed", "N", selection.seed, 0, "Seed of the samples (default 0)");
+  return paths->type_name("PATH");
+}
+
+CLI::Option* add_solver_paths(CLI::App& app, std::vector<std::string>& paths) {
+  app.option_defaults()->group("Solvers");
+  return app.add_option("--solvers", paths, "Solver files, or folders of *.py")->type_name("PATH");
+}
+
+void add_report_options(CLI::App& app, io::Detail& detail, engine::Options& options, bool& json) {
+  app.option_defaults()->group("Output");
+  app.add_flag("--json", json, "Print one JSON object");
+  app.add_flag("--timing", detail.timing, "Show phases, counters and why solvers were not lowered");
+  app.add_flag_callback(
+      "--profile", [&] { detail.profile = options.profile = true; },
+      "Show calls and time by solver and by primitive");
+}
+
+/// Adds a subcommand that, if it is the one given, leaves `arguments` in `command`.
+template <class Arguments>
+CLI::App& add_command(CLI::App& app, const char* name, const char* help, const char* example,
+                      Arguments& arguments, Command& command) {
+  return *app.add_subcommand(name, help)->footer(example)->callback([&] { command = arguments; });
+}
+
+void describe_run(CLI::App& app, RunArguments& run) {
+  add_task_options(app, run.tasks, run.selection)
+      ->description("Task files, folders of them, or Kaggle's files (default: embedded examples)");
+  add_solver_paths(app, run.solvers)
+      ->description("Solver files, or folders of *.py (default: the embedded battery)");
+  add_number(app, "--battery", "N", run.battery, 0, "Use a seeded sample of N solvers");
+  app.add_flag("--all", run.attempts.all, "Run every solver on every demo, and keep the matrix");
+  add_number(app, "-t,--timeout", "SECONDS", run.attempts.task_seconds, 0,
+             "Time for one task (default 0, no limit)");
+  add_report_options(app, run.detail, run.options.engine, run.json);
+  add_output(app, "-o,--output", run.output, "Write the results as HDF5");
+  add_output(app, "--submission", run.submission, "Write the answers in Kaggle's format");
+  add_cluster_options(app, run.options);
+}
+
+void describe_check(CLI::App& app, CheckArguments& check) {
+  add_task_options(app, check.tasks, check.selection)->required();
+  add_solver_paths(app, check.solvers)->required();
+  add_number(app, "--repeat", "N", check.repeat, 1, "Report the best of N uncached timings");
+  add_report_options(app, check.detail, check.options, check.json);
+  app.add_flag("-q,--quiet", check.quiet, "Show only failures and the totals");
+  add_engine_options(app, check.options);
+}
+
+void describe_eval(CLI::App& app, EvalArguments& eval) {
+  app.add_option_function<std::string>(
+      "EXPRESSION", [&](const std::string& text) { eval.expression = text; },
+      "Without one, each line of standard input is answered with a line");
+  app.add_flag("--dialect", eval.dialect, "Use the (S, I, C) dialect's names and cells");
+  add_engine_options(app, eval.options);
+}
+
+void describe_info(CLI::App& app, InfoArguments& info) {
+  app.add_flag("--json", info.json, "Print one JSON object");
+  add_cluster_options(app, info.options);
+}
+
+}  // namespace
+
+Command parse(int argc, const char* const* argv, const std::string& version) {
+  CLI::App app("Runs batteries of solver programs on ARC tasks.", "arcbatt");
+  app.footer(kExample)->require_subcommand(0, 1);
+  app.set_version_flag("--version", "arcbatt " + version);
+
+  Command command;
+  RunArguments run;
+  CheckArguments check;
+  EvalArguments eval;
+  InfoArguments info;
+  describe_run(
+      add_command(app, "run", "Try a battery of solvers on tasks", kRunExample, run, command), run);
+  describe_check(add_command(app, "check", "Run each solver on every pair of its own task",
+                             kCheckExample, check, command),
+                 check);
+  describe_eval(
+      add_command(app, "eval", "Print the value of an expression", kEvalExample, eval, command),
+      eval);
+  describe_info(
+      add_command(app, "info", "Show what each rank would run on", kInfoExample, info, command),
+      info);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForVersion& request) {
+    return Notice{std::string(request.what()) + "\n"};
+  } catch (const CLI::CallForHelp&) {
+    return Notice{app.help()};
+  } catch (const CLI::ParseError& error) {
+    const auto given = app.get_subcommands();
+    const std::string name = given.empty() ? "" : given.front()->get_name() + " ";
+    throw arc::InputError(std::string(error.what()) + " (see arcbatt " + name + "--help)");
+  }
+  return app.get_subcommands().empty() ? Notice{app.help()} : command;
+}
+
+}  // namespace arcbatt::cli

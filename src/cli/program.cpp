@@ -1,0 +1,56 @@
+#include "cli/program.hpp"
+
+#include <exception>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/parse.hpp"
+
+namespace arcbatt::cli {
+namespace {
+
+constexpr std::string_view kPlainCharacters =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+
+std::string shell_word(std::string_view word) {
+  if (!word.empty() && word.find_first_not_of(kPlainCharacters) == std::string_view::npos) {
+    return std::string(word);
+  }
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+/// The command line, as it could be typed again.
+std::string command_line(int argc, const char* const* argv) {
+  std::string line = shell_word(argv[0]);
+  for (int i = 1; i < argc; ++i) line.append(" ").append(shell_word(argv[i]));
+  return line;
+}
+
+int dispatch(const Context& context, int argc, const char* const* argv) {
+  Command command;
+  context.world.together([&] { command = parse(argc, argv, context.version); });
+  return std::visit([&](const auto& arguments) { return execute(context, arguments); }, command);
+}
+
+}  // namespace
+
+int execute(const Context& context, const Notice& notice) {
+  context.world.on_root([&] { print(notice.text); });
+  return 0;
+}
+
+int run_program(int argc, const char* const* argv) {
+  const auto started = std::chrono::steady_clock::now();
+  try {
+    cluster::World world;
+    const Context context{world, command_line(argc, argv), ARCBATT_VERSION, started};
+    return world.run([&] { return dispatch(context, argc, argv); }, say_error);
+  } catch (const std::exception& error) {
+    say_error(error.what());
+    return 1;
+  }
+}
+
+}  // namespace arcbatt::cli

@@ -1,0 +1,14 @@
+# Debian's shared HDF5 loads thirty other libraries, for S3, which takes longer than a small run.
+# The archive needs none of them, and FindHDF5 takes the shared library where there is no archive.
+option(HDF5_USE_STATIC_LIBRARIES "Link HDF5 statically where its archive is installed" ON)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+arcbatt_library(io arcbatt_arc arcbatt_engine)
+arcbatt_embed(arcbatt_io ${CMAKE_CURRENT_SOURCE_DIR}/examples.jsonl)
+target_include_directories(arcbatt_io SYSTEM PRIVATE
+  ${HDF5_INCLUDE_DIRS} ${RAPIDJSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(arcbatt_io PRIVATE ${HDF5_DEFINITIONS})
+target_link_libraries(arcbatt_io PRIVATE ${HDF5_LIBRARIES})
+target_link_options(arcbatt_io INTERFACE LINKER:--as-needed)

@@ -1,0 +1,45 @@
+#include "io/check_plan.hpp"
+
+#include <set>
+
+#include "arc/input_error.hpp"
+#include "io/text.hpp"
+
+namespace arcbatt::io {
+
+CheckPlan plan_check(const engine::Battery& battery, const TaskSet& set,
+                     const std::vector<std::string>& required_ids) {
+  CheckPlan plan;
+  std::set<std::string> covered;
+  const std::vector<engine::Solver>& solvers = battery.solvers();
+  for (std::size_t i = 0; i < solvers.size(); ++i) {
+    if (const auto task = find_task(set, solvers[i].task_id)) {
+      plan.solvers.push_back(i);
+      plan.tasks.push_back(static_cast<std::uint32_t>(*task));
+      covered.insert(solvers[i].task_id);
+    } else {
+      ++plan.skipped;
+    }
+  }
+  for (const engine::Rejection& rejection : battery.rejections()) {
+    if (find_task(set, rejection.task_id)) {
+      plan.rejected.push_back(rejection);
+      covered.insert(rejection.task_id);
+    } else if (!rejection.name.empty()) {
+      ++plan.skipped;
+    }
+  }
+  for (const std::string& id : required_ids) {
+    if (!covered.contains(id)) throw arc::InputError("-i " + id + ": no solver is for this task");
+  }
+  if (covered.empty()) {
+    const engine::Solver& first = solvers.front();
+    throw arc::InputError(first.path + ":" + std::to_string(first.line) +
+                          ": nothing to check: " + first.name + " is for task " + first.task_id +
+                          ", and no solver's task is among the " +
+                          count_of(set.tasks.size(), "task") + " given");
+  }
+  return plan;
+}
+
+}  // namespace arcbatt::io

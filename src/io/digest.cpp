@@ -1,0 +1,105 @@
+#include "io/digest.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <array>
+#include <bit>
+#include <cinttypes>
+#include <cstdio>
+
+#include "io/fault_list.hpp"
+
+namespace arcbatt::io {
+namespace {
+
+/// Every list goes in after its length, so that different results never make the same bytes.
+class Hash {
+ public:
+  Hash() { XXH3_128bits_reset(&state_); }
+
+  template <class... Integers>
+  void numbers(Integers... values) {
+    const std::array words{static_cast<std::uint32_t>(values)...};
+    XXH3_128bits_update(&state_, words.data(), sizeof words);
+  }
+
+  void text(const std::string& value) {
+    numbers(value.size());
+    XXH3_128bits_update(&state_, value.data(), value.size());
+  }
+
+  void grid(const arc::Grid& value) {
+    numbers(value.height, value.width);
+    XXH3_128bits_update(&state_, value.cells.data(), value.cells.size());
+  }
+
+  void grids(const std::vector<arc::Grid>& values) {
+    numbers(values.size());
+    for (const arc::Grid& value : values) grid(value);
+  }
+
+  [[nodiscard]] std::string hex() const {
+    const XXH128_hash_t hash = XXH3_128bits_digest(&state_);
+    char digits[33];
+    std::snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+    return digits;
+  }
+
+ private:
+  XXH3_state_t state_{};
+};
+
+std::uint32_t bits(float value) { return std::bit_cast<std::uint32_t>(value); }
+
+void add_record(Hash& hash, FaultList& faults, const engine::TaskRecord& record,
+                const std::vector<engine::Solver>& solvers) {
+  hash.numbers(record.solver, record.timed_out, record.attempts.size(), record.matrix.size());
+  hash.grids(record.answers);
+  hash.grids(record.runners_up);
+  for (const engine::AttemptRecord& attempt : record.attempts) {
+    // Counted from the `def`, so that a solver may move within its file or to another.
+    const std::uint32_t line =
+        attempt.fault.line == 0 ? 0 : attempt.fault.line - solvers[attempt.solver].line + 1;
+    hash.numbers(attempt.solver, attempt.outcome, attempt.evaluations, attempt.demos_right,
+                 attempt.stopped_at, bits(attempt.cells_right), faults.number(attempt.fault), line);
+  }
+  for (const engine::DemoRecord& demo : record.matrix) {
+    hash.numbers(demo.outcome, bits(demo.cells_right));
+  }
+}
+
+}  // namespace
+
+std::string data_hash(std::span<const arc::Task> tasks) {
+  Hash hash;
+  for (const arc::Task& task : tasks) {
+    hash.text(task.id);
+    hash.numbers(task.demos.size());
+    for (const arc::Pair& demo : task.demos) {
+      hash.grid(demo.input);
+      hash.grid(demo.output);
+    }
+    hash.grids(task.test_inputs);
+  }
+  return hash.hex();
+}
+
+std::string digest(std::span<const arc::Task> tasks, const RunResult& result) {
+  Hash hash;
+  hash.numbers(result.solvers.size(), result.records.size());
+  for (const engine::Solver& solver : result.solvers) hash.text(solver.name);
+  FaultList faults;
+  for (const engine::TaskRecord& record : result.records) {
+    hash.text(tasks[record.task].id);
+    add_record(hash, faults, record, result.solvers);
+  }
+  // As words, because the engine's numbers shift whenever it gains a primitive.
+  for (const engine::Fault& fault : faults.faults()) {
+    hash.text(engine::primitive_name(fault));
+    hash.text(engine::reason_text(fault));
+  }
+  return hash.hex();
+}
+
+}  // namespace arcbatt::io

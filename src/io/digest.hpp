@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "arc/task.hpp"
+#include "io/run_result.hpp"
+
+// Both hashes are 32 hexadecimal digits.
+namespace arcbatt::io {
+
+/// Of the IDs and cells that the solvers saw: one ID can differ between releases of the data.
+std::string data_hash(std::span<const arc::Task> tasks);
+
+/// Of all the results, and of nothing that can vary: timings, ranks, devices and paths.
+std::string digest(std::span<const arc::Task> tasks, const RunResult& result);
+
+}  // namespace arcbatt::io

@@ -1,0 +1,101 @@
+#include "io/input_files.hpp"
+
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/stringbuffer.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <set>
+
+#include "arc/input_error.hpp"
+#include "io/text.hpp"
+
+namespace arcbatt::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct FolderWalk {
+  std::initializer_list<std::string_view> extensions;
+  std::set<fs::path> visited;  ///< Links can lead in a circle.
+  std::vector<std::string> files;
+
+  void enter(const fs::path& folder) {
+    if (!visited.insert(fs::canonical(folder)).second) return;
+    std::vector<fs::path> folders;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      const fs::path& path = entry.path();
+      if (path.filename().native().starts_with('.')) continue;
+      if (entry.is_directory()) {
+        folders.push_back(path);
+      } else if (std::count(extensions.begin(), extensions.end(), lower_case(path.extension()))) {
+        files.push_back(path);
+      }
+    }
+    std::sort(folders.begin(), folders.end());
+    for (const fs::path& inner : folders) enter(inner);
+  }
+};
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+
+std::string read_bytes(const std::string& path) {
+  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
+  if (!file) throw arc::InputError(path + ": " + std::strerror(errno));
+  std::string bytes;
+  char block[1 << 16];
+  while (const std::size_t size = std::fread(block, 1, sizeof block, file.get())) {
+    bytes.append(block, size);
+    if (size < sizeof block) break;
+  }
+  if (std::ferror(file.get())) throw arc::InputError(path + ": " + std::strerror(errno));
+  return bytes;
+}
+
+}  // namespace
+
+std::vector<std::string> find_files(const std::string& path,
+                                    std::initializer_list<std::string_view> extensions) {
+  try {
+    if (!fs::exists(path)) throw arc::InputError(path + ": no such file or folder");
+    if (!fs::is_directory(path)) return {path};
+    FolderWalk walk{extensions, {}, {}};
+    walk.enter(path);
+    if (walk.files.empty()) {
+      throw arc::InputError(path + ": the folder holds no " + std::string(*extensions.begin()) +
+                            " files");
+    }
+    std::sort(walk.files.begin(), walk.files.end());
+    return std::move(walk.files);
+  } catch (const fs::filesystem_error& error) {
+    throw arc::InputError((error.path1().empty() ? path : error.path1().string()) + ": " +
+                          error.code().message());
+  }
+}
+
+std::string read_text(const std::string& path) {
+  std::string bytes = read_bytes(path);
+  rapidjson::MemoryStream memory(bytes.data(), bytes.size());
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
+  if (input.GetType() == rapidjson::kUTF8) {
+    bytes.erase(0, input.HasBOM() ? 3 : 0);
+    return bytes;
+  }
+  using ToUtf8 = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
+  rapidjson::StringBuffer text;
+  bool valid = true;
+  while (valid && input.Peek() != 0) valid = ToUtf8::Transcode(input, text);
+  if (!valid || memory.Tell() < bytes.size()) {
+    throw arc::InputError(path + ": byte " + std::to_string(memory.Tell()) + ": not a text file");
+  }
+  return {text.GetString(), text.GetSize()};
+}
+
+}  // namespace arcbatt::io

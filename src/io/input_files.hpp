@@ -1,0 +1,19 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Both functions throw `arc::InputError`.
+namespace arcbatt::io {
+
+/// `path` itself, unless it is a folder: then the files at any depth in it with one of the
+/// lower-case `extensions`, in any case, sorted by path. Hidden files and folders are left out.
+std::vector<std::string> find_files(const std::string& path,
+                                    std::initializer_list<std::string_view> extensions);
+
+/// A file, or a pipe, of any Unicode encoding, as UTF-8 without a byte-order mark.
+std::string read_text(const std::string& path);
+
+}  // namespace arcbatt::io

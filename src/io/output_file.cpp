@@ -1,0 +1,73 @@
+#include "io/output_file.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <set>
+
+#include "arc/input_error.hpp"
+
+namespace arcbatt::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path resolved(const std::string& path) { return fs::weakly_canonical(fs::absolute(path)); }
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  try {
+    if (fs::is_directory(path_) || path_.ends_with('/')) fail("it is a folder");
+    // Renaming over a device or a pipe would replace it.
+    if (fs::exists(path_) && !fs::is_regular_file(path_)) fail("it is not a regular file");
+    const fs::path target = resolved(path_);
+    fs::create_directories(target.parent_path());
+    target_ = target;
+    // Hidden, so that a draft in a folder of tasks is never read as one.
+    draft_ = target.parent_path() /
+             ("." + target.filename().string() + "." + std::to_string(getpid()) + ".tmp");
+  } catch (const fs::filesystem_error& error) {
+    fail(error.code().message());
+  }
+  write("");
+}
+
+OutputFile::~OutputFile() {
+  if (!draft_.empty()) std::remove(draft_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) const {
+  std::FILE* file = std::fopen(draft_.c_str(), "wb");
+  if (file == nullptr) fail(std::strerror(errno));
+  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+  if (std::fclose(file) != 0 || !written) fail(std::strerror(errno));
+}
+
+void OutputFile::commit() {
+  if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail(std::strerror(errno));
+  draft_.clear();
+}
+
+void OutputFile::fail(const std::string& cause) const {
+  throw arc::InputError(path_ + ": cannot write: " + cause);
+}
+
+void check_outputs(const std::vector<std::string>& outputs,
+                   const std::vector<std::string>& inputs) {
+  std::set<fs::path> targets;
+  for (const std::string& output : outputs) {
+    const OutputFile trial(output);
+    if (!targets.insert(resolved(output)).second) trial.fail("another output has the same path");
+    if (!fs::exists(output)) continue;
+    for (const std::string& input : inputs) {
+      std::error_code no_file;
+      if (fs::equivalent(output, input, no_file)) trial.fail("it is an input of this run");
+    }
+  }
+}
+
+}  // namespace arcbatt::io

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Every fault here is an `arc::InputError` that names the path.
+namespace arcbatt::io {
+
+/// A file that is written under another name, so that an earlier one lasts until `commit`.
+class OutputFile {
+ public:
+  /// Creates the parent folders and an empty draft.
+  explicit OutputFile(std::string path);
+  /// Removes the draft, unless it was committed.
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  [[nodiscard]] const std::string& draft() const { return draft_; }
+  void write(std::string_view bytes) const;
+  void commit();
+  [[noreturn]] void fail(const std::string& cause) const;
+
+ private:
+  std::string path_;
+  std::string target_;  ///< `path_` with links followed.
+  std::string draft_;
+};
+
+/// Makes sure, before any work, that each output can be written and replaces no input or other
+/// output.
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
+
+}  // namespace arcbatt::io

@@ -1,0 +1,55 @@
+#include <algorithm>
+#include <set>
+
+#include "arc/input_error.hpp"
+#include "io/sample.hpp"
+#include "io/task_set.hpp"
+#include "io/text.hpp"
+
+namespace arcbatt::io {
+namespace {
+
+std::vector<std::size_t> positions_of(const TaskSet& set, const std::vector<std::string>& ids) {
+  if (ids.empty()) return sample_positions(set.tasks.size(), set.tasks.size(), 0);
+  std::set<std::size_t> positions;
+  for (const std::string& id : ids) {
+    const auto position = find_task(set, id);
+    if (!position) {
+      throw arc::InputError("-i " + id + ": no such ID among the " +
+                            count_of(set.tasks.size(), "task"));
+    }
+    positions.insert(*position);
+  }
+  return {positions.begin(), positions.end()};
+}
+
+}  // namespace
+
+std::optional<std::size_t> find_task(const TaskSet& set, const std::string& id) {
+  const auto at = std::partition_point(set.tasks.begin(), set.tasks.end(),
+                                       [&](const arc::Task& task) { return task.id < id; });
+  if (at == set.tasks.end() || at->id != id) return std::nullopt;
+  return at - set.tasks.begin();
+}
+
+TaskSet select_tasks(TaskSet all, const Selection& selection) {
+  std::vector<std::size_t> positions = positions_of(all, selection.ids);
+  if (selection.start < 0 || selection.start >= std::ssize(positions)) {
+    throw arc::InputError("-s " + std::to_string(selection.start) + ": out of range for " +
+                          count_of(positions.size(), "task") + ", which count from 0");
+  }
+  positions.erase(positions.begin(), positions.begin() + selection.start);
+  const auto count = static_cast<std::size_t>(selection.count);
+  if (selection.count > 0) positions.resize(std::min(positions.size(), count));
+  const std::size_t wanted = selection.count < 0 ? 0 - count : positions.size();
+
+  TaskSet chosen;
+  chosen.files = std::move(all.files);
+  for (const std::size_t i : sample_positions(positions.size(), wanted, selection.seed)) {
+    chosen.tasks.push_back(std::move(all.tasks[positions[i]]));
+    chosen.solutions.push_back(std::move(all.solutions[positions[i]]));
+  }
+  return chosen;
+}
+
+}  // namespace arcbatt::io

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/battery.hpp"
+
+namespace arcbatt::io {
+
+struct SolverSet {
+  std::vector<engine::SourceFile> sources;
+  engine::Battery battery;
+};
+
+/// Reads files, and folders of `*.py`, in the order of the arguments and then of sorted paths. A
+/// file that is named twice is read once, and no paths means the embedded battery. Throws
+/// `arc::InputError` for a path that yields no solver at all.
+SolverSet load_solvers(const std::vector<std::string>& paths);
+
+}  // namespace arcbatt::io

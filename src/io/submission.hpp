@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+
+#include "engine/records.hpp"
+#include "io/task_set.hpp"
+
+namespace arcbatt::io {
+
+/// How many test inputs each ID has. Kaggle wants an entry for each, attempted or not.
+using Questions = std::map<std::string, std::size_t>;
+
+Questions questions_of(const TaskSet& set);
+
+/// Kaggle's `submission.json`. `records` are parallel to the tasks of `attempted`. Where there is
+/// no answer that Kaggle would accept, it holds a blank 2 by 2 grid.
+std::string submission_text(const Questions& questions, const TaskSet& attempted,
+                            std::span<const engine::TaskRecord> records);
+
+}  // namespace arcbatt::io

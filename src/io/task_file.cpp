@@ -1,0 +1,176 @@
+#include "io/task_file.hpp"
+
+#include <rapidjson/error/en.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "arc/input_error.hpp"
+#include "io/task_json.hpp"
+#include "io/text.hpp"
+
+namespace arcbatt::io {
+namespace {
+
+using rapidjson::Value;
+
+/// The iterative parser cannot overflow the stack on deep nesting.
+constexpr unsigned kParseFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseStopWhenDoneFlag;
+
+bool has(const Value& value, const char* key) { return value.IsObject() && value.HasMember(key); }
+
+bool is_pair(const Value& value) { return has(value, "input") || has(value, "output"); }
+
+bool is_pair_list(const Value& value) {
+  return value.IsArray() && !value.Empty() && is_pair(value[0]);
+}
+
+/// In a bundle, "train" and "test" can name groups of tasks instead.
+bool is_task(const Value& value) {
+  const auto holds_pairs = [&](const char* key) {
+    return has(value, key) && (!value[key].IsObject() || is_pair(value[key]));
+  };
+  return holds_pairs("train") || holds_pairs("test") || is_pair_list(value);
+}
+
+bool holds_tasks(const Value& value) {
+  return value.IsObject() && std::any_of(value.MemberBegin(), value.MemberEnd(),
+                                         [](const auto& entry) { return is_task(entry.value); });
+}
+
+/// The first item of the first list among an object's values, if they are all lists.
+const Value* first_listed(const Value& object) {
+  const Value* first = nullptr;
+  for (const auto& entry : object.GetObject()) {
+    if (!entry.value.IsArray()) return nullptr;
+    if (first == nullptr && !entry.value.Empty()) first = &entry.value[0];
+  }
+  return first;
+}
+
+std::string stated_id(const Value& task, const std::string& otherwise) {
+  for (const char* key : {"id", "task_id"}) {
+    if (!has(task, key)) continue;
+    return task[key].IsString()  ? std::string(text_of(task[key]))
+           : task[key].IsInt64() ? std::to_string(task[key].GetInt64())
+                                 : otherwise;
+  }
+  return otherwise;
+}
+
+/// Tells the layouts apart. A file is one JSON value, or one after another, as in JSON Lines.
+class FileParser {
+ public:
+  FileParser(const std::string& path, const std::string& text)
+      : path_(path), text_(text), stem_(std::filesystem::path(path).stem()) {}
+
+  TaskFile parse() && {
+    const std::string extension = lower_case(std::filesystem::path(path_).extension());
+    bool is_lines = extension == ".jsonl" || extension == ".ndjson";
+    rapidjson::StringStream stream(text_.c_str());
+    rapidjson::SkipWhitespace(stream);
+    if (stream.Tell() == text_.size()) throw arc::InputError(path_ + ": the file is empty");
+    while (stream.Tell() < text_.size()) {
+      const std::size_t line = line_at(stream.Tell());
+      rapidjson::Document document;
+      if (document.ParseStream<kParseFlags>(stream).HasParseError()) fail_to_parse(document);
+      rapidjson::SkipWhitespace(stream);
+      is_lines = is_lines || stream.Peek() == '{' || stream.Peek() == '[';
+      place_ = is_lines ? path_ + ":" + std::to_string(line) : path_;
+      add(document, is_lines ? stated_id(document, stem_ + "-" + std::to_string(line)) : stem_);
+      if (!is_lines && stream.Tell() < text_.size()) {
+        fail_at(stream.Tell(), "other text follows the value");
+      }
+    }
+    return std::move(file_);
+  }
+
+ private:
+  /// Offsets only grow, so the whole file is counted once.
+  std::size_t line_at(std::size_t offset) {
+    line_ += std::count(text_.data() + counted_, text_.data() + offset, '\n');
+    counted_ = offset;
+    return line_;
+  }
+
+  [[noreturn]] void fail_at(std::size_t offset, const std::string& cause) {
+    const std::size_t line_start = std::string_view(text_).substr(0, offset).rfind('\n') + 1;
+    throw arc::InputError(path_ + ":" + std::to_string(line_at(offset)) + ":" +
+                          std::to_string(offset - line_start + 1) + ": invalid JSON: " + cause);
+  }
+
+  [[noreturn]] void fail_to_parse(const rapidjson::Document& document) {
+    const std::size_t offset = document.GetErrorOffset();
+    if (offset >= text_.size()) fail_at(text_.size(), "unexpected end: the file is cut short");
+    if (text_[offset] == '\0') fail_at(offset, "a zero byte: this is not a text file");
+    std::string cause = rapidjson::GetParseError_En(document.GetParseError());
+    cause.pop_back();
+    fail_at(offset, lower_case(cause));
+  }
+
+  void add_task(std::string id, const Value& value, std::string_view group = {}) {
+    file_.tasks.push_back(TaskJson(place_, std::move(id)).task(value));
+    file_.tasks.back().group = group;
+  }
+
+  void add_list(const Value& list, const std::string& name) {
+    if (list.Empty()) throw arc::InputError(place_ + ": the list holds no pairs or tasks");
+    if (!is_task(list[0])) return add_task(name, list);
+    for (rapidjson::SizeType i = 0; i < list.Size(); ++i) {
+      add_task(stated_id(list[i], name + "-" + std::to_string(i + 1)), list[i]);
+    }
+  }
+
+  void add_bundle(const Value& bundle) {
+    for (const auto& [key, value] : bundle.GetObject()) {
+      const bool is_group =
+          value.IsObject() && !is_task(value) && (value.ObjectEmpty() || holds_tasks(value));
+      if (!is_group) {
+        add_task(std::string(text_of(key)), value);
+        continue;
+      }
+      for (const auto& [id, task] : value.GetObject()) {
+        add_task(std::string(text_of(id)), task, text_of(key));
+      }
+    }
+  }
+
+  void add_solutions(const Value& object) {
+    for (const auto& [id, outputs] : object.GetObject()) {
+      file_.solutions.push_back(TaskJson(place_, std::string(text_of(id))).solution(outputs));
+    }
+  }
+
+  void add(const Value& value, const std::string& name) {
+    if (value.IsArray()) return add_list(value, name);
+    if (!value.IsObject() || is_task(value)) return add_task(name, value);
+    const Value* first = first_listed(value);
+    const auto is_group = [](const auto& entry) { return holds_tasks(entry.value); };
+    if (first != nullptr && has(*first, "attempt_1")) {
+      file_.is_submission = true;
+    } else if (first != nullptr && first->IsArray() && !is_pair(value)) {
+      add_solutions(value);
+    } else if (holds_tasks(value) ||
+               std::any_of(value.MemberBegin(), value.MemberEnd(), is_group)) {
+      add_bundle(value);
+    } else {
+      add_task(name, value);  // This says what the object lacks.
+    }
+  }
+
+  const std::string& path_;
+  const std::string& text_;
+  std::string stem_;
+  std::string place_;  ///< The path, and in JSON Lines the line.
+  std::size_t counted_ = 0;
+  std::size_t line_ = 1;
+  TaskFile file_;
+};
+
+}  // namespace
+
+TaskFile parse_task_file(const std::string& path, const std::string& text) {
+  return FileParser(path, text).parse();
+}
+
+}  // namespace arcbatt::io

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "arc/task.hpp"
+
+namespace arcbatt::io {
+
+struct FoundTask {
+  arc::Task task;
+  arc::Solution solution;
+  std::string group;  ///< The key above the ID in a bundle of bundles, such as "eval".
+};
+
+struct FoundSolution {
+  std::string id;
+  std::vector<arc::Grid> outputs;
+};
+
+/// What one file holds. Its kind is told by its content, not by its name.
+struct TaskFile {
+  std::vector<FoundTask> tasks;
+  std::vector<FoundSolution> solutions;
+  bool is_submission = false;
+};
+
+/// `text` is UTF-8. `path` is for messages, and names a task that has no other ID. Throws
+/// `arc::InputError`.
+TaskFile parse_task_file(const std::string& path, const std::string& text);
+
+}  // namespace arcbatt::io

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <rapidjson/document.h>
+
+#include <string>
+#include <string_view>
+
+#include "io/task_file.hpp"
+
+namespace arcbatt::io {
+
+/// Turns the JSON of one task into its grids. Every fault is an `arc::InputError` that starts with
+/// the file and the task.
+class TaskJson {
+ public:
+  TaskJson(std::string_view file, std::string id);
+
+  /// An object with "train" and "test", or a bare list of demo pairs.
+  [[nodiscard]] FoundTask task(const rapidjson::Value& value) const;
+  /// A list of test outputs.
+  [[nodiscard]] FoundSolution solution(const rapidjson::Value& value) const;
+
+ private:
+  /// Put into words only on a fault, as there is one for every grid.
+  struct Place {
+    std::string_view list;
+    std::size_t index = 0;
+    std::string_view side;
+
+    [[nodiscard]] std::string text() const;
+  };
+
+  [[noreturn]] void fail(const std::string& cause) const;
+  [[nodiscard]] const rapidjson::Value* member(const rapidjson::Value& object,
+                                               std::string_view key) const;
+  [[nodiscard]] arc::Grid grid(const rapidjson::Value& value, const Place& place) const;
+  [[nodiscard]] arc::Grid side_of(const rapidjson::Value& pair, const Place& place) const;
+  [[nodiscard]] std::vector<arc::Pair> demos(const rapidjson::Value& list) const;
+  void add_test(const rapidjson::Value& pair, FoundTask& found) const;
+
+  std::string_view file_;
+  std::string id_;
+};
+
+/// A string value's text.
+inline std::string_view text_of(const rapidjson::Value& value) {
+  return {value.GetString(), value.GetStringLength()};
+}
+
+/// "a list", "null", "2.5" and so on, for messages.
+std::string describe(const rapidjson::Value& value);
+
+}  // namespace arcbatt::io
