@@ -14,6 +14,20 @@ function(arcbatt_test name)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST)
 endfunction()
 
+# Registers each test_*.py of the current folder as NAME.FILE. Further arguments are its
+# environment. pytest, h5py, pandas and tables must be installed, as launch/test sees to.
+find_package(Python3 COMPONENTS Interpreter)
+function(arcbatt_pytest name)
+  file(GLOB files CONFIGURE_DEPENDS test_*.py)
+  foreach(file ${files})
+    get_filename_component(stem ${file} NAME_WE)
+    add_test(NAME ${name}.${stem} COMMAND ${Python3_EXECUTABLE} -B -m pytest -q ${file})
+    # A file whose tests were all skipped shows as skipped.
+    set_tests_properties(${name}.${stem} PROPERTIES
+      ENVIRONMENT "${ARGN}" SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+  endforeach()
+endfunction()
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder ${folders})
   get_filename_component(folder ${folder} DIRECTORY)

@@ -1,0 +1,1 @@
+arcbatt_test(arc arcbatt_arc)

@@ -1,0 +1,1 @@
+arcbatt_pytest(cli ARCBATT=$<TARGET_FILE:arcbatt>)

@@ -1,0 +1,1 @@
+arcbatt_test(io arcbatt_io)

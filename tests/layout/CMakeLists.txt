@@ -1,0 +1,1 @@
+arcbatt_pytest(layout)
