@@ -39,6 +39,8 @@ add_library(arcbatt_options INTERFACE)
 target_include_directories(arcbatt_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(arcbatt_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;$<$<BOOL:${ARCBATT_WERROR}>:-Werror>>")
+# g++ 12 sees overlapping copies in "text" + std::string, where there are none.
+target_compile_options(arcbatt_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 
 # Makes the library arcbatt_NAME from the current folder's sources. Further arguments are linked.
 function(arcbatt_library name)
