@@ -176,12 +176,12 @@ TEST_F(Kaggle, ATaskInTwoSplitsIsOneTask) {
 TEST_F(Kaggle, ASplitTakesOnlyItsOwnTasksAndSolutions) {
   EXPECT_EQ(ids_of(load({"evaluation"})), Ids{"b"});
   EXPECT_EQ(ids_of(load({"evaluation", "test"})), (Ids{"a", "b"}));
-  EXPECT_EQ(load({"test"}).solutions, std::vector{arc::Solution(1)});
+  EXPECT_EQ(load({"test"}).solutions, std::vector(1, arc::Solution(1)));
 }
 
 TEST_F(Kaggle, SolutionsAreFoundBesideANamedFile) {
   const TaskSet set = load_tasks({{scratch_.path("k/arc-agi_training_challenges.json")}, {}, {}});
-  EXPECT_EQ(set.solutions, std::vector{kSolution});
+  EXPECT_EQ(set.solutions, std::vector(1, kSolution));
 }
 
 TEST_F(Kaggle, GivenSolutionsOutrankThoseBeside) {
