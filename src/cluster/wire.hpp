@@ -89,10 +89,9 @@ class Writer {
   Bytes take() { return std::move(bytes_); }
 
  private:
-  void append(std::span<const std::byte> part) {
-    if (part.empty()) return;
-    bytes_.resize(bytes_.size() + part.size());
-    std::memcpy(&bytes_[bytes_.size() - part.size()], part.data(), part.size());
+  // Inlined, it draws false overflow warnings from g++ 12.
+  [[gnu::noinline]] void append(std::span<const std::byte> part) {
+    bytes_.insert(bytes_.end(), part.begin(), part.end());
   }
 
   Bytes bytes_;
