@@ -15,6 +15,12 @@ class DeviceError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// An allocation failed. Unlike other errors, this leaves the card usable for a smaller batch.
+class DeviceMemoryError : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
 /// The batch kernels, on CPU vectors or on a card. Each call takes boards of any mix of sizes, and
 /// returns when the results are in `out`. An `out` span has one place for each item, and does not
 /// overlap the inputs; a `MaskLists` is replaced.

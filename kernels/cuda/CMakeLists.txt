@@ -1,11 +1,14 @@
 # arcbatt_cuda implements kernels/cards.hpp. Only final executables link it, so that tests can link
 # arcbatt_cuda_emulated instead. It is an object library, so link order does not matter.
-file(GLOB sources CONFIGURE_DEPENDS *.cu)
-if(ARCBATT_HAVE_CUDA AND sources)
+if(ARCBATT_HAVE_CUDA)
+  file(GLOB sources CONFIGURE_DEPENDS *.cu)
   add_library(arcbatt_cuda OBJECT ${sources})
   target_link_libraries(arcbatt_cuda PRIVATE CUDA::cudart_static)
-  # CMake 3.25 cannot ask nvcc for C++20 itself.
-  target_compile_options(arcbatt_cuda PRIVATE -std=c++20 -Xcompiler=-Wall,-Wextra,-Wshadow
+  # CMake before 3.25.2 does not know this flag.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  set_property(TARGET arcbatt_cuda PROPERTY CUDA_STANDARD 20)
+  target_compile_options(arcbatt_cuda PRIVATE -Xcompiler=-Wall,-Wextra,-Wshadow
     "$<$<BOOL:${ARCBATT_WERROR}>:--Werror=all-warnings;-Xcompiler=-Werror>")
 else()
   add_library(arcbatt_cuda OBJECT absent.cpp)
