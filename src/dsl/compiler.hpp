@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "dsl/graph.hpp"
+#include "dsl/machine.hpp"
+#include "dsl/primitives.hpp"
+#include "dsl/syntax.hpp"
+
+namespace arcbatt::dsl {
+
+/// What a file defines at its top level. A function maps to null.
+using FileScope = std::unordered_map<std::string_view, const Expression*>;
+FileScope scope_of(const File& file);
+
+/// Adds one function or expression to a graph. It resolves names, drops unused assignments,
+/// inlines the prelude and folds literals. What is outside the language throws `SourceError`.
+class Compiler {
+ public:
+  /// The graph's constants are made in the arena of `constants`.
+  Compiler(const Primitives& table, Graph& graph, Machine& constants)
+      : table_(table), graph_(graph), constants_(constants) {}
+
+  Program compile(const Function& solver, const FileScope& file);
+  Program compile(const Expression& expression, Language language);
+  NodeId compile_prelude(const Function& function);
+
+ private:
+  using Nodes = std::vector<NodeId>;
+
+  void bind_solver_parameters(const Function& solver);
+  NodeId body(const Function& function);
+  NodeId expression(const Expression& syntax);
+  NodeId name(const Token& token);
+  NodeId global(const Token& token, const Expression* definition);
+  NodeId call(const Expression& syntax);
+  static Nodes by_parameter(const Expression& syntax, const Primitive& callee, const Nodes& given);
+  NodeId invoke(NodeId callee, Nodes arguments);
+  NodeId inline_body(const Primitive& callee, Nodes arguments);
+  NodeId operation(Op op, const Nodes& operands);
+  std::optional<NodeId> fold(Op op, const Nodes& operands);
+  [[nodiscard]] const Primitive* primitive_at(NodeId id) const;
+  [[noreturn]] void unknown(const Token& token) const;
+
+  const Primitives& table_;
+  Graph& graph_;
+  Machine& constants_;
+  const FileScope* file_ = nullptr;
+  bool in_prelude_ = false;
+  /// A name that the function assigns, and has not assigned yet, maps to nothing.
+  std::unordered_map<std::string_view, std::optional<NodeId>> locals_;
+  std::unordered_map<std::string_view, std::optional<NodeId>> globals_;
+  int global_depth_ = 0;
+  Program program_;
+  std::unordered_set<NodeId> computed_;
+  Step blame_;
+};
+
+}  // namespace arcbatt::dsl

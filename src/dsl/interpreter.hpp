@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "arc/task.hpp"
+#include "dsl/graph.hpp"
+#include "dsl/machine.hpp"
+
+namespace arcbatt::dsl {
+
+struct Result {
+  Value value;  ///< Valid until the interpreter's next call.
+  Failure failure;
+};
+
+/// Runs any program of a graph, and is the oracle for every other executor. What one program
+/// computes on the current input is kept for the next, which is charged for it all the same.
+class Interpreter {
+ public:
+  Interpreter(const Graph& graph, const Budget& budget) : graph_(graph), budget_(budget) {}
+
+  /// Forgets all shared values. The grids must outlive their use.
+  void set_input(const arc::Grid& input, std::span<const arc::Pair> demos);
+  Result run(const Program& program);
+
+  Machine& machine() { return machine_; }
+  [[nodiscard]] std::uint64_t shared_hits() const { return shared_hits_; }
+
+ private:
+  struct Shared {
+    Value value;
+    Budget cost;
+    Failure failure;
+    std::uint64_t era = 0;
+  };
+
+  void forget();
+  void make_demos();
+  [[nodiscard]] Value value_of(NodeId id) const;
+  Failure compute(const Step& step, bool is_new_call);
+
+  const Graph& graph_;
+  Budget budget_;
+  Machine machine_;
+  std::span<const arc::Pair> demos_;
+  std::vector<Shared> shared_{2};  ///< By node; an entry counts if it is of this era.
+  std::uint64_t era_ = 1;
+  std::uint64_t shared_hits_ = 0;
+  std::vector<Value> arguments_;
+};
+
+/// `grid` as a value, without a copy.
+Value view_of(const arc::Grid& grid);
+
+/// `value` as a grid, which is empty unless it is a rectangle of small integers.
+arc::Grid to_grid(Value value);
+
+}  // namespace arcbatt::dsl

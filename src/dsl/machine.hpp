@@ -1,0 +1,143 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "dsl/arena.hpp"
+#include "dsl/budget.hpp"
+#include "dsl/failure.hpp"
+#include "dsl/language.hpp"
+#include "dsl/operations.hpp"
+#include "dsl/value.hpp"
+
+namespace arcbatt::dsl {
+
+struct Primitive;
+
+/// The work that every call costs, before the weights of a bulk operation.
+constexpr std::uint64_t kCallWork = 16;
+/// How deeply values, and calls, may nest. It keeps the C++ stack small.
+constexpr int kMaxNesting = 1000;
+
+/// Faster sources for the operations whose cost is `Cost::kKernel`.
+class Shortcuts {
+ public:
+  Shortcuts() = default;
+  virtual ~Shortcuts() = default;
+  Shortcuts(const Shortcuts&) = delete;
+  Shortcuts& operator=(const Shortcuts&) = delete;
+
+  /// The plain definition's value, made with the same allocations, or nothing to let that run.
+  virtual std::optional<Value> answer(Machine& machine, Op op, Arguments args) = 0;
+};
+
+/// Calls and time of a primitive, without the time of the functions that it was handed.
+struct PrimitiveTime {
+  std::uint64_t calls = 0;
+  std::uint64_t nanoseconds = 0;
+};
+
+/// Runs operations and function values within a budget. The first failure sticks: whatever runs
+/// on after it is harmless, and its result is dropped.
+class Machine {
+ public:
+  /// Starts an evaluation. Values made earlier stay valid until the arena is cleared.
+  void start(Language language, const Budget& budget);
+
+  Value run(Op op, Arguments args);
+  Value call(Value function, Arguments args);
+  Value call(Value function, Value argument) { return call(function, {&argument, 1}); }
+
+  [[nodiscard]] Language language() const { return language_; }
+  [[nodiscard]] bool in_dialect() const { return language_ == Language::kDialect; }
+
+  Value fail(Reason reason) {
+    if (!failed()) failure_.reason = reason;
+    return {};
+  }
+  [[nodiscard]] bool failed() const { return failure_.reason != Reason::kNone; }
+  /// Its primitive is the innermost that was called as a value, if any was.
+  [[nodiscard]] Failure failure() const { return failure_; }
+  /// Fails unless `holds`, and returns whether all is still well.
+  bool require(bool holds, Reason reason) {
+    if (!holds) fail(reason);
+    return !failed();
+  }
+  std::int64_t integer(Value value) {
+    return require(value.is_integer(), Reason::kNotInteger) ? value.number() : 0;
+  }
+  /// `value` if it is a container, else an empty one.
+  Value container(Value value) {
+    return require(value.is_container(), Reason::kNotContainer) ? value : Value::empty_tuple();
+  }
+  Value tuple(Value value) {
+    return require(value.is_tuple(), Reason::kNotTuple) ? value : Value::empty_tuple();
+  }
+
+  /// Charges work, and returns whether all is still well.
+  bool charge(std::uint64_t work) {
+    spent_.work += work;
+    if (spent_.work > next_stop_) stop();
+    return !failed();
+  }
+  /// Whether `rows` by `columns` items of `item_bytes` are within the memory limit. It guards
+  /// scratch space and loops, before their result is charged.
+  bool has_room(std::uint64_t rows, std::uint64_t columns, std::uint64_t item_bytes);
+  /// Charges memory. Null after a failure.
+  template <class T>
+  T* allocate(std::size_t count) {
+    const std::size_t bytes = (count * sizeof(T) + 7) & ~std::size_t{7};
+    spent_.memory += bytes;
+    if (!require(spent_.memory <= budget_.memory, Reason::kMemoryLimit)) return nullptr;
+    return static_cast<T*>(arena.allocate(bytes));
+  }
+  [[nodiscard]] const Budget& budget() const { return budget_; }
+  [[nodiscard]] const Budget& spent() const { return spent_; }
+  /// Charges what a shared value cost to make. False, with nothing charged, if that is too much.
+  bool try_charge(const Budget& cost);
+
+  /// Runs `body`, and books its time to `primitive` if a profile is being kept.
+  template <class Body>
+  Value timed(PrimitiveId primitive, bool is_new_call, Body body) {
+    if (profile == nullptr) return body();
+    (*profile)[primitive].calls += is_new_call ? 1 : 0;
+    const PrimitiveId outer = switch_clock(primitive);
+    const Value result = body();
+    switch_clock(outer);
+    return result;
+  }
+
+  Arena arena;
+  Shortcuts* shortcuts = nullptr;
+  std::vector<PrimitiveTime>* profile = nullptr;  ///< By `PrimitiveId`.
+  /// Called after every million or so of work. It returns false when time is up.
+  std::function<bool()> tick;
+
+  /// Scratch space for the builders, kept so that they need not allocate.
+  struct Scratch {
+    std::vector<Value> items;
+    std::vector<Key> keys;
+    std::vector<std::int8_t> cells;
+  } scratch;
+
+ private:
+  void stop();
+  Value run_bulk(Op op, Arguments args);
+  Value call_primitive(PrimitiveId id, Arguments args);
+  Value call_closure(Value closure, Arguments args);
+  Value run_body(const Primitive& primitive, Arguments args);
+  PrimitiveId switch_clock(PrimitiveId primitive);
+
+  Language language_ = Language::kArcDsl;
+  Budget budget_;
+  Budget spent_{0, 0};
+  std::uint64_t next_stop_ = 0;
+  Failure failure_;
+  int call_depth_ = 0;
+  PrimitiveId clock_owner_ = kNoPrimitive;
+  std::int64_t clock_started_ = 0;
+};
+
+}  // namespace arcbatt::dsl

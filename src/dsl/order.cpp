@@ -1,0 +1,132 @@
+#include "dsl/order.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace arcbatt::dsl {
+namespace {
+
+int family(Value value) {
+  if (value.is_tuple()) return 2;
+  if (value.is_set()) return 3;
+  if (value.is_function()) return 4;
+  return value.is_integer() ? 1 : 0;
+}
+
+bool is_cell(Value tuple) {
+  if (tuple.kind() != Kind::kTuple) return tuple.kind() == Kind::kCell;
+  if (tuple.size() != 2 || !tuple[0].is_integer()) return false;
+  const Value place = tuple[1];
+  return place.is_tuple() && place.size() == 2 && place[0].is_integer() && place[1].is_integer();
+}
+
+/// A tuple as the order sees it: a cell reads as (i, j, colour).
+class SortedView {
+ public:
+  explicit SortedView(Value tuple) : tuple_(tuple), cell_(is_cell(tuple)) {}
+  [[nodiscard]] bool cell() const { return cell_; }
+  [[nodiscard]] std::size_t size() const { return cell_ ? 3 : tuple_.size(); }
+  Value operator[](std::size_t n) const {
+    if (!cell_) return tuple_[n];
+    return n == 2 ? tuple_[0] : tuple_[1][n];
+  }
+
+ private:
+  Value tuple_;
+  bool cell_;
+};
+
+template <class Sequence>
+std::strong_ordering compare_items(const Sequence& a, const Sequence& b) {
+  for (std::size_t n = 0; n < std::min(a.size(), b.size()); ++n) {
+    if (const auto order = compare(a[n], b[n]); order != 0) return order;
+  }
+  return a.size() <=> b.size();
+}
+
+template <class Number>
+std::strong_ordering compare_numbers(std::span<const Number> a, std::span<const Number> b) {
+  return std::lexicographical_compare_three_way(a.begin(), a.end(), b.begin(), b.end());
+}
+
+std::strong_ordering compare_tuples(Value a, Value b) {
+  if (a.kind() == b.kind() && a.kind() <= Kind::kCell) {
+    return std::array{a.i(), a.j(), a.colour()} <=> std::array{b.i(), b.j(), b.colour()};
+  }
+  if (a.kind() == Kind::kGrid && b.kind() == Kind::kGrid && a.width() == b.width()) {
+    return compare_numbers(a.cells(), b.cells());
+  }
+  const SortedView left(a);
+  const SortedView right(b);
+  const auto order = compare_items(left, right);
+  // A cell and its triple sort side by side, and are not equal.
+  return order != 0 ? order : left.cell() <=> right.cell();
+}
+
+std::strong_ordering compare_functions(Value a, Value b) {
+  if (a.closure_kind() != b.closure_kind()) return a.closure_kind() <=> b.closure_kind();
+  if (a.closure_kind() == Closure::kPrimitive) return a.primitive_id() <=> b.primitive_id();
+  return compare_items(a.items(), b.items());
+}
+
+bool is_proper_subset(Value a, Value b) {
+  if (a.size() >= b.size()) return false;
+  for (const Value item : a) {
+    if (!contains(b, item)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::strong_ordering compare(Value a, Value b) {
+  if (a.is_integer() && b.is_integer()) return a.number() <=> b.number();
+  if (family(a) != family(b)) return family(a) <=> family(b);
+  if (a.is_tuple()) return compare_tuples(a, b);
+  if (a.is_function()) return compare_functions(a, b);
+  if (a.has_keys() && a.kind() == b.kind()) return compare_numbers(a.keys(), b.keys());
+  return compare_items(a, b);
+}
+
+bool equal(Value a, Value b) {
+  if (a.size() != b.size()) return false;
+  if (a.kind() == b.kind()) {
+    if (a.has_keys()) return std::ranges::equal(a.keys(), b.keys());
+    if (a.kind() == Kind::kGrid) return std::ranges::equal(a.cells(), b.cells());
+  }
+  return compare(a, b) == 0;
+}
+
+bool contains(Value container, Value item) {
+  if (container.is_tuple()) {
+    for (const Value member : container) {
+      if (equal(member, item)) return true;
+    }
+    return false;
+  }
+  std::size_t low = 0;
+  std::size_t high = container.size();
+  while (low < high) {
+    const std::size_t middle = (low + high) / 2;
+    const auto order = compare(container[middle], item);
+    if (order == 0) return true;
+    if (order < 0) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return false;
+}
+
+std::optional<bool> python_less(Value a, Value b) {
+  if (a.is_integer() && b.is_integer()) return a.number() < b.number();
+  if (a.is_set() && b.is_set()) return is_proper_subset(a, b);
+  if (!a.is_tuple() || !b.is_tuple()) return std::nullopt;
+  for (std::size_t n = 0; n < std::min(a.size(), b.size()); ++n) {
+    if (!equal(a[n], b[n])) return python_less(a[n], b[n]);
+  }
+  return a.size() < b.size();
+}
+
+}  // namespace arcbatt::dsl

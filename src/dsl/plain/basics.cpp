@@ -1,0 +1,126 @@
+// Literals, choices and arithmetic.
+
+#include "dsl/builders.hpp"
+#include "dsl/order.hpp"
+#include "dsl/plain/patch_view.hpp"
+
+namespace arcbatt::dsl::plain {
+namespace {
+
+/// Python's `+`, `-`, `*` or `//` where an operand is no integer. Only an operation on the rows
+/// of a grid, or on a pair of sets, gets here.
+Value on_containers(Machine& machine, Op op, Value a, Value b) {
+  if (op == Op::kAdd && a.is_tuple() && b.is_tuple()) {
+    return machine.run(Op::kCombine, std::array{a, b});
+  }
+  if (op == Op::kSubtract && a.is_set() && b.is_set()) {
+    return machine.run(Op::kDifference, std::array{a, b});
+  }
+  if (op == Op::kMultiply && (a.is_tuple() ? b.is_integer() : b.is_tuple() && a.is_integer())) {
+    const Value copies = machine.run(Op::kRepeat, a.is_tuple() ? std::array{a, b} : std::array{b, a});
+    return machine.run(Op::kMerge, {&copies, 1});
+  }
+  return machine.fail(Reason::kNotInteger);
+}
+
+template <Op kOp>
+Value on_scalars(Machine& machine, Value a, Value b) {
+  if (!a.is_integer() || !b.is_integer()) return on_containers(machine, kOp, a, b);
+  const Wide x = a.number();
+  const Wide y = b.number();
+  if (kOp == Op::kAdd) return Value::integer(narrow(machine, x + y));
+  if (kOp == Op::kSubtract) return Value::integer(narrow(machine, x - y));
+  if (kOp == Op::kMultiply) return Value::integer(narrow(machine, x * y));
+  if (y == 0) return machine.fail(Reason::kZeroDivision);
+  return Value::integer(narrow(machine, floor_divide(x, y)));
+}
+
+bool has_components(Machine& machine, Value value) {
+  return machine.require(value.is_tuple() && value.size() >= 2, Reason::kNotPair);
+}
+
+template <Op kOp>
+Value arithmetic(Machine& machine, Value a, Value b) {
+  if (a.is_integer() && b.is_integer()) return on_scalars<kOp>(machine, a, b);
+  const bool split_a = !a.is_integer() || !b.is_tuple();
+  const bool split_b = b.is_tuple();
+  if ((split_a && !has_components(machine, a)) || (split_b && !has_components(machine, b))) {
+    return {};
+  }
+  const auto component = [&](std::size_t n) {
+    return on_scalars<kOp>(machine, split_a ? a[n] : a, split_b ? b[n] : b);
+  };
+  return make_tuple(machine, {component(0), component(1)});
+}
+
+int sign_of(std::int64_t number) { return number < 0 ? -1 : number > 0 ? 1 : 0; }
+
+}  // namespace
+
+Value MakeTuple(Machine& machine, Arguments args) { return make_tuple(machine, args); }
+
+Value MakeSet(Machine& machine, Arguments args) {
+  ItemBuilder members(machine);
+  for (const Value member : args) members.add(member);
+  return members.set();
+}
+
+Value Branch(Machine& /*machine*/, Arguments args) { return args[0].is_true() ? args[1] : args[2]; }
+
+Value Choose(Machine& /*machine*/, Arguments args) {
+  const auto position = static_cast<std::size_t>(args[0].is_integer() ? args[0].number() : -1);
+  return position < args[1].size() ? args[1][position] : args[2];
+}
+
+Value Item(Machine& machine, Arguments args) {
+  const Value items = machine.tuple(args[0]);
+  const auto position = static_cast<std::size_t>(args[1].number());
+  return position < items.size() ? items[position] : machine.fail(Reason::kOutOfRange);
+}
+
+Value RequireTuple(Machine& machine, Arguments args) { return machine.tuple(args[0]); }
+
+Value RequireSet(Machine& machine, Arguments args) {
+  return args[0].is_set() ? args[0] : machine.fail(Reason::kNotSet);
+}
+
+Value AsPatch(Machine& machine, Arguments args) {
+  return machine.in_dialect() ? ToSet(machine, args) : args[0];
+}
+
+Value Add(Machine& machine, Arguments args) {
+  return arithmetic<Op::kAdd>(machine, args[0], args[1]);
+}
+
+Value Subtract(Machine& machine, Arguments args) {
+  return arithmetic<Op::kSubtract>(machine, args[0], args[1]);
+}
+
+Value Multiply(Machine& machine, Arguments args) {
+  return arithmetic<Op::kMultiply>(machine, args[0], args[1]);
+}
+
+Value Divide(Machine& machine, Arguments args) {
+  return arithmetic<Op::kDivide>(machine, args[0], args[1]);
+}
+
+Value Even(Machine& machine, Arguments args) {
+  return Value::boolean(machine.integer(args[0]) % 2 == 0);
+}
+
+Value Sign(Machine& machine, Arguments args) {
+  if (args[0].is_integer()) return Value::integer(sign_of(args[0].number()));
+  const Point vector = leading_pair(machine, args[0]);
+  return Value::pair(sign_of(vector.i), sign_of(vector.j));
+}
+
+Value Equality(Machine& /*machine*/, Arguments args) {
+  return Value::boolean(equal(args[0], args[1]));
+}
+
+Value Greater(Machine& machine, Arguments args) {
+  const std::optional<bool> less = python_less(args[1], args[0]);
+  return less ? Value::boolean(*less) : machine.fail(Reason::kNotComparable);
+}
+
+}  // namespace arcbatt::dsl::plain

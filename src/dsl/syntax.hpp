@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dsl/lexer.hpp"
+#include "dsl/value.hpp"
+
+// Solver text as a tree. It points into that text.
+
+namespace arcbatt::dsl {
+
+/// Text that is outside the language. The message is "line:column: cause".
+class SourceError : public std::runtime_error {
+ public:
+  SourceError(const Token& place, const std::string& cause)
+      : std::runtime_error(std::to_string(place.line) + ":" + std::to_string(place.column()) +
+                           ": " + cause) {}
+};
+
+struct Expression {
+  enum class Form : std::uint8_t { kName, kLiteral, kTuple, kSet, kCall };
+
+  Form form = Form::kLiteral;
+  Token token;  ///< Where it starts; for a name, the name.
+  Value literal;
+  std::string_view keyword;       ///< Of an argument that is passed by name.
+  std::vector<Expression> parts;  ///< The items, or the callee and then the arguments.
+};
+
+struct Assignment {
+  std::string_view name;
+  Expression value;
+};
+
+struct Parameter {
+  std::string_view name;
+  std::string_view annotation;
+  std::optional<Expression> fallback;
+};
+
+struct Function {
+  Token name;
+  std::vector<Parameter> parameters;
+  std::string_view annotation;
+  std::string_view docstring;
+  std::vector<Assignment> assignments;
+  Expression result;
+  std::string_view source;
+  std::string error;  ///< If it is not empty, only the name and the source can be relied on.
+};
+
+struct File {
+  std::vector<Function> functions;
+  std::vector<Assignment> globals;
+  std::vector<std::string> errors;  ///< Of text outside the functions.
+};
+
+}  // namespace arcbatt::dsl

@@ -1,0 +1,41 @@
+#include "dsl/value.hpp"
+
+#include <algorithm>
+
+namespace arcbatt::dsl {
+
+Value Value::summary(std::span<const Value> items) {
+  std::uint64_t weight = items.size();
+  int depth = 0;
+  for (const Value item : items) {
+    weight += item.weight();
+    depth = std::max(depth, item.depth());
+  }
+  return {Kind::kNone, 0, static_cast<std::uint16_t>(depth + 1),
+          std::min<std::uint64_t>(weight, std::numeric_limits<std::uint32_t>::max()),
+          std::int64_t{0}};
+}
+
+Value Value::unpack(std::size_t position) const {
+  switch (kind_) {
+    case Kind::kPair:
+    case Kind::kTriple: return integer(position == 0 ? i() : position == 1 ? j() : colour());
+    case Kind::kCell: return position == 0 ? integer(colour()) : pair(i(), j());
+    case Kind::kRow: return integer(static_cast<const std::int8_t*>(data_)[position]);
+    case Kind::kGrid: {
+      // A tuple of small pairs or triples is stored as a grid, and must give them back as such.
+      const std::int8_t* row = cells().data() + position * width();
+      if (width() == 2) return pair(row[0], row[1]);
+      if (width() == 3) return triple(row[0], row[1], row[2]);
+      return {Kind::kRow, 0, 0, width(), row};
+    }
+    default: {
+      const Key key = keys()[position];
+      if (kind_ == Kind::kIndices) return pair(key_i(key), key_j(key));
+      if (kind_ == Kind::kTriples) return triple(key_i(key), key_j(key), key_colour(key));
+      return cell(key_colour(key), key_i(key), key_j(key));
+    }
+  }
+}
+
+}  // namespace arcbatt::dsl
