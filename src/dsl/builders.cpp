@@ -88,7 +88,7 @@ std::optional<Value> try_patch(Machine& machine, Arguments items) {
 
 }  // namespace
 
-Value make_tuple(Machine& machine, Arguments items) {
+Value tuple_of(Machine& machine, Arguments items) {
   if (items.empty()) return Value::empty_tuple();
   if (items.size() == 2 || items.size() == 3) {
     if (is_small<std::int32_t>(items[0]) && is_small<std::int32_t>(items[1])) {
@@ -105,11 +105,11 @@ Value make_tuple(Machine& machine, Arguments items) {
   return make_collection(machine, Kind::kTuple, items);
 }
 
-Value make_pair(Machine& machine, std::int64_t i, std::int64_t j) {
+Value pair_of(Machine& machine, std::int64_t i, std::int64_t j) {
   if (fits<std::int32_t>(i) && fits<std::int32_t>(j)) {
     return Value::pair(static_cast<std::int32_t>(i), static_cast<std::int32_t>(j));
   }
-  return make_tuple(machine, {Value::integer(i), Value::integer(j)});
+  return tuple_of(machine, {Value::integer(i), Value::integer(j)});
 }
 
 Value make_closure(Machine& machine, Closure kind, int arity, Arguments parts) {
@@ -146,11 +146,11 @@ Value ItemBuilder::set() {
 
 void PatchBuilder::add_outlier(std::int64_t i, std::int64_t j, Value colour) {
   if (kind_ == Kind::kIndices) {
-    outliers_.add(make_pair(machine_, i, j));
+    outliers_.add(pair_of(machine_, i, j));
   } else if (kind_ == Kind::kObject) {
-    outliers_.add(make_tuple(machine_, {colour, make_pair(machine_, i, j)}));
+    outliers_.add(tuple_of(machine_, {colour, pair_of(machine_, i, j)}));
   } else {
-    outliers_.add(make_tuple(machine_, {Value::integer(i), Value::integer(j), colour}));
+    outliers_.add(tuple_of(machine_, {Value::integer(i), Value::integer(j), colour}));
   }
 }
 

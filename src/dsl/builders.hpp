@@ -13,11 +13,11 @@
 namespace arcbatt::dsl {
 
 /// A tuple of `items`, in the most compact form that holds them.
-Value make_tuple(Machine& machine, Arguments items);
-inline Value make_tuple(Machine& machine, std::initializer_list<Value> items) {
-  return make_tuple(machine, Arguments(items.begin(), items.size()));
+Value tuple_of(Machine& machine, Arguments items);
+inline Value tuple_of(Machine& machine, std::initializer_list<Value> items) {
+  return tuple_of(machine, Arguments(items.begin(), items.size()));
 }
-Value make_pair(Machine& machine, std::int64_t i, std::int64_t j);
+Value pair_of(Machine& machine, std::int64_t i, std::int64_t j);
 Value make_closure(Machine& machine, Closure kind, int arity, Arguments parts);
 /// A flat grid with a copy of `cells`.
 Value make_grid(Machine& machine, std::span<const std::int8_t> cells, std::size_t width);
@@ -50,7 +50,7 @@ class ItemBuilder {
   /// Valid until anything else is added to any builder.
   std::span<Value> items() { return std::span(stack_).subspan(start_); }
 
-  Value tuple() { return make_tuple(machine_, items()); }
+  Value tuple() { return tuple_of(machine_, items()); }
   Value set();
   /// A tuple if `model` is one, else a set.
   Value like(Value model) { return model.is_tuple() ? tuple() : set(); }

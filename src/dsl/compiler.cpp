@@ -13,8 +13,6 @@ using Names = std::unordered_set<std::string_view>;
 /// Bounds the recursion through a file's constants that are defined by one another.
 constexpr int kMaxGlobalDepth = 16;
 
-std::string quoted(std::string_view name) { return "`" + std::string(name) + "`"; }
-
 void collect_names(const Expression& expression, Names& names) {
   if (expression.form == Expression::Form::kName) names.insert(expression.token.text);
   for (const Expression& part : expression.parts) collect_names(part, names);
@@ -50,7 +48,7 @@ std::string signature(const Primitive& primitive) {
   for (const Parameter& parameter : primitive.parameters) {
     text += (text.ends_with('(') ? "" : ", ") + std::string(parameter.name);
   }
-  return quoted(text + ")");
+  return backquoted(text + ")");
 }
 
 }  // namespace
@@ -127,7 +125,7 @@ NodeId Compiler::expression(const Expression& syntax) {
 NodeId Compiler::name(const Token& token) {
   if (const auto local = locals_.find(token.text); local != locals_.end() && global_depth_ == 0) {
     if (const auto& node = local->second) return *node;
-    throw SourceError(token, quoted(token.text) + " is used before it is assigned");
+    throw SourceError(token, backquoted(token.text) + " is used before it is assigned");
   }
   if (file_ != nullptr) {
     if (const auto found = file_->find(token.text); found != file_->end()) {
@@ -141,13 +139,13 @@ NodeId Compiler::name(const Token& token) {
 
 NodeId Compiler::global(const Token& token, const Expression* definition) {
   if (definition == nullptr) {
-    throw SourceError(token, quoted(token.text) +
+    throw SourceError(token, backquoted(token.text) +
                                  " is a function of this file, and a solver can call only "
                                  "primitives");
   }
   if (const auto& known = globals_[token.text]) return *known;
   if (++global_depth_ > kMaxGlobalDepth) {
-    throw SourceError(token, quoted(token.text) + " is defined by itself, or through too many names");
+    throw SourceError(token, backquoted(token.text) + " is defined by itself, or through too many names");
   }
   const NodeId node = expression(*definition);
   --global_depth_;
@@ -165,8 +163,8 @@ void Compiler::unknown(const Token& token) const {
   for (const auto& [candidate, value] : table_.names()) consider(candidate);
   for (const auto& [candidate, node] : locals_) consider(candidate);
   throw SourceError(token,
-                    quoted(token.text) + " is not defined" +
-                        (nearest.second.empty() ? "" : "; did you mean " + quoted(nearest.second) + "?"));
+                    backquoted(token.text) + " is not defined" +
+                        (nearest.second.empty() ? "" : "; did you mean " + backquoted(nearest.second) + "?"));
 }
 
 const Primitive* Compiler::primitive_at(NodeId id) const {
@@ -213,7 +211,7 @@ Compiler::Nodes Compiler::by_parameter(const Expression& syntax, const Primitive
     const auto named = std::ranges::find_if(callee.parameters, is_named) - callee.parameters.begin();
     const std::size_t position = argument.keyword.empty() ? n : named;
     if (position >= given.size() || filled[position]) {
-      throw SourceError(argument.token, quoted(argument.keyword) +
+      throw SourceError(argument.token, backquoted(argument.keyword) +
                                             (position >= given.size() ? " is not a parameter of "
                                                                       : " is given twice to ") +
                                             signature(callee));

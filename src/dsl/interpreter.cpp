@@ -40,7 +40,7 @@ void Interpreter::make_demos() {
   machine_.start(Language::kArcDsl, {kFree, kFree});
   ItemBuilder pairs(machine_);
   for (const arc::Pair& demo : demos_) {
-    pairs.add(make_tuple(machine_, {view_of(demo.input), view_of(demo.output)}));
+    pairs.add(tuple_of(machine_, {view_of(demo.input), view_of(demo.output)}));
   }
   shared_[Program::kDemos] = {pairs.tuple(), {}, {}, era_};
 }

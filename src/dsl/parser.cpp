@@ -26,7 +26,7 @@ std::string_view text_between(const Token& first, const Token& last) {
 std::string quoted(const Token& token) {
   if (token.kind == TokenKind::kString) return "a string";
   if (token.kind == TokenKind::kOpenString) return "a string that is never closed";
-  return "`" + std::string(token.text.substr(0, 40)) + "`";
+  return backquoted(token.text);
 }
 
 std::int64_t parse_integer(const Token& token, bool negative) {
@@ -34,7 +34,8 @@ std::int64_t parse_integer(const Token& token, bool negative) {
   std::erase(digits, '_');
   const char prefix = digits.size() > 2 && digits[0] == '0' ? static_cast<char>(digits[1] | 0x20) : ' ';
   const int base = prefix == 'x' ? 16 : prefix == 'o' ? 8 : prefix == 'b' ? 2 : 10;
-  digits.replace(0, base == 10 ? 0 : 2, negative ? "-" : "");
+  if (base != 10) digits.erase(0, 2);
+  if (negative) digits.insert(digits.begin(), '-');
   std::int64_t number = 0;
   const char* const end = digits.data() + digits.size();
   const auto [stop, error] = std::from_chars(digits.data(), end, number, base);
@@ -107,7 +108,7 @@ class Parser {
   }
 
   void expect(std::string_view text) {
-    if (!accept(text)) unexpected("`" + std::string(text) + "`");
+    if (!accept(text)) unexpected(backquoted(text));
   }
 
   [[noreturn]] static void outside_language(const Token& token) {

@@ -22,6 +22,11 @@ class SourceError : public std::runtime_error {
                            ": " + cause) {}
 };
 
+/// A piece of source text, for a message.
+inline std::string backquoted(std::string_view text) {
+  return std::string("`").append(text.substr(0, 120)).append("`");
+}
+
 struct Expression {
   enum class Form : std::uint8_t { kName, kLiteral, kTuple, kSet, kCall };
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 namespace arcbatt::dsl {
-class Graph;
+class Module;
 }
 
 namespace arcbatt::engine {
@@ -23,7 +23,7 @@ struct Solver {
   std::string path;
   int line = 0;
   std::string source;
-  std::uint32_t program = 0;  ///< Its place in the battery's graph.
+  std::uint32_t program = 0;  ///< Its place in the battery's module.
 };
 
 /// A function, or other text, of a solver file that is outside the language.
@@ -45,10 +45,12 @@ class Battery {
 
   [[nodiscard]] const std::vector<Solver>& solvers() const { return solvers_; }
   [[nodiscard]] const std::vector<Rejection>& rejections() const { return rejections_; }
-  [[nodiscard]] const dsl::Graph& graph() const { return *graph_; }
+  [[nodiscard]] const dsl::Module& module() const { return *module_; }
 
  private:
-  std::shared_ptr<dsl::Graph> graph_;
+  void add(const SourceFile& source);
+
+  std::shared_ptr<dsl::Module> module_;
   std::vector<Solver> solvers_;
   std::vector<Rejection> rejections_;
 };

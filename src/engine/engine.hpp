@@ -44,6 +44,10 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
+  /// Lowers the solvers and packs the grids of a batch, which `evaluate` otherwise does on first
+  /// use. Throws `std::out_of_range` if an evaluation names no solver or no grid.
+  void prepare(std::span<const Evaluation> batch);
+
   /// Scores a batch. Evaluations on one grid share most when they are adjacent. `outputs`, if
   /// given, receives each evaluation's grid, which is empty where the value is no grid.
   void evaluate(std::span<const Evaluation> batch, std::vector<Score>& scores,

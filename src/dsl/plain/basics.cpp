@@ -50,14 +50,14 @@ Value arithmetic(Machine& machine, Value a, Value b) {
   const auto component = [&](std::size_t n) {
     return on_scalars<kOp>(machine, split_a ? a[n] : a, split_b ? b[n] : b);
   };
-  return make_tuple(machine, {component(0), component(1)});
+  return tuple_of(machine, {component(0), component(1)});
 }
 
 int sign_of(std::int64_t number) { return number < 0 ? -1 : number > 0 ? 1 : 0; }
 
 }  // namespace
 
-Value MakeTuple(Machine& machine, Arguments args) { return make_tuple(machine, args); }
+Value MakeTuple(Machine& machine, Arguments args) { return tuple_of(machine, args); }
 
 Value MakeSet(Machine& machine, Arguments args) {
   ItemBuilder members(machine);

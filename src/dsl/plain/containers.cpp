@@ -186,7 +186,7 @@ Value Product(Machine& machine, Arguments args) {
   }
   ItemBuilder pairs(machine);
   for (const Value left : a) {
-    for (const Value right : b) pairs.add(make_tuple(machine, {left, right}));
+    for (const Value right : b) pairs.add(tuple_of(machine, {left, right}));
   }
   return pairs.set();
 }
@@ -196,7 +196,7 @@ Value Pair(Machine& machine, Arguments args) {
   const Value b = machine.container(args[1]);
   ItemBuilder pairs(machine);
   for (std::size_t n = 0; n < std::min(a.size(), b.size()); ++n) {
-    pairs.add(make_tuple(machine, {a[n], b[n]}));
+    pairs.add(tuple_of(machine, {a[n], b[n]}));
   }
   return pairs.tuple();
 }

@@ -28,7 +28,7 @@ Value corner(Machine& machine, Value patch, std::int64_t Bounds::*row,
   const PatchView view(machine, patch);
   if (view.empty()) return Value::empty_tuple();
   const Bounds box = view.bounds();
-  return make_pair(machine, box.*row, box.*column);
+  return pair_of(machine, box.*row, box.*column);
 }
 
 Point center_of(Machine& machine, Value patch) {
@@ -137,7 +137,7 @@ Value LowerRight(Machine& machine, Arguments args) {
 Value Center(Machine& machine, Arguments args) {
   if (machine.in_dialect() && machine.container(args[0]).size() == 0) return Value::empty_tuple();
   const Point center = center_of(machine, args[0]);
-  return make_pair(machine, center.i, center.j);
+  return pair_of(machine, center.i, center.j);
 }
 
 Value CenterOfMass(Machine& machine, Arguments args) {
@@ -150,7 +150,7 @@ Value CenterOfMass(Machine& machine, Arguments args) {
     rows += place.i;
     columns += place.j;
   });
-  return make_pair(machine, narrow(machine, floor_divide(rows, args[0].size())),
+  return pair_of(machine, narrow(machine, floor_divide(rows, args[0].size())),
                    narrow(machine, floor_divide(columns, args[0].size())));
 }
 

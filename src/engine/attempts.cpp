@@ -1,0 +1,195 @@
+#include "engine/attempts.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace arcbatt::engine {
+namespace {
+
+/// Solvers are tried a window at a time. It starts small, as what runs after a task's first fit
+/// is wasted, and grows, as the solvers in one window share what they compute.
+constexpr std::size_t kFirstWindow = 16;
+constexpr std::size_t kMostEvaluationsInBatch = std::size_t{1} << 20;
+
+/// Tries one window of the battery on the tasks that are still open, grid by grid.
+class Window {
+ public:
+  Window(Engine& engine, const AttemptOptions& options, Deadline deadline)
+      : engine_(engine), options_(options), deadline_(deadline) {}
+
+  void run(std::span<TaskRecord* const> open, std::uint32_t first_solver, std::size_t solvers) {
+    solvers_ = solvers;
+    attempts_.clear();
+    std::size_t most_demos = 0;
+    for (TaskRecord* const record : open) {
+      const std::size_t demos = task_of(*record).demos.size();
+      most_demos = std::max(most_demos, demos);
+      if (options_.all) record->matrix.resize((first_solver + solvers) * demos);
+      for (std::uint32_t n = 0; n < solvers; ++n) {
+        attempts_.push_back({record, {.solver = first_solver + n, .fault = {}, .outcome = Outcome::kRight}, {}});
+      }
+    }
+    // With `all` no attempt stops early, so every demo can go in one batch.
+    const std::size_t stride = options_.all ? most_demos : 1;
+    for (std::size_t demo = 0; demo < most_demos; demo += stride) try_demos(demo, demo + stride);
+    answer_tests();
+    for (Attempt& attempt : attempts_) commit(attempt);
+  }
+
+ private:
+  struct Attempt {
+    TaskRecord* task;
+    AttemptRecord record;  ///< Its outcome is `kRight` until something goes badly.
+    std::vector<arc::Grid> answers;
+  };
+
+  [[nodiscard]] const arc::Task& task_of(const TaskRecord& record) const {
+    return engine_.tasks()[record.task];
+  }
+
+  /// Evaluates the attempts that are `wanted` on `grids(task)`, a half-open range.
+  template <class Grids, class Wanted>
+  void evaluate(Grids grids, Wanted wanted, std::vector<arc::Grid>* outputs) {
+    batch_.clear();
+    owners_.clear();
+    for (std::size_t start = 0; start < attempts_.size(); start += solvers_) {
+      const TaskRecord& task = *attempts_[start].task;
+      const auto [first, end] = grids(task_of(task));
+      for (auto grid = static_cast<std::uint32_t>(first); grid < end; ++grid) {
+        for (Attempt& attempt : std::span(attempts_).subspan(start, solvers_)) {
+          if (!wanted(attempt.record)) continue;
+          batch_.push_back({attempt.record.solver, task.task, grid});
+          owners_.push_back(&attempt);
+        }
+      }
+    }
+    engine_.evaluate(batch_, scores_, outputs, deadline_);
+    for (std::size_t n = 0; n < scores_.size(); ++n) {
+      owners_[n]->record.seconds += static_cast<float>(scores_[n].nanoseconds) * 1e-9F;
+      owners_[n]->task->seconds += scores_[n].nanoseconds * 1e-9;
+    }
+  }
+
+  static void stop(AttemptRecord& record, std::uint32_t grid, Outcome outcome, Fault fault) {
+    if (record.outcome != Outcome::kRight) return;
+    record.outcome = outcome;
+    record.stopped_at = grid;
+    record.fault = fault;
+  }
+
+  void try_demos(std::size_t first, std::size_t end) {
+    evaluate([&](const arc::Task& task) { return std::pair(first, std::min(end, task.demos.size())); },
+             [&](const AttemptRecord& record) { return record.outcome == Outcome::kRight; }, nullptr);
+    for (std::size_t n = 0; n < scores_.size(); ++n) {
+      const Score& score = scores_[n];
+      AttemptRecord& record = owners_[n]->record;
+      ++record.evaluations;
+      if (score.outcome == Outcome::kRight) {
+        ++record.demos_right;
+      } else {
+        stop(record, batch_[n].grid, score.outcome, score.fault);
+      }
+      if (options_.all) keep_in_matrix(*owners_[n], batch_[n].grid, score);
+    }
+  }
+
+  void keep_in_matrix(Attempt& attempt, std::uint32_t demo, const Score& score) const {
+    const std::vector<arc::Pair>& demos = task_of(*attempt.task).demos;
+    const float share =
+        static_cast<float>(score.cells_right) / static_cast<float>(demos[demo].output.cells.size());
+    attempt.task->matrix[attempt.record.solver * demos.size() + demo] = {share, score.outcome};
+    attempt.task->timed_out = attempt.task->timed_out || score.outcome == Outcome::kTimedOut;
+    attempt.record.cells_right += share;
+    if (demo + 1 == demos.size()) attempt.record.cells_right /= static_cast<float>(demos.size());
+  }
+
+  void answer_tests() {
+    const auto tests = [](const arc::Task& task) {
+      return std::pair(task.demos.size(), task.demos.size() + task.test_inputs.size());
+    };
+    evaluate(tests, [](const AttemptRecord& record) { return record.outcome == Outcome::kRight; },
+             &outputs_);
+    for (std::size_t n = 0; n < scores_.size(); ++n) {
+      AttemptRecord& record = owners_[n]->record;
+      if (record.outcome != Outcome::kRight) continue;
+      ++record.evaluations;
+      if (arc::is_picture(outputs_[n])) {
+        owners_[n]->answers.push_back(std::move(outputs_[n]));
+      } else {
+        const bool late = scores_[n].outcome == Outcome::kTimedOut;
+        stop(record, batch_[n].grid, late ? Outcome::kTimedOut : Outcome::kNoAnswer, scores_[n].fault);
+      }
+    }
+  }
+
+  /// Records an attempt, unless a run of one solver after another would have stopped before it.
+  void commit(Attempt& attempt) const {
+    TaskRecord& task = *attempt.task;
+    if (task.solver >= 0 && !options_.all) return;
+    task.attempts.push_back(attempt.record);
+    task.timed_out = task.timed_out || attempt.record.outcome == Outcome::kTimedOut;
+    if (attempt.record.outcome != Outcome::kRight) return;
+    if (task.solver < 0) {
+      task.solver = static_cast<std::int32_t>(attempt.record.solver);
+      task.answers = std::move(attempt.answers);
+    } else if (task.runners_up.empty() && attempt.answers != task.answers) {
+      task.runners_up = std::move(attempt.answers);
+    }
+  }
+
+  Engine& engine_;
+  const AttemptOptions& options_;
+  Deadline deadline_;
+  std::size_t solvers_ = 0;
+  std::vector<Attempt> attempts_;  ///< By task, then by solver.
+  std::vector<Evaluation> batch_;
+  std::vector<Attempt*> owners_;
+  std::vector<Score> scores_;
+  std::vector<arc::Grid> outputs_;
+};
+
+void attempt_together(Engine& engine, std::span<TaskRecord> records, const AttemptOptions& options,
+                      Deadline deadline) {
+  std::vector<TaskRecord*> open;
+  std::size_t grids = 0;
+  for (TaskRecord& record : records) {
+    open.push_back(&record);
+    grids += options.all ? engine.tasks()[record.task].demos.size() : 1;
+  }
+  const std::size_t battery = engine.battery().solvers().size();
+  const std::size_t most = std::max<std::size_t>(kMostEvaluationsInBatch / (grids + 1), 1);
+  const std::size_t busy = engine.preferred_batch() / (grids + 1);
+  std::size_t size = options.all ? std::max<std::size_t>(busy, 1024) : std::max(busy, kFirstWindow);
+  Window window(engine, options, deadline);
+  for (std::size_t next = 0; next < battery && !open.empty(); next += size) {
+    if (next != 0 && size < 1024) size *= 2;
+    // Under a deadline each solver runs to its end before the next starts, so that one which fits
+    // is never cut short by a slow one after it.
+    size = deadline ? 1 : std::min({size, most, battery - next});
+    window.run(open, static_cast<std::uint32_t>(next), size);
+    std::erase_if(open, [&](const TaskRecord* record) {
+      return record->timed_out || (record->solver >= 0 && !options.all);
+    });
+  }
+}
+
+}  // namespace
+
+std::vector<TaskRecord> attempt_tasks(Engine& engine, std::span<const std::uint32_t> tasks,
+                                      const AttemptOptions& options) {
+  std::vector<TaskRecord> records(tasks.size());
+  for (std::size_t n = 0; n < tasks.size(); ++n) records[n].task = tasks[n];
+  if (options.task_seconds <= 0) {
+    attempt_together(engine, records, options, std::nullopt);
+    return records;
+  }
+  // Beyond a year the limit cannot matter, and a time point could overflow.
+  const auto allowance = std::chrono::duration_cast<std::chrono::nanoseconds>(
+      std::chrono::duration<double>(std::min(options.task_seconds, 3e7)));
+  for (TaskRecord& record : records) {
+    attempt_together(engine, {&record, 1}, options, std::chrono::steady_clock::now() + allowance);
+  }
+  return records;
+}
+
+}  // namespace arcbatt::engine

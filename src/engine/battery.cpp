@@ -1,0 +1,68 @@
+#include "engine/battery.hpp"
+
+#include <filesystem>
+
+#include "dsl/module.hpp"
+#include "dsl/parser.hpp"
+
+namespace arcbatt::engine {
+namespace {
+
+constexpr std::string_view kEmbeddedBattery =
+#include "embedded/battery.dsl.inc"
+    ;
+
+/// The task that a function of this name, in this file, was written for. Empty if there is none.
+std::string own_task(std::string_view name, const std::filesystem::path& file) {
+  for (const std::string_view prefix : {"solve_", "verify_"}) {
+    if (name.starts_with(prefix)) return std::string(name.substr(prefix.size()));
+  }
+  if (name != "solve") return {};
+  for (auto folder = std::filesystem::absolute(file).lexically_normal().parent_path();
+       folder.has_filename(); folder = folder.parent_path()) {
+    if (folder.filename().string().starts_with("solve_")) return own_task(folder.filename().string(), {});
+  }
+  return file.stem().string();
+}
+
+bool is_differ(std::string_view name) { return name == "differ" || name.starts_with("differ_"); }
+
+}  // namespace
+
+Battery::Battery(std::span<const SourceFile> files) : module_(std::make_shared<dsl::Module>()) {
+  for (const SourceFile& file : files) add(file);
+}
+
+void Battery::add(const SourceFile& source) {
+  const dsl::File file = dsl::parse_file(source.text);
+  const dsl::FileScope scope = dsl::scope_of(file);
+  for (const std::string& error : file.errors) {
+    rejections_.push_back({source.path, {}, {}, source.path + ":" + error});
+  }
+  for (const dsl::Function& function : file.functions) {
+    const std::string name(function.name.text);
+    if (is_differ(name)) continue;
+    const std::string task = own_task(name, source.path);
+    std::string error = function.error;
+    try {
+      if (error.empty()) {
+        solvers_.push_back({name, task, source.path, static_cast<int>(function.name.line),
+                            std::string(function.source), module_->add(function, scope)});
+      }
+    } catch (const dsl::SourceError& bad) {
+      error = bad.what();
+    }
+    if (!error.empty()) rejections_.push_back({source.path, name, task, source.path + ":" + error});
+  }
+}
+
+void Battery::keep(std::span<const std::size_t> positions) {
+  std::vector<Solver> kept;
+  kept.reserve(positions.size());
+  for (const std::size_t position : positions) kept.push_back(std::move(solvers_.at(position)));
+  solvers_ = std::move(kept);
+}
+
+SourceFile embedded_battery() { return {"<embedded>", std::string(kEmbeddedBattery)}; }
+
+}  // namespace arcbatt::engine

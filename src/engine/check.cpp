@@ -1,0 +1,68 @@
+#include "engine/check.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "engine/stopwatch.hpp"
+
+namespace arcbatt::engine {
+namespace {
+
+std::string shape_of(const arc::Grid& grid) {
+  return std::to_string(grid.height) + "x" + std::to_string(grid.width);
+}
+
+/// Empty if `output` is right. `expected` is null where it is unknown.
+std::string objection(const Score& score, const arc::Grid& output, const arc::Grid* expected) {
+  if (score.fault != Fault{}) return describe(score.fault);
+  if (output.cells.empty()) return "the result is not a grid";
+  if (expected == nullptr) return arc::is_picture(output) ? "" : "a colour is outside 0 to 9";
+  if (output.height != expected->height || output.width != expected->width) {
+    return "the result is " + shape_of(output) + ", not " + shape_of(*expected);
+  }
+  const auto first = std::ranges::mismatch(output.cells, expected->cells).in1 - output.cells.begin();
+  std::size_t wrong = 0;
+  for (std::size_t n = 0; n < output.cells.size(); ++n) {
+    wrong += output.cells[n] != expected->cells[n] ? 1 : 0;
+  }
+  if (wrong == 0) return {};
+  return std::to_string(wrong) + " of " + std::to_string(output.cells.size()) +
+         " cells differ; the first, (" + std::to_string(first / output.width) + ", " +
+         std::to_string(first % output.width) + "), is " + std::to_string(output.cells[first]) +
+         ", not " + std::to_string(expected->cells[first]);
+}
+
+}  // namespace
+
+Verdict check_solver(Engine& engine, std::uint32_t solver, std::uint32_t task,
+                     const arc::Solution& solution, int repeats) {
+  const std::vector<arc::Pair>& demos = engine.tasks()[task].demos;
+  std::vector<Evaluation> batch(demos.size() + engine.tasks()[task].test_inputs.size());
+  for (std::uint32_t grid = 0; grid < batch.size(); ++grid) batch[grid] = {solver, task, grid};
+  std::vector<Score> scores;
+  std::vector<arc::Grid> outputs;
+  engine.prepare(batch);
+  Verdict verdict{true, {}, std::numeric_limits<double>::infinity()};
+  for (int repeat = 0; repeat < std::max(repeats, 1); ++repeat) {
+    Stopwatch watch;
+    engine.evaluate(batch, scores, &outputs);
+    verdict.seconds = std::min(verdict.seconds, static_cast<double>(watch.lap()) * 1e-9);
+  }
+  for (std::size_t grid = 0; grid < batch.size() && verdict.passed; ++grid) {
+    const bool is_demo = grid < demos.size();
+    const std::size_t number = is_demo ? grid : grid - demos.size();
+    const arc::Grid* expected = is_demo ? &demos[number].output : nullptr;
+    if (!is_demo && number < solution.size()) {
+      if (const auto& known = solution[number]) expected = &*known;
+    }
+    const std::string why = objection(scores[grid], outputs[grid], expected);
+    verdict.passed = why.empty();
+    if (!verdict.passed) {
+      verdict.why.append(is_demo ? "demo " : "test ").append(std::to_string(number + 1));
+      verdict.why.append(": ").append(why);
+    }
+  }
+  return verdict;
+}
+
+}  // namespace arcbatt::engine

@@ -1,0 +1,74 @@
+#include "engine/engine.hpp"
+
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+
+#include "engine/batch.hpp"
+#include "engine/interpreter_executor.hpp"
+
+namespace arcbatt::engine {
+
+struct Engine::State {
+  State(const Battery& battery, std::span<const arc::Task> tasks, Options options)
+      : workshop{battery, tasks, std::move(options)} {}
+
+  Workshop workshop;
+  InterpreterExecutor interpreter{workshop};
+  std::vector<std::uint32_t> left_over;
+};
+
+Engine::Engine(const Battery& battery, std::span<const arc::Task> tasks, Options options)
+    : state_(std::make_unique<State>(battery, tasks, std::move(options))) {}
+
+Engine::~Engine() = default;
+
+void Engine::prepare(std::span<const Evaluation> batch) {
+  Workshop& workshop = state_->workshop;
+  for (const Evaluation& evaluation : batch) {
+    if (evaluation.solver >= battery().solvers().size() || evaluation.task >= tasks().size() ||
+        evaluation.grid >= tasks()[evaluation.task].demos.size() +
+                               tasks()[evaluation.task].test_inputs.size()) {
+      throw std::out_of_range("an evaluation names no solver or no grid of this engine");
+    }
+    workshop.boards.pack(evaluation.task);
+  }
+}
+
+void Engine::evaluate(std::span<const Evaluation> batch, std::vector<Score>& scores,
+                      std::vector<arc::Grid>* outputs, Deadline deadline) {
+  Workshop& workshop = state_->workshop;
+  prepare(batch);
+  scores.assign(batch.size(), {});
+  if (outputs != nullptr) outputs->resize(batch.size());
+  workshop.pulse.set_deadline(deadline);
+  const Batch work{batch, scores, outputs != nullptr ? std::span(*outputs) : std::span<arc::Grid>()};
+  state_->left_over.resize(batch.size());
+  std::iota(state_->left_over.begin(), state_->left_over.end(), 0);
+  state_->interpreter.run(work, state_->left_over);
+}
+
+std::size_t Engine::preferred_batch() const {
+  return state_->workshop.devices.card() != nullptr ? 1 << 18 : 1 << 10;
+}
+
+const Battery& Engine::battery() const { return state_->workshop.battery; }
+std::span<const arc::Task> Engine::tasks() const { return state_->workshop.tasks; }
+std::string Engine::isa() const { return state_->workshop.devices.cpu().name(); }
+std::string Engine::device_note() const { return state_->workshop.devices.note(); }
+
+std::string Engine::device() const {
+  const kernels::Device* const card = state_->workshop.devices.card();
+  return card != nullptr ? card->name() : "cpu";
+}
+
+Statistics Engine::statistics() const {
+  Statistics statistics = state_->workshop.statistics;
+  state_->workshop.devices.add_to(statistics);
+  state_->interpreter.add_to(statistics);
+  return statistics;
+}
+
+LoweringSummary Engine::lowering_summary() { return {}; }
+
+}  // namespace arcbatt::engine

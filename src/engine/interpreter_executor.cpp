@@ -1,0 +1,167 @@
+#include "engine/interpreter_executor.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "dsl/module.hpp"
+#include "engine/failures.hpp"
+
+namespace arcbatt::engine {
+namespace {
+
+/// These bound a slice's memory: a request can have 1,024 masks for an answer.
+constexpr std::size_t kRequestsInSlice = 256;
+constexpr std::size_t kOutputsInSlice = 1024;
+
+bool on_same_grid(const Evaluation& a, const Evaluation& b) {
+  return a.task == b.task && a.grid == b.grid;
+}
+
+/// What a node asks of the input grid, if all its other operands are constants.
+std::optional<GridRequest> request_of(const dsl::Graph& graph, const dsl::Node& node,
+                                      const kernels::Board& input) {
+  const auto operands = graph.operands(node);
+  if (dsl::kCosts[id_of(node.op)] != dsl::Cost::kKernel || operands[0] != dsl::Program::kInput) {
+    return std::nullopt;
+  }
+  // Any other node reads as None, which no kernel accepts.
+  std::array<dsl::Value, dsl::kMaxArity> rest;
+  for (std::size_t n = 1; n < operands.size(); ++n) rest[n - 1] = graph[operands[n]].constant;
+  return request_for(node.op, rest, input.height, input.width);
+}
+
+}  // namespace
+
+InterpreterExecutor::InterpreterExecutor(Workshop& workshop)
+    : workshop_(workshop),
+      interpreter_(workshop.battery.module().graph(), workshop.options.budget),
+      shortcuts_(workshop.devices),
+      outputs_(kOutputsInSlice) {
+  dsl::Machine& machine = interpreter_.machine();
+  machine.shortcuts = &shortcuts_;
+  machine.tick = [&pulse = workshop.pulse] { return pulse.beat(std::chrono::steady_clock::now()); };
+  if (workshop.options.profile) {
+    profile_.resize(dsl::primitives().size());
+    machine.profile = &profile_;
+  }
+}
+
+void InterpreterExecutor::run(const Batch& batch, Positions positions) {
+  while (!positions.empty()) {
+    positions = positions.subspan(plan(batch, positions));
+    requests_.run(workshop_.devices);
+    for (const Visit& visit : visits_) interpret(batch, visit);
+    compare_outputs(batch);
+  }
+}
+
+std::size_t InterpreterExecutor::plan(const Batch& batch, Positions positions) {
+  visits_.clear();
+  requests_.clear();
+  prepared_.clear();
+  std::size_t start = 0;
+  std::size_t count = 0;
+  for (; count < positions.size() && prepared_.size() < kRequestsInSlice; ++count) {
+    const Evaluation& evaluation = batch.evaluations[positions[count]];
+    if (count == 0 || !on_same_grid(evaluation, batch.evaluations[positions[count - 1]])) {
+      visits_.push_back({{}, prepared_.size(), 0});
+      start = count;
+    }
+    visits_.back().positions = positions.subspan(start, count + 1 - start);
+    request_for_input(evaluation, visits_.back());
+  }
+  return count;
+}
+
+void InterpreterExecutor::request_for_input(const Evaluation& evaluation, Visit& visit) {
+  const kernels::Board* const input = workshop_.boards.find(workshop_.boards.position_of(evaluation));
+  // A profile books a kernel's time to its primitive, so nothing is computed ahead.
+  if (input == nullptr || workshop_.options.profile) return;
+  const dsl::Module& module = workshop_.battery.module();
+  for (const dsl::Step& step :
+       module.program(workshop_.battery.solvers()[evaluation.solver].program).steps) {
+    const auto request = request_of(module.graph(), module.graph()[step.node], *input);
+    const auto known = std::span(prepared_).subspan(visit.first_prepared);
+    if (request && std::ranges::count(known, *request, &KernelShortcuts::Prepared::request) == 0) {
+      prepared_.push_back({*request, requests_.add(*input, *request)});
+      ++visit.prepared_count;
+    }
+  }
+}
+
+void InterpreterExecutor::interpret(const Batch& batch, const Visit& visit) {
+  const Evaluation& first = batch.evaluations[visit.positions.front()];
+  const arc::Task& task = workshop_.tasks[first.task];
+  const arc::Grid& input = input_of(task, first.grid);
+  interpreter_.set_input(input, task.demos);
+  shortcuts_.set_input(dsl::view_of(input), requests_,
+                       std::span(prepared_).subspan(visit.first_prepared, visit.prepared_count));
+  Stopwatch watch;
+  for (const std::uint32_t position : visit.positions) {
+    const Solver& solver = workshop_.battery.solvers()[batch.evaluations[position].solver];
+    dsl::Result result{{}, {dsl::Reason::kDeadline}};
+    if (workshop_.pulse.beat(watch.now())) {
+      result = interpreter_.run(workshop_.battery.module().program(solver.program));
+      ++workshop_.statistics.interpreted_evaluations;
+    }
+    // What a tape spent before it left the board is part of the evaluation's time.
+    const std::uint64_t earlier = batch.scores[position].nanoseconds;
+    batch.scores[position] = result.failure ? score_of(result.failure) : Score{};
+    score(batch, position, result.value);
+    const std::uint64_t elapsed = watch.lap();
+    workshop_.statistics.interpreter_nanoseconds += elapsed;
+    batch.scores[position].nanoseconds =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(earlier + elapsed, UINT32_MAX));
+    if (comparisons_.size() == kOutputsInSlice) {
+      compare_outputs(batch);
+      watch.lap();
+    }
+  }
+}
+
+void InterpreterExecutor::score(const Batch& batch, std::uint32_t position, dsl::Value value) {
+  if (!batch.outputs.empty()) batch.outputs[position] = dsl::to_grid(value);
+  const Evaluation& evaluation = batch.evaluations[position];
+  const arc::Grid* const expected = expected_of(workshop_.tasks[evaluation.task], evaluation.grid);
+  if (expected == nullptr || value.kind() != dsl::Kind::kGrid ||
+      std::cmp_not_equal(value.size(), expected->height) ||
+      std::cmp_not_equal(value.width(), expected->width)) {
+    return;
+  }
+  const auto* const board = workshop_.boards.find(workshop_.boards.position_of(evaluation) + 1);
+  kernels::Board& output = outputs_[comparisons_.size()];
+  if (board != nullptr &&
+      workshop_.devices.cpu().pack(value.cells().data(), expected->height, expected->width, output)) {
+    comparisons_.push_back({&output, board});
+    compared_positions_.push_back(position);
+  } else {
+    mark(batch.scores[position], *expected,
+         std::inner_product(expected->cells.begin(), expected->cells.end(), value.cells().begin(),
+                            std::size_t{0}, std::plus(), std::equal_to()));
+  }
+}
+
+void InterpreterExecutor::compare_outputs(const Batch& batch) {
+  verdicts_.resize(comparisons_.size());
+  workshop_.devices.run(Kernel::kCompare, comparisons_.size(),
+                        [&](kernels::Device& device) { device.compare(comparisons_, verdicts_); });
+  for (std::size_t n = 0; n < verdicts_.size(); ++n) {
+    const Evaluation& evaluation = batch.evaluations[compared_positions_[n]];
+    mark(batch.scores[compared_positions_[n]],
+         workshop_.tasks[evaluation.task].demos[evaluation.grid].output, verdicts_[n].equal_cells);
+  }
+  comparisons_.clear();
+  compared_positions_.clear();
+}
+
+void InterpreterExecutor::add_to(Statistics& statistics) const {
+  statistics.shared_hits += interpreter_.shared_hits();
+  for (std::size_t id = 1; id < profile_.size(); ++id) {
+    if (profile_[id].calls == 0) continue;
+    const std::string name(dsl::primitives()[static_cast<dsl::PrimitiveId>(id)].name);
+    statistics.primitives[name] = {profile_[id].calls, profile_[id].nanoseconds};
+  }
+}
+
+}  // namespace arcbatt::engine

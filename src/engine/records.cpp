@@ -1,0 +1,35 @@
+#include "engine/records.hpp"
+
+#include "dsl/failure.hpp"
+#include "dsl/primitives.hpp"
+
+namespace arcbatt::engine {
+
+std::string outcome_name(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::kRight: return "right";
+    case Outcome::kWrong: return "wrong";
+    case Outcome::kFailed: return "failed";
+    case Outcome::kOverBudget: return "over_budget";
+    case Outcome::kTimedOut: return "timed_out";
+    case Outcome::kNoAnswer: return "no_answer";
+  }
+  return {};
+}
+
+std::string primitive_name(const Fault& fault) {
+  return std::string(dsl::primitives()[fault.primitive].name);
+}
+
+std::string reason_text(const Fault& fault) {
+  return std::string(dsl::reason_text(static_cast<dsl::Reason>(fault.reason)));
+}
+
+std::string describe(const Fault& fault) {
+  std::string text;
+  if (fault.line != 0) text.append("line ").append(std::to_string(fault.line)).append(": ");
+  if (fault.primitive != dsl::kNoPrimitive) text.append(primitive_name(fault)).append(": ");
+  return text + reason_text(fault);
+}
+
+}  // namespace arcbatt::engine

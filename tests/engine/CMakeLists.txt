@@ -1,0 +1,1 @@
+arcbatt_test(engine arcbatt_engine arcbatt_cuda)
