@@ -145,7 +145,8 @@ NodeId Compiler::global(const Token& token, const Expression* definition) {
   }
   if (const auto& known = globals_[token.text]) return *known;
   if (++global_depth_ > kMaxGlobalDepth) {
-    throw SourceError(token, backquoted(token.text) + " is defined by itself, or through too many names");
+    throw SourceError(token,
+                      backquoted(token.text) + " is defined by itself, or through too many names");
   }
   const NodeId node = expression(*definition);
   --global_depth_;
@@ -155,16 +156,18 @@ NodeId Compiler::global(const Token& token, const Expression* definition) {
 
 void Compiler::unknown(const Token& token) const {
   // A near miss is a third of the name at most, so short names get only a change of case.
-  std::pair<std::size_t, std::string_view> nearest{std::min<std::size_t>(token.text.size() / 3, 4) + 1, {}};
+  std::pair<std::size_t, std::string_view> nearest{
+      std::min<std::size_t>(token.text.size() / 3, 4) + 1, {}};
   const auto consider = [&](std::string_view candidate) {
     if (candidate.starts_with('_') || token.text.size() > 64) return;
     nearest = std::min(nearest, {edit_distance(token.text, candidate), candidate});
   };
   for (const auto& [candidate, value] : table_.names()) consider(candidate);
   for (const auto& [candidate, node] : locals_) consider(candidate);
-  throw SourceError(token,
-                    backquoted(token.text) + " is not defined" +
-                        (nearest.second.empty() ? "" : "; did you mean " + backquoted(nearest.second) + "?"));
+  throw SourceError(
+      token,
+      backquoted(token.text) + " is not defined" +
+          (nearest.second.empty() ? "" : "; did you mean " + backquoted(nearest.second) + "?"));
 }
 
 const Primitive* Compiler::primitive_at(NodeId id) const {
@@ -208,7 +211,8 @@ Compiler::Nodes Compiler::by_parameter(const Expression& syntax, const Primitive
       return parameter.name == argument.keyword ||
              (parameter.name == "value" && argument.keyword == "color");
     };
-    const auto named = std::ranges::find_if(callee.parameters, is_named) - callee.parameters.begin();
+    const auto named =
+        std::ranges::find_if(callee.parameters, is_named) - callee.parameters.begin();
     const std::size_t position = argument.keyword.empty() ? n : named;
     if (position >= given.size() || filled[position]) {
       throw SourceError(argument.token, backquoted(argument.keyword) +
@@ -256,7 +260,8 @@ NodeId Compiler::inline_body(const Primitive& callee, Nodes arguments) {
 NodeId Compiler::operation(Op op, const Nodes& operands) {
   if (const auto folded = fold(op, operands)) return *folded;
   const NodeId node = graph_.operation(op, operands, program_.language);
-  if (computed_.insert(node).second) program_.steps.push_back({node, blame_.line, blame_.primitive});
+  if (computed_.insert(node).second)
+    program_.steps.push_back({node, blame_.line, blame_.primitive});
   program_.reads_demos = program_.reads_demos || std::ranges::count(operands, Program::kDemos) != 0;
   return node;
 }

@@ -92,7 +92,8 @@ class Lexer {
 
   Token next_token() {
     const std::size_t start = at_;
-    Token token{TokenKind::kEnd, new_line_, line_, static_cast<std::uint32_t>(start - line_start_), {}};
+    Token token{
+        TokenKind::kEnd, new_line_, line_, static_cast<std::uint32_t>(start - line_start_), {}};
     token.kind = scan();
     token.text = text_.substr(start, at_ - start);
     new_line_ = false;

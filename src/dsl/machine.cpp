@@ -157,8 +157,8 @@ Value Machine::run_body(const Primitive& primitive, Arguments args) {
         operands.values[count++] = slots.values[operand];
       }
       const Arguments given(operands.values.data(), count);
-      slots.values[id] =
-          node.kind == NodeKind::kOperation ? run(node.op, given) : call(given[0], given.subspan(1));
+      slots.values[id] = node.kind == NodeKind::kOperation ? run(node.op, given)
+                                                           : call(given[0], given.subspan(1));
       if (failed()) return {};
     }
   }

@@ -12,10 +12,10 @@ namespace {
 constexpr int kMaxDepth = 200;
 
 constexpr std::array<std::string_view, 32> kKeywords = {
-    "and",  "as",       "assert", "async", "await",   "break",  "class", "continue",
-    "def",  "del",      "elif",   "else",  "except",  "finally", "for",  "from",
-    "global", "if",     "import", "in",    "is",      "lambda", "nonlocal", "not",
-    "or",   "pass",     "raise",  "return", "try",    "while",  "with",  "yield"};
+    "and",    "as",   "assert", "async",  "await",  "break",   "class",    "continue",
+    "def",    "del",  "elif",   "else",   "except", "finally", "for",      "from",
+    "global", "if",   "import", "in",     "is",     "lambda",  "nonlocal", "not",
+    "or",     "pass", "raise",  "return", "try",    "while",   "with",     "yield"};
 
 bool is_keyword(const Token& token) { return std::ranges::binary_search(kKeywords, token.text); }
 
@@ -32,7 +32,8 @@ std::string quoted(const Token& token) {
 std::int64_t parse_integer(const Token& token, bool negative) {
   std::string digits(token.text);
   std::erase(digits, '_');
-  const char prefix = digits.size() > 2 && digits[0] == '0' ? static_cast<char>(digits[1] | 0x20) : ' ';
+  const char prefix =
+      digits.size() > 2 && digits[0] == '0' ? static_cast<char>(digits[1] | 0x20) : ' ';
   const int base = prefix == 'x' ? 16 : prefix == 'o' ? 8 : prefix == 'b' ? 2 : 10;
   if (base != 10) digits.erase(0, 2);
   if (negative) digits.insert(digits.begin(), '-');
@@ -98,7 +99,9 @@ class Parser {
   [[nodiscard]] bool done() const { return at_ == end_; }
 
  private:
-  [[nodiscard]] bool at_line_end() const { return at_ == end_ || (at_->starts_line && at_ != line_); }
+  [[nodiscard]] bool at_line_end() const {
+    return at_ == end_ || (at_->starts_line && at_ != line_);
+  }
   [[nodiscard]] bool sees(std::string_view text) const { return !at_line_end() && at_->is(text); }
 
   bool accept(std::string_view text) {
@@ -120,7 +123,8 @@ class Parser {
   [[noreturn]] void unexpected(const std::string& wanted) const {
     if (at_line_end()) {
       const Token& last = at_ == line_ ? *at_ : *(at_ - 1);
-      throw SourceError(last, "expected " + wanted + (at_ == line_ ? "" : " after " + quoted(last)));
+      throw SourceError(last,
+                        "expected " + wanted + (at_ == line_ ? "" : " after " + quoted(last)));
     }
     if (is_keyword(*at_) && !at_->is("return")) outside_language(*at_);
     throw SourceError(*at_, "expected " + wanted + ", not " + quoted(*at_));

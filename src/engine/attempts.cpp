@@ -26,7 +26,8 @@ class Window {
       most_demos = std::max(most_demos, demos);
       if (options_.all) record->matrix.resize((first_solver + solvers) * demos);
       for (std::uint32_t n = 0; n < solvers; ++n) {
-        attempts_.push_back({record, {.solver = first_solver + n, .fault = {}, .outcome = Outcome::kRight}, {}});
+        attempts_.push_back(
+            {record, {.solver = first_solver + n, .fault = {}, .outcome = Outcome::kRight}, {}});
       }
     }
     // With `all` no attempt stops early, so every demo can go in one batch.
@@ -78,8 +79,9 @@ class Window {
   }
 
   void try_demos(std::size_t first, std::size_t end) {
-    evaluate([&](const arc::Task& task) { return std::pair(first, std::min(end, task.demos.size())); },
-             [&](const AttemptRecord& record) { return record.outcome == Outcome::kRight; }, nullptr);
+    evaluate(
+        [&](const arc::Task& task) { return std::pair(first, std::min(end, task.demos.size())); },
+        [&](const AttemptRecord& record) { return record.outcome == Outcome::kRight; }, nullptr);
     for (std::size_t n = 0; n < scores_.size(); ++n) {
       const Score& score = scores_[n];
       AttemptRecord& record = owners_[n]->record;
@@ -107,8 +109,9 @@ class Window {
     const auto tests = [](const arc::Task& task) {
       return std::pair(task.demos.size(), task.demos.size() + task.test_inputs.size());
     };
-    evaluate(tests, [](const AttemptRecord& record) { return record.outcome == Outcome::kRight; },
-             &outputs_);
+    evaluate(
+        tests, [](const AttemptRecord& record) { return record.outcome == Outcome::kRight; },
+        &outputs_);
     for (std::size_t n = 0; n < scores_.size(); ++n) {
       AttemptRecord& record = owners_[n]->record;
       if (record.outcome != Outcome::kRight) continue;
@@ -117,7 +120,8 @@ class Window {
         owners_[n]->answers.push_back(std::move(outputs_[n]));
       } else {
         const bool late = scores_[n].outcome == Outcome::kTimedOut;
-        stop(record, batch_[n].grid, late ? Outcome::kTimedOut : Outcome::kNoAnswer, scores_[n].fault);
+        stop(record, batch_[n].grid, late ? Outcome::kTimedOut : Outcome::kNoAnswer,
+             scores_[n].fault);
       }
     }
   }

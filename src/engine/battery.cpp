@@ -20,7 +20,8 @@ std::string own_task(std::string_view name, const std::filesystem::path& file) {
   if (name != "solve") return {};
   for (auto folder = std::filesystem::absolute(file).lexically_normal().parent_path();
        folder.has_filename(); folder = folder.parent_path()) {
-    if (folder.filename().string().starts_with("solve_")) return own_task(folder.filename().string(), {});
+    if (folder.filename().string().starts_with("solve_"))
+      return own_task(folder.filename().string(), {});
   }
   return file.stem().string();
 }

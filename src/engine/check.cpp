@@ -20,7 +20,8 @@ std::string objection(const Score& score, const arc::Grid& output, const arc::Gr
   if (output.height != expected->height || output.width != expected->width) {
     return "the result is " + shape_of(output) + ", not " + shape_of(*expected);
   }
-  const auto first = std::ranges::mismatch(output.cells, expected->cells).in1 - output.cells.begin();
+  const auto first =
+      std::ranges::mismatch(output.cells, expected->cells).in1 - output.cells.begin();
   std::size_t wrong = 0;
   for (std::size_t n = 0; n < output.cells.size(); ++n) {
     wrong += output.cells[n] != expected->cells[n] ? 1 : 0;

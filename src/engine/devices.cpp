@@ -34,7 +34,8 @@ std::optional<std::string> reason_to_stay_on_cpu(DeviceChoice choice, std::uint6
 }
 
 Devices::Devices(const Options& options) : options_(options), cpu_(choose_cpu(options.isa)) {
-  if (options.device == DeviceChoice::kCpu || (options.device == DeviceChoice::kAuto && !options.card)) {
+  if (options.device == DeviceChoice::kCpu ||
+      (options.device == DeviceChoice::kAuto && !options.card)) {
     return;
   }
   Stopwatch watch;

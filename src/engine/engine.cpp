@@ -27,8 +27,8 @@ void Engine::prepare(std::span<const Evaluation> batch) {
   Workshop& workshop = state_->workshop;
   for (const Evaluation& evaluation : batch) {
     if (evaluation.solver >= battery().solvers().size() || evaluation.task >= tasks().size() ||
-        evaluation.grid >= tasks()[evaluation.task].demos.size() +
-                               tasks()[evaluation.task].test_inputs.size()) {
+        evaluation.grid >=
+            tasks()[evaluation.task].demos.size() + tasks()[evaluation.task].test_inputs.size()) {
       throw std::out_of_range("an evaluation names no solver or no grid of this engine");
     }
     workshop.boards.pack(evaluation.task);
@@ -42,7 +42,8 @@ void Engine::evaluate(std::span<const Evaluation> batch, std::vector<Score>& sco
   scores.assign(batch.size(), {});
   if (outputs != nullptr) outputs->resize(batch.size());
   workshop.pulse.set_deadline(deadline);
-  const Batch work{batch, scores, outputs != nullptr ? std::span(*outputs) : std::span<arc::Grid>()};
+  const Batch work{batch, scores,
+                   outputs != nullptr ? std::span(*outputs) : std::span<arc::Grid>()};
   state_->left_over.resize(batch.size());
   std::iota(state_->left_over.begin(), state_->left_over.end(), 0);
   state_->interpreter.run(work, state_->left_over);

@@ -85,9 +85,7 @@ void RequestBatch::launch(kernels::Device& device, Kernel kernel) {
     case Kernel::kOrient:
       oriented_.resize(orient_items_.size());
       return device.orient(orient_items_, oriented_);
-    default:
-      shifted_.resize(shift_items_.size());
-      return device.shift(shift_items_, shifted_);
+    default: shifted_.resize(shift_items_.size()); return device.shift(shift_items_, shifted_);
   }
 }
 

@@ -75,7 +75,8 @@ std::size_t InterpreterExecutor::plan(const Batch& batch, Positions positions) {
 }
 
 void InterpreterExecutor::request_for_input(const Evaluation& evaluation, Visit& visit) {
-  const kernels::Board* const input = workshop_.boards.find(workshop_.boards.position_of(evaluation));
+  const kernels::Board* const input =
+      workshop_.boards.find(workshop_.boards.position_of(evaluation));
   // A profile books a kernel's time to its primitive, so nothing is computed ahead.
   if (input == nullptr || workshop_.options.profile) return;
   const dsl::Module& module = workshop_.battery.module();
@@ -131,8 +132,8 @@ void InterpreterExecutor::score(const Batch& batch, std::uint32_t position, dsl:
   }
   const auto* const board = workshop_.boards.find(workshop_.boards.position_of(evaluation) + 1);
   kernels::Board& output = outputs_[comparisons_.size()];
-  if (board != nullptr &&
-      workshop_.devices.cpu().pack(value.cells().data(), expected->height, expected->width, output)) {
+  if (board != nullptr && workshop_.devices.cpu().pack(value.cells().data(), expected->height,
+                                                       expected->width, output)) {
     comparisons_.push_back({&output, board});
     compared_positions_.push_back(position);
   } else {

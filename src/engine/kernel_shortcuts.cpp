@@ -63,7 +63,8 @@ bool place(Value patch, kernels::Point origin, Mask& cells, kernels::Board* colo
     if (colours != nullptr) {
       const int colour = dsl::key_colour(key);
       const bool is_second_colour = (cells.rows[i] >> j & 1) != 0;
-      if (colour < kernels::kMinColor || colour > kernels::kMaxColor || is_second_colour) return false;
+      if (colour < kernels::kMinColor || colour > kernels::kMaxColor || is_second_colour)
+        return false;
       for (int p = 0; p < kernels::kPlanes; ++p) {
         colours->planes[p].rows[i] |= static_cast<std::uint32_t>(colour >> p & 1) << j;
       }

@@ -17,7 +17,8 @@ Value on_containers(Machine& machine, Op op, Value a, Value b) {
     return machine.run(Op::kDifference, std::array{a, b});
   }
   if (op == Op::kMultiply && (a.is_tuple() ? b.is_integer() : b.is_tuple() && a.is_integer())) {
-    const Value copies = machine.run(Op::kRepeat, a.is_tuple() ? std::array{a, b} : std::array{b, a});
+    const Value copies =
+        machine.run(Op::kRepeat, a.is_tuple() ? std::array{a, b} : std::array{b, a});
     return machine.run(Op::kMerge, {&copies, 1});
   }
   return machine.fail(Reason::kNotInteger);

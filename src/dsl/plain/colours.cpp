@@ -64,7 +64,8 @@ Value ColourCount(Machine& machine, Arguments args) {
   return with_colours(machine, args[0], [&]<class Colour>(std::span<const Colour> colours) {
     if (std::is_same_v<Colour, Byte> && !is_byte(wanted)) return Value::integer(0);
     const Colour colour = Table<Colour>::colour(wanted);
-    return Value::integer(std::ranges::count_if(colours, [&](Colour c) { return same(c, colour); }));
+    return Value::integer(
+        std::ranges::count_if(colours, [&](Colour c) { return same(c, colour); }));
   });
 }
 

@@ -80,7 +80,8 @@ class ObjectFinder {
       // Stepping back from row or column 0 wraps round, and so is out of range too.
       for (const std::size_t y : {i - 1, i, i + 1}) {
         for (const std::size_t x : {j - 1, j, j + 1}) {
-          if (y >= grid_.height() || x >= grid_.width() || (!diagonal_ && y != i && x != j)) continue;
+          if (y >= grid_.height() || x >= grid_.width() || (!diagonal_ && y != i && x != j))
+            continue;
           const std::size_t next = y * grid_.width() + x;
           if (taken_[next] != 0 || (one_colour_ && !same(grid_.row(y)[x], colour))) continue;
           taken_[next] = 1;
@@ -152,7 +153,8 @@ Value AsObject(Machine& machine, Arguments args) {
 Value OfColour(Machine& machine, Arguments args) {
   return with_table(machine, args[0], {args[1]}, [&](const auto& grid) {
     const auto wanted = grid.colour(args[1]);
-    return cells_where(machine, grid, Kind::kIndices, [&](auto cell) { return same(cell, wanted); });
+    return cells_where(machine, grid, Kind::kIndices,
+                       [&](auto cell) { return same(cell, wanted); });
   });
 }
 
@@ -209,7 +211,8 @@ Value Frontiers(Machine& machine, Arguments args) {
   if (!has_first_row(machine, args[0]) || !has_tuple_rows(machine, args[0])) return {};
   return with_table(machine, args[0], {}, [&](const auto& grid) {
     ItemBuilder lines(machine);
-    const auto line = [&](std::size_t top, std::size_t left, std::size_t rows, std::size_t columns) {
+    const auto line = [&](std::size_t top, std::size_t left, std::size_t rows,
+                          std::size_t columns) {
       PatchBuilder cells(machine, object_kind(machine));
       for (std::int64_t i = place(top); i < place(top + rows); ++i) {
         for (std::int64_t j = place(left); j < place(left + columns); ++j) {

@@ -99,7 +99,8 @@ Value Height(Machine& machine, Arguments args) {
 
 Value Width(Machine& machine, Arguments args) {
   if (machine.container(args[0]).size() == 0) return length(0);
-  if (args[0].is_tuple()) return has_first_row(machine, args[0]) ? length(args[0][0].size()) : Value();
+  if (args[0].is_tuple())
+    return has_first_row(machine, args[0]) ? length(args[0][0].size()) : Value();
   return Value::integer(narrow(machine, PatchView(machine, args[0]).bounds().width()));
 }
 
@@ -114,7 +115,9 @@ Value Square(Machine& machine, Arguments args) {
 }
 
 Value Uppermost(Machine& machine, Arguments args) { return edge(machine, args[0], &Bounds::top); }
-Value Lowermost(Machine& machine, Arguments args) { return edge(machine, args[0], &Bounds::bottom); }
+Value Lowermost(Machine& machine, Arguments args) {
+  return edge(machine, args[0], &Bounds::bottom);
+}
 Value Leftmost(Machine& machine, Arguments args) { return edge(machine, args[0], &Bounds::left); }
 Value Rightmost(Machine& machine, Arguments args) { return edge(machine, args[0], &Bounds::right); }
 
@@ -151,7 +154,7 @@ Value CenterOfMass(Machine& machine, Arguments args) {
     columns += place.j;
   });
   return pair_of(machine, narrow(machine, floor_divide(rows, args[0].size())),
-                   narrow(machine, floor_divide(columns, args[0].size())));
+                 narrow(machine, floor_divide(columns, args[0].size())));
 }
 
 Value Bordering(Machine& machine, Arguments args) {
@@ -182,7 +185,8 @@ Value Manhattan(Machine& machine, Arguments args) {
   const PatchView b(machine, args[1]);
   if (a.empty() || b.empty()) return machine.in_dialect() ? Value() : machine.fail(Reason::kEmpty);
   Wide least = Wide{1} << 100;
-  for_each_offset(a, b, [&](Wide i, Wide j) { least = std::min(least, magnitude(i) + magnitude(j)); });
+  for_each_offset(a, b,
+                  [&](Wide i, Wide j) { least = std::min(least, magnitude(i) + magnitude(j)); });
   return Value::integer(narrow(machine, least));
 }
 

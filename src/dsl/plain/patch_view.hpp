@@ -17,7 +17,9 @@ inline std::int64_t narrow(Machine& machine, Wide number) {
   return narrowed;
 }
 
-inline Wide floor_divide(Wide a, Wide b) { return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0); }
+inline Wide floor_divide(Wide a, Wide b) {
+  return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
+}
 
 struct Point {
   std::int64_t i = 0;

@@ -43,7 +43,8 @@ Value extreme(Machine& machine, Value container, bool largest) {
 }
 
 std::optional<Keyed> best_by_function(Machine& machine, Arguments args, bool largest) {
-  return best_of(machine, args[0], largest, [&](Value item) { return machine.call(args[1], item); });
+  return best_of(machine, args[0], largest,
+                 [&](Value item) { return machine.call(args[1], item); });
 }
 
 Value best_item(Machine& machine, Arguments args, bool largest) {

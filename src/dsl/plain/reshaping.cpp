@@ -44,7 +44,8 @@ Value turn_grid(Machine& machine, Value value, Turn turn) {
       (turn.columns && !has_tuple_rows(machine, value))) {
     return {};
   }
-  return with_table(machine, value, {}, [&](const auto& grid) { return turned(machine, grid, turn); });
+  return with_table(machine, value, {},
+                    [&](const auto& grid) { return turned(machine, grid, turn); });
 }
 
 /// A patch turns within its bounding box, whose upper left corner stays in place.
@@ -321,7 +322,8 @@ Value Downscale(Machine& machine, Arguments args) {
     for (std::size_t j = grid.narrowest(); j < grid.width(); ++j) {
       if (on_step(j)) return machine.fail(Reason::kOutOfRange);
     }
-    return sieved(machine, grid, on_step, [&](std::size_t j) { return j < grid.width() && on_step(j); });
+    return sieved(machine, grid, on_step,
+                  [&](std::size_t j) { return j < grid.width() && on_step(j); });
   });
 }
 
