@@ -7,8 +7,8 @@ add_library(arcbatt_cli STATIC ${sources})
 target_link_libraries(arcbatt_cli PUBLIC arcbatt_cluster arcbatt_io PRIVATE CLI11::CLI11)
 set_source_files_properties(program.cpp PROPERTIES
   COMPILE_DEFINITIONS ARCBATT_VERSION="${PROJECT_VERSION}")
-# It runs once, for a fraction of a millisecond, and optimising CLI11 doubles its build time.
-set_source_files_properties(parse.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Optimising CLI11 further takes long, and saves nothing at start-up.
+set_source_files_properties(parse.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(arcbatt main.cpp)
 target_link_libraries(arcbatt PRIVATE arcbatt_cli)

@@ -81,9 +81,13 @@ void add_memory_limit(CLI::App& app, std::uint64_t& bytes) {
   const std::string help = "Memory for one evaluation, as 512K, 64M or 2G (default " +
                            std::to_string(bytes >> 20) + "M)";
   add_value(app, "--max-memory", "SIZE", help, [&bytes](const std::string& text) {
-    std::string digits = text;
-    const bool understood = CLI::AsSizeValue(false)(digits).empty();
-    bytes = understood ? std::strtoull(digits.c_str(), nullptr, 10) : 0;
+    try {
+      std::string digits = text;
+      bytes =
+          CLI::AsSizeValue(false)(digits).empty() ? std::strtoull(digits.c_str(), nullptr, 10) : 0;
+    } catch (const CLI::ValidationError&) {
+      bytes = 0;
+    }
     if (bytes == 0 || text.starts_with('-')) reject("--max-memory", text, "a size such as 64M");
   });
 }
@@ -124,7 +128,7 @@ CLI::Option* add_task_options(CLI::App& app, io::TaskSources& tasks, io::Selecti
       app.add_option("TASKS", tasks.paths, "Task files, folders of them, or Kaggle's files");
   app.option_defaults()->group("Tasks");
   app.add_option("--split", tasks.splits, "Take only these of Kaggle's splits")
-      ->type_name("")
+      ->type_name("NAME")
       ->delimiter(',')
       ->check(CLI::IsMember({"training", "evaluation", "test"}));
   app.add_option("--solutions", tasks.solutions, "Test outputs, if not beside the challenges")

@@ -49,6 +49,7 @@ struct CloseFile {
 std::string read_bytes(const std::string& path) {
   const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
   if (!file) throw arc::InputError(path + ": " + std::strerror(errno));
+  std::setvbuf(file.get(), nullptr, _IONBF, 0);
   std::string bytes;
   char block[1 << 16];
   while (const std::size_t size = std::fread(block, 1, sizeof block, file.get())) {

@@ -1,11 +1,13 @@
 #include "io/output_file.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <optional>
 #include <set>
 
 #include "arc/input_error.hpp"
@@ -16,6 +18,12 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path resolved(const std::string& path) { return fs::weakly_canonical(fs::absolute(path)); }
+
+std::optional<std::pair<dev_t, ino_t>> identity_of(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return std::pair(status.st_dev, status.st_ino);
+}
 
 }  // namespace
 
@@ -62,10 +70,10 @@ void check_outputs(const std::vector<std::string>& outputs,
   for (const std::string& output : outputs) {
     const OutputFile trial(output);
     if (!targets.insert(resolved(output)).second) trial.fail("another output has the same path");
-    if (!fs::exists(output)) continue;
+    const auto earlier = identity_of(output);
+    if (!earlier) continue;
     for (const std::string& input : inputs) {
-      std::error_code no_file;
-      if (fs::equivalent(output, input, no_file)) trial.fail("it is an input of this run");
+      if (identity_of(input) == earlier) trial.fail("it is an input of this run");
     }
   }
 }

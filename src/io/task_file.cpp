@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "arc/input_error.hpp"
+#include "io/grid_document.hpp"
 #include "io/task_json.hpp"
 #include "io/text.hpp"
 
@@ -13,9 +14,6 @@ namespace arcbatt::io {
 namespace {
 
 using rapidjson::Value;
-
-/// The iterative parser cannot overflow the stack on deep nesting.
-constexpr unsigned kParseFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseStopWhenDoneFlag;
 
 bool has(const Value& value, const char* key) { return value.IsObject() && value.HasMember(key); }
 
@@ -72,8 +70,8 @@ class FileParser {
     if (stream.Tell() == text_.size()) throw arc::InputError(path_ + ": the file is empty");
     while (stream.Tell() < text_.size()) {
       const std::size_t line = line_at(stream.Tell());
-      rapidjson::Document document;
-      if (document.ParseStream<kParseFlags>(stream).HasParseError()) fail_to_parse(document);
+      GridDocument document(stream);
+      if (const auto result = document.read(); result.IsError()) fail_to_parse(result);
       rapidjson::SkipWhitespace(stream);
       is_lines = is_lines || stream.Peek() == '{' || stream.Peek() == '[';
       place_ = is_lines ? path_ + ":" + std::to_string(line) : path_;
@@ -99,13 +97,25 @@ class FileParser {
                           std::to_string(offset - line_start + 1) + ": invalid JSON: " + cause);
   }
 
-  [[noreturn]] void fail_to_parse(const rapidjson::Document& document) {
-    const std::size_t offset = document.GetErrorOffset();
+  [[noreturn]] void fail_to_parse(const rapidjson::ParseResult& result) {
+    const std::size_t offset = result.Offset();
+    if (result.Code() == rapidjson::kParseErrorTermination) fail_at(offset, "nested too deeply");
     if (offset >= text_.size()) fail_at(text_.size(), "unexpected end: the file is cut short");
     if (text_[offset] == '\0') fail_at(offset, "a zero byte: this is not a text file");
-    std::string cause = rapidjson::GetParseError_En(document.GetParseError());
+    std::string cause = rapidjson::GetParseError_En(result.Code());
     cause.pop_back();
-    fail_at(offset, lower_case(cause));
+    fail_at(offset, lower_case(cause) + ", near: " + excerpt(offset));
+  }
+
+  /// The text around `offset`, on one line of ASCII.
+  [[nodiscard]] std::string excerpt(std::size_t offset) const {
+    constexpr std::size_t kEachSide = 12;
+    const std::size_t before = std::min(offset, kEachSide);
+    std::string text = text_.substr(offset - before, before + kEachSide);
+    for (char& c : text) {
+      if (c < ' ' || c > '~') c = c == '\n' || c == '\r' || c == '\t' ? ' ' : '?';
+    }
+    return text;
   }
 
   void add_task(std::string id, const Value& value, std::string_view group = {}) {

@@ -15,6 +15,7 @@ namespace {
 using rapidjson::Value;
 
 constexpr int kNoColour = -1;
+constexpr std::size_t kUsualCells = 900;
 
 int colour_of(const Value& cell) {
   if (cell.IsUint()) return cell.GetUint() <= 9 ? cell.GetInt() : kNoColour;
@@ -83,20 +84,24 @@ arc::Grid TaskJson::grid(const Value& value, const Place& place) const {
     ++grid.height;
     if (!row.IsArray()) fail(row_text() + ": expected a list of colours, found " + describe(row));
     if (row.Empty()) fail(row_text() + ": the row is empty");
-    if (grid.height == 1) grid.width = static_cast<int>(row.Size());
+    if (grid.height == 1) {
+      grid.width = static_cast<int>(row.Size());
+      grid.cells.reserve(std::min(std::size_t{value.Size()} * row.Size(), kUsualCells));
+    }
     if (static_cast<int>(row.Size()) != grid.width) {
       fail(row_text() + ": ragged grid: this row has " + count_of(row.Size(), "cell") +
            ", and row 1 has " + std::to_string(grid.width));
     }
     const std::size_t start = grid.cells.size();
     grid.cells.resize(start + row.Size());
-    for (rapidjson::SizeType j = 0; j < row.Size(); ++j) {
-      const int colour = colour_of(row[j]);
+    std::int8_t* next = &grid.cells[start];
+    for (const Value& cell : row.GetArray()) {
+      const int colour = colour_of(cell);
       if (colour == kNoColour) {
-        fail(row_text() + ", column " + std::to_string(j + 1) + ": " + describe(row[j]) +
-             " is not a colour, a whole number from 0 to 9");
+        fail(row_text() + ", column " + std::to_string(&cell - row.Begin() + 1) + ": " +
+             describe(cell) + " is not a colour, a whole number from 0 to 9");
       }
-      grid.cells[start + j] = static_cast<std::int8_t>(colour);
+      *next++ = static_cast<std::int8_t>(colour);
     }
   }
   return grid;

@@ -41,7 +41,9 @@ std::string split_of_file(const fs::path& path) {
 }
 
 /// Where Kaggle keeps the solutions of a challenges file, if they are there.
-std::optional<std::string> solutions_beside(fs::path path) {
+std::optional<std::string> solutions_beside(const std::string& challenges) {
+  if (challenges.find(kChallenges) == std::string::npos) return std::nullopt;
+  fs::path path = challenges;
   std::string name = path.filename();
   const std::size_t at = name.rfind(kChallenges);
   if (at == std::string::npos) return std::nullopt;
@@ -55,7 +57,8 @@ class Loader {
   explicit Loader(const TaskSources& sources) : sources_(sources) {}
 
   TaskSet load() && {
-    if (sources_.paths.empty()) add("examples.jsonl", parse_task_file("examples.jsonl", kExamples));
+    if (sources_.paths.empty())
+      add("examples.jsonl", "", parse_task_file("examples.jsonl", kExamples));
     for (const std::string& path : sources_.paths) {
       for (const std::string& file : find_files(path, {".json", ".jsonl", ".ndjson"})) read(file);
     }
@@ -87,16 +90,16 @@ class Loader {
 
   void read(const std::string& path) {
     if (!read_.insert(path).second) return;
+    const std::string split = split_of_file(path);
     TaskFile file;
-    if (wants(split_of_file(path))) file = parse_task_file(path, read_text(path));
+    if (wants(split)) file = parse_task_file(path, read_text(path));
     if (file.is_submission) return;
     set_.files.push_back(path);
-    add(path, std::move(file));
+    add(path, split, std::move(file));
     if (const auto beside = solutions_beside(path)) read(*beside);
   }
 
-  void add(const std::string& path, TaskFile file) {
-    const std::string file_split = split_of_file(path);
+  void add(const std::string& path, const std::string& file_split, TaskFile file) {
     for (FoundTask& found : file.tasks) {
       const std::string split = found.group.empty() ? file_split : split_named(found.group);
       if (!wants(split)) continue;

@@ -92,10 +92,11 @@ TEST(TaskFile, FaultsNameThePlaceAndTheCause) {
       {"{\"\xE9\": " + kTask + "}", "t.json: a task's ID is empty, or is not printable"},
       {kTask + "\n{}", R"(t.json:2: task t-2: "train" is missing)"},
       {kTask + "\n x", "t.json:2:2: invalid JSON: other text follows"},
-      {"{\n  \"train\": [1,]\n}", "t.json:2:15: invalid JSON"},
+      {"{\n  \"train\": [1,]\n}",
+       "t.json:2:15: invalid JSON: invalid value, near: \"train\": [1,] }"},
       {"{\"train\": [", "t.json:1:12: invalid JSON: unexpected end"},
       {" \n", "t.json: the file is empty"},
-      {std::string(1'000'000, '[') + std::string(1'000'000, ']'), "t.json: task t: train pair 1"},
+      {std::string(1'000'000, '['), "t.json:1:102: invalid JSON: nested too deeply"},
   };
   for (const auto& one : cases) {
     const std::string message = error_of([&] { parse_task_file("t.json", one.first); });
