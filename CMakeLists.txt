@@ -60,9 +60,7 @@ function(arcbatt_embed target file)
 endfunction()
 
 foreach(folder kernels src/arc src/dsl src/engine src/io src/cluster src/cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(ARCBATT_TESTS)
