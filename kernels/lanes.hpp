@@ -19,7 +19,7 @@ using Rows = typename L::Rows;
 /// On a warp, lane i holds row i, and all 32 lanes make every call together. Whatever is not `Rows`
 /// is uniform: each lane computes the same scalars and takes the same branches.
 template <class L>
-concept Lanes = requires(Rows<L> a, Mask mask, std::uint32_t word, int n) {
+concept Lanes = requires(Rows<L> a, Rows<L> b, Mask mask, std::uint32_t word, int n) {
   L::zero();
   L::splat(word);  // `word` in every row.
   L::row_index();  // i in row i.
@@ -34,11 +34,11 @@ concept Lanes = requires(Rows<L> a, Mask mask, std::uint32_t word, int n) {
   L::sync();
 
   // Row by row. `<<` and `>>` take 0 to 31.
-  ~a&(a | a) & (a ^ a) & (a + a) & (a - a) & (a << n) & (a >> n);
-  L::shift_left(a, a);   // Each row by its own unsigned count; 32 or more gives 0.
-  L::shift_right(a, a);  // Likewise.
-  L::where_equal(a, a);  // All ones in the rows that are equal, and 0 in the others.
-  L::where_less(a, a);   // Likewise, comparing as signed numbers.
+  ~a&(a | b) & (a ^ b) & (a + b) & (a - b) & (a << n) & (a >> n);
+  L::shift_left(a, b);   // Each row by its own unsigned count; 32 or more gives 0.
+  L::shift_right(a, b);  // Likewise.
+  L::where_equal(a, b);  // All ones in the rows that are equal, and 0 in the others.
+  L::where_less(a, b);   // Likewise, comparing as signed numbers.
   L::reverse_bits(a);    // (i, j) goes to (i, 31 - j).
 
   // Moves. Cells that leave are lost, zeros come in, and `n` is any int.
@@ -48,7 +48,7 @@ concept Lanes = requires(Rows<L> a, Mask mask, std::uint32_t word, int n) {
   L::down(a);              // `shift_rows(a, 1)`, but cheaper.
   L::reverse_rows(a);      // (i, j) goes to (31 - i, j).
   L::transpose(a);         // (i, j) goes to (j, i).
-  L::gather(a, a);         // Row i of `gather(rows, index)` is row `index[i] & 31` of `rows`.
+  L::gather(a, b);         // Row i of `gather(rows, index)` is row `index[i] & 31` of `rows`.
 
   // To scalars.
   { L::row(a, n) } -> std::same_as<std::uint32_t>;         // `n` is 0 to 31.
@@ -56,7 +56,7 @@ concept Lanes = requires(Rows<L> a, Mask mask, std::uint32_t word, int n) {
   { L::or_rows(a) } -> std::same_as<std::uint32_t>;        // Bit j: column j has a cell.
   { L::count(a) } -> std::same_as<int>;
   { L::any(a) } -> std::same_as<bool>;
-  { L::equal(a, a) } -> std::same_as<bool>;
+  { L::equal(a, b) } -> std::same_as<bool>;
 
   // `L::Half` is the same vocabulary on rows 0 to 15 alone, without the moves that need a square.
   // Where that would be no faster, it is `L` itself.

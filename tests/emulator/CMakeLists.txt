@@ -4,11 +4,11 @@ target_include_directories(arcbatt_emulator PUBLIC include)
 target_link_libraries(arcbatt_emulator PUBLIC arcbatt_options)
 
 # For code with collectives. The emulator knows a call site by its address, so the compiler must
-# neither copy a call into both arms of a lane's own branch nor merge two calls.
+# neither copy a call into both arms of a lane's own branch nor merge two calls. -Og is -O1
+# without the passes that do.
 add_library(arcbatt_warp_code INTERFACE)
 target_link_libraries(arcbatt_warp_code INTERFACE arcbatt_emulator)
-target_compile_options(arcbatt_warp_code INTERFACE
-  "$<IF:$<CXX_COMPILER_ID:GNU>,-O1;-fno-thread-jumps;-fno-tree-dominator-opts,-O0>")
+target_compile_options(arcbatt_warp_code INTERFACE $<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O0>)
 
 # The very sources of arcbatt_cuda, each included by a C++ file.
 file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/cuda/*.cu)

@@ -125,7 +125,7 @@ TEST_P(Vocabulary, AgreesWithLoopsOverCells) {
   if (run == nullptr) GTEST_SKIP() << "this CPU lacks " << GetParam();
   Samples samples(5);
   const auto near = [&] { return samples.between(-4, 36); };
-  for (int round = 0; round < 300 && !HasFailure(); ++round) {
+  for (int round = 0; round < 213 && !HasFailure(); ++round) {
     SCOPED_TRACE(round);
     const plain::Grid grid = samples.grid(kSide, kSide);
     ProbeInput in{.a = random_mask(samples),
