@@ -11,6 +11,6 @@ set_source_files_properties(program.cpp PROPERTIES
 set_source_files_properties(parse.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(arcbatt main.cpp)
-target_link_libraries(arcbatt PRIVATE arcbatt_cli)
+target_link_libraries(arcbatt PRIVATE arcbatt_cli arcbatt_cuda)
 set_target_properties(arcbatt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS arcbatt)
