@@ -67,7 +67,8 @@ class Writer {
     } else if constexpr (Plain<T>) {
       append(std::as_bytes(std::span(&value, 1)));
     } else {
-      std::apply([this](auto&... field) { (put(field), ...); }, fields(const_cast<T&>(value)));
+      std::apply([this](auto&... field) { (this->put(field), ...); },
+                 fields(const_cast<T&>(value)));
     }
   }
 
@@ -113,7 +114,7 @@ class Reader {
     } else if constexpr (Plain<T>) {
       fill(std::as_writable_bytes(std::span(&value, 1)));
     } else {
-      std::apply([this](auto&... field) { (get(field), ...); }, fields(value));
+      std::apply([this](auto&... field) { (this->get(field), ...); }, fields(value));
     }
   }
 
