@@ -28,7 +28,6 @@ void answer_each_line(engine::Calculator& calculator) {
 int evaluate(const EvalArguments& arguments) {
   engine::Options options = arguments.options;
   options.warn = warn;
-  if (options.device == engine::DeviceChoice::kCuda) options.card = 0;
   const auto language = arguments.dialect ? dsl::Language::kDialect : dsl::Language::kArcDsl;
   engine::Calculator calculator(language, options);
   if (!arguments.expression) {
