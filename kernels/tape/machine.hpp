@@ -1,0 +1,56 @@
+#pragma once
+
+// The tape machine. The CPU loops over `run_job`, and a card gives each job a warp.
+
+#include "kernels/tape/control.hpp"
+#include "kernels/tape/grids.hpp"
+#include "kernels/tape/lists.hpp"
+#include "kernels/tape/measures.hpp"
+#include "kernels/tape/ordering.hpp"
+#include "kernels/tape/unions.hpp"
+
+namespace arcbatt::kernels::tape {
+
+template <class L>
+ARCBATT_INLINE Word execute(State<L>& state, Opcode opcode, const Call& call) {
+  switch (opcode) {
+#define OPCODE(name, effect) \
+  case Opcode::k##name: return name(state, call);
+#include "kernels/tape/opcodes.def"
+#undef OPCODE
+  }
+  __builtin_unreachable();
+}
+
+/// Runs one job, and scores its grid. `output`, unless it is null, gets that grid if there is one.
+/// The result's `cycles` are left to the caller. On a warp, all lanes call it and get the result.
+template <class L>
+ARCBATT_ROUTINE Result run_job(const Context& context, const Job& job, Arena& arena, Board* output) {
+  Word registers[kRegisters];
+  registers[0] = 0;
+  State<L> state{context, job, arena, registers, job.start};
+  Word value = 0;
+  std::uint32_t position = 0;
+  while (state.status == Status::kRunning) {
+    position = state.next++;
+    const Instruction now = context.code[position];
+    value = execute(state, now.opcode,
+                    {registers[now.a], registers[now.b], registers[now.c], now.x, now.y,
+                     now.variant, now.flags, now.b});
+    registers[now.out] = value;
+  }
+  // Ticks take a patch to have 1,024 cells at most; the interpreter's had the spilled ones too.
+  const std::uint64_t ticks = state.ticks + state.ticks * state.spilled / (kSide * kSide);
+  if (state.ticks > context.tick_limit || ticks > context.tick_limit) state.status = Status::kLeftBoard;
+  Result result{state.status, 0, position, static_cast<std::uint32_t>(ticks), 0};
+  if (result.status != Status::kFinished) return result;
+  const Grid<L> grid = state.grid(value);
+  if (job.expected != kAbsent) {
+    const Comparison scored = compare<L>(grid, load_grid<L>(context.boards[job.expected]));
+    result.equal_cells = static_cast<std::uint16_t>(scored.equal_cells);
+  }
+  if (output != nullptr) store_grid<L>(*output, grid);
+  return result;
+}
+
+}  // namespace arcbatt::kernels::tape
