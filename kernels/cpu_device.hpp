@@ -4,6 +4,7 @@
 
 #include "kernels/device.hpp"
 #include "kernels/isa.hpp"
+#include "kernels/tape/format.hpp"
 
 namespace arcbatt::kernels {
 
@@ -17,6 +18,10 @@ class CpuDevice : public Device {
   virtual bool pack(const std::int8_t* cells, int height, int width, Board& out) const = 0;
   /// Writes exactly `board.height * board.width` cells.
   virtual void unpack(const Board& board, std::int8_t* cells) const = 0;
+
+  /// Runs each job's tape. `outputs` is empty, or has a place for each job's grid.
+  virtual void run_tapes(const tape::Context& context, std::span<const tape::Job> jobs,
+                         std::span<tape::Result> results, std::span<Board> outputs) = 0;
 };
 
 /// Throws `std::invalid_argument` if this CPU does not support `isa`.

@@ -10,7 +10,10 @@
 #define ARCBATT_ROUTINE __host__ __device__ inline
 /// For small functions, and for all that are not templates on the lanes.
 #define ARCBATT_INLINE __host__ __device__ __forceinline__
+/// For large templates on the lanes with several callers.
+#define ARCBATT_OUTLINE __host__ __device__ __noinline__
 #else
 #define ARCBATT_ROUTINE inline
 #define ARCBATT_INLINE [[gnu::always_inline]] inline
+#define ARCBATT_OUTLINE [[gnu::noinline]]
 #endif

@@ -1,5 +1,7 @@
 #include "kernels/cpu_device.hpp"
 
+#include <memory>
+
 #include "kernels/cpu/routines.hpp"
 
 namespace arcbatt::kernels {
@@ -25,7 +27,8 @@ void run(CpuRoutines::Batch<Item, Result> routine, std::span<const Item> items,
 
 class VectorDevice final : public CpuDevice {
  public:
-  VectorDevice(Isa isa, const CpuRoutines& routines) : isa_(isa), routines_(routines) {}
+  VectorDevice(Isa isa, const CpuRoutines& routines, TapeRoutine* tapes)
+      : isa_(isa), routines_(routines), tapes_(tapes) {}
 
   Isa isa() const override { return isa_; }
   std::string name() const override { return std::string(isa_name(isa_)); }
@@ -62,9 +65,19 @@ class VectorDevice final : public CpuDevice {
     run(routines_.compare, items, out);
   }
 
+  void run_tapes(const tape::Context& context, std::span<const tape::Job> jobs,
+                 std::span<tape::Result> results, std::span<Board> outputs) override {
+    require_room(jobs.size(), results.size());
+    if (!outputs.empty()) require_room(jobs.size(), outputs.size());
+    thread_local const auto arena = std::make_unique_for_overwrite<tape::Arena>();
+    tapes_(context, jobs.data(), jobs.size(), *arena, results.data(),
+           outputs.empty() ? nullptr : outputs.data());
+  }
+
  private:
   Isa isa_;
   CpuRoutines routines_;
+  TapeRoutine* tapes_;
 };
 
 }  // namespace
@@ -74,12 +87,12 @@ CpuDevice& cpu_device(Isa isa) {
     throw std::invalid_argument("this CPU does not support " + std::string(isa_name(isa)));
   }
 #ifdef __x86_64__
-  static VectorDevice avx512(Isa::kAvx512, kAvx512Routines);
-  static VectorDevice avx2(Isa::kAvx2, kAvx2Routines);
+  static VectorDevice avx512(Isa::kAvx512, kAvx512Routines, run_tapes_avx512);
+  static VectorDevice avx2(Isa::kAvx2, kAvx2Routines, run_tapes_avx2);
   if (isa == Isa::kAvx512) return avx512;
   if (isa == Isa::kAvx2) return avx2;
 #endif
-  static VectorDevice portable(Isa::kPortable, kPortableRoutines);
+  static VectorDevice portable(Isa::kPortable, kPortableRoutines, run_tapes_portable);
   return portable;
 }
 

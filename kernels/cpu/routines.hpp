@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/items.hpp"
+#include "kernels/tape/format.hpp"
 
 namespace arcbatt::kernels {
 
@@ -27,6 +28,14 @@ struct CpuRoutines {
   Batch<ShiftItem, Board> shift;
   Batch<CompareItem, Comparison> compare;
 };
+
+/// Runs `count` jobs. `outputs` may be null. These have files of their own, as they are slow to
+/// compile.
+using TapeRoutine = void(const tape::Context& context, const tape::Job* jobs, std::size_t count,
+                         tape::Arena& arena, tape::Result* results, Board* outputs);
+TapeRoutine run_tapes_portable;
+TapeRoutine run_tapes_avx2;
+TapeRoutine run_tapes_avx512;
 
 extern const CpuRoutines kPortableRoutines;
 extern const CpuRoutines kAvx2Routines;

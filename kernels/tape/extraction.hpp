@@ -60,15 +60,17 @@ template <class L>
 ARCBATT_ROUTINE Word OfColor(State<L>& state, const Call& call) {
   const Grid<L> grid = state.grid(call.a);
   if (!is_color(call.b)) return state.new_indices(L::zero());
-  return state.new_indices(cells_of_color<L>(grid.planes, all_cells<L>(grid), static_cast<int>(call.b)));
+  return state.new_indices(
+      cells_of_color<L>(grid.planes, all_cells<L>(grid), static_cast<int>(call.b)));
 }
 
 /// The cells of the grid `a` at the places of `b`.
 template <class L>
 ARCBATT_ROUTINE Word ToObject(State<L>& state, const Call& call) {
   const GridHandle grid = handle_of(call.a);
-  return object_of(state, call.a,
-                   state.cells_at(patch_of(call.b), {0, 0}) & rectangle<L>(grid.height, grid.width));
+  return object_of(
+      state, call.a,
+      state.cells_at(patch_of(call.b), {0, 0}) & rectangle<L>(grid.height, grid.width));
 }
 
 /// The colour of `a` at the pair `b`. Outside the grid the program has None, and a tape cannot.
@@ -103,7 +105,8 @@ template <class L>
 ARCBATT_ROUTINE Word Partition(State<L>& state, const Call& call) {
   const Grid<L> grid = state.grid(call.a);
   const int first = state.blocks_used;
-  for_each_color_class<L>(grid.planes, call.has(kOpposite) ? foreground<L>(grid) : all_cells<L>(grid),
+  for_each_color_class<L>(grid.planes,
+                          call.has(kOpposite) ? foreground<L>(grid) : all_cells<L>(grid),
                           [&](const Rows<L>& cells) { state.keep(cells); });
   return objects_since(state, call.a, first);
 }
@@ -122,8 +125,9 @@ ARCBATT_INLINE PlainLines plain_lines(const Grid<L>& grid) {
     across |= plane ^ plane >> 1;
     down |= plane ^ L::up(plane);
   }
-  return {low_bits(grid.height) & ~L::occupied_rows(across & rectangle<L>(grid.height, grid.width - 1)),
-          low_bits(grid.width) & ~L::or_rows(down & rectangle<L>(grid.height - 1, grid.width))};
+  return {
+      low_bits(grid.height) & ~L::occupied_rows(across & rectangle<L>(grid.height, grid.width - 1)),
+      low_bits(grid.width) & ~L::or_rows(down & rectangle<L>(grid.height - 1, grid.width))};
 }
 
 /// `frontiers(a)`, not yet sorted.
@@ -151,7 +155,8 @@ ARCBATT_ROUTINE Word Occurrences(State<L>& state, const Call& call) {
   if (box.height == 0 && greatest(grid.height, grid.width) == kSide) return state.leave();
   const Rows<L> cells = state.cells_at(pattern, {box.top, box.left});
   state.ticks += grid.height * grid.width * L::count(cells) / (4 * kTickWork);
-  return state.new_indices(occurrences<L>(grid, state.colors_at(pattern, {box.top, box.left}), cells));
+  return state.new_indices(
+      occurrences<L>(grid, state.colors_at(pattern, {box.top, box.left}), cells));
 }
 
 /// The grid `a` as a list of lists of colours.

@@ -48,7 +48,15 @@ constexpr std::uint8_t kOnGrid = 16;
 constexpr std::uint8_t kOpposite = 32;
 
 enum class Operator : std::uint8_t { kAdd, kSubtract, kMultiply };
-enum class Function : std::uint8_t { kPairI, kPairJ, kCellPlace, kCellColor, kSign, kEven, kLength };
+enum class Function : std::uint8_t {
+  kPairI,
+  kPairJ,
+  kCellPlace,
+  kCellColor,
+  kSign,
+  kEven,
+  kLength
+};
 enum class Spot : std::uint8_t { kUpperLeft, kUpperRight, kLowerLeft, kLowerRight, kCenter, kMass };
 enum class Outline : std::uint8_t { kInbox, kBox, kOutbox, kBackdrop };
 

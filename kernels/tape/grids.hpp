@@ -52,7 +52,8 @@ ARCBATT_ROUTINE Word Cellwise(State<L>& state, const Call& call) {
   const Grid<L> b = state.grid(call.b);
   if (!call.has(kOpposite) && (b.height < a.height || b.width < a.width)) return state.fail(call);
   if (!is_color(call.c)) return state.leave();
-  const Rows<L> cells = (differing_cells<L>(a.planes, b.planes) | ~all_cells<L>(b)) & all_cells<L>(a);
+  const Rows<L> cells =
+      (differing_cells<L>(a.planes, b.planes) | ~all_cells<L>(b)) & all_cells<L>(a);
   a.planes = overlay<L>(a.planes, solid<L>(static_cast<int>(call.c)), cells);
   return state.new_grid(a);
 }
@@ -105,7 +106,8 @@ ARCBATT_ROUTINE Word JoinGrids(State<L>& state, const Call& call) {
 template <class L>
 ARCBATT_OUTLINE Word resample_grid(State<L>& state, Word grid, Sampling rows, Sampling columns) {
   if (!is_side(rows.size()) || !is_side(columns.size())) return state.leave();
-  return state.new_grid({Resampler<L>(rows, columns)(state.grid(grid).planes), rows.size(), columns.size()});
+  return state.new_grid(
+      {Resampler<L>(rows, columns)(state.grid(grid).planes), rows.size(), columns.size()});
 }
 
 /// `a`, with each row `b` times and each column `c` times.
@@ -124,7 +126,8 @@ ARCBATT_INLINE Word Downscale(State<L>& state, const Call& call) {
   const GridHandle grid = handle_of(call.a);
   std::uint32_t kept = 0;
   for (Word n = 0; n < kSide; n += call.b < 0 ? -call.b : call.b) kept |= 1U << n;
-  return resample_grid(state, call.a, {kept & low_bits(grid.height), 1}, {kept & low_bits(grid.width), 1});
+  return resample_grid(state, call.a, {kept & low_bits(grid.height), 1},
+                       {kept & low_bits(grid.width), 1});
 }
 
 template <class L>

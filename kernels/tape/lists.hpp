@@ -54,7 +54,8 @@ ARCBATT_INLINE Word Item(State<L>& state, const Call& call) {
 template <class L>
 ARCBATT_ROUTINE Word Concat(State<L>& state, const Call& call) {
   const List all = state.new_list(list_of(call.a).size + list_of(call.b).size);
-  if (all.size != 0) copy_items(state, list_of(call.b), all, copy_items(state, list_of(call.a), all, 0));
+  if (all.size != 0)
+    copy_items(state, list_of(call.b), all, copy_items(state, list_of(call.a), all, 0));
   return list_word(all);
 }
 

@@ -15,7 +15,8 @@ template <class L>
 ARCBATT_INLINE Word execute(State<L>& state, Opcode opcode, const Call& call) {
   switch (opcode) {
 #define OPCODE(name, effect) \
-  case Opcode::k##name: return name(state, call);
+  case Opcode::k##name:      \
+    return name(state, call);
 #include "kernels/tape/opcodes.def"
 #undef OPCODE
   }
@@ -25,7 +26,8 @@ ARCBATT_INLINE Word execute(State<L>& state, Opcode opcode, const Call& call) {
 /// Runs one job, and scores its grid. `output`, unless it is null, gets that grid if there is one.
 /// The result's `cycles` are left to the caller. On a warp, all lanes call it and get the result.
 template <class L>
-ARCBATT_ROUTINE Result run_job(const Context& context, const Job& job, Arena& arena, Board* output) {
+ARCBATT_ROUTINE Result run_job(const Context& context, const Job& job, Arena& arena,
+                               Board* output) {
   Word registers[kRegisters];
   registers[0] = 0;
   State<L> state{context, job, arena, registers, job.start};
@@ -41,7 +43,8 @@ ARCBATT_ROUTINE Result run_job(const Context& context, const Job& job, Arena& ar
   }
   // Ticks take a patch to have 1,024 cells at most; the interpreter's had the spilled ones too.
   const std::uint64_t ticks = state.ticks + state.ticks * state.spilled / (kSide * kSide);
-  if (state.ticks > context.tick_limit || ticks > context.tick_limit) state.status = Status::kLeftBoard;
+  if (state.ticks > context.tick_limit || ticks > context.tick_limit)
+    state.status = Status::kLeftBoard;
   Result result{state.status, 0, position, static_cast<std::uint32_t>(ticks), 0};
   if (result.status != Status::kFinished) return result;
   const Grid<L> grid = state.grid(value);

@@ -36,12 +36,12 @@ ARCBATT_ROUTINE Word center_of_mass(const Rows<L>& cells, Point origin) {
   return pair_word(origin.i + rows / count, origin.j + columns / count);
 }
 
-/// The `Spot` of `a`. Fails without cells.
+/// The `Spot` of `a`. Without cells it fails or, with `kOpposite`, is (0, 0).
 template <class L>
 ARCBATT_ROUTINE Word Landmark(State<L>& state, const Call& call) {
   const Patch patch = patch_of(call.a);
   const Box box = state.bounds(patch);
-  if (box.height == 0) return state.fail(call);
+  if (box.height == 0) return call.has(kOpposite) ? 0 : state.fail(call);
   switch (static_cast<Spot>(call.variant)) {
     case Spot::kUpperLeft: return pair_word(box.top, box.left);
     case Spot::kUpperRight: return pair_word(box.top, box.left + box.width - 1);
@@ -61,7 +61,8 @@ ARCBATT_ROUTINE Word FirstCell(State<L>& state, const Call& call) {
   const int i = first.i + patch.origin.i;
   const int j = first.j + patch.origin.j;
   if (!call.has(kColored)) return pair_word(i, j);
-  return cell_word(i, j, patch.planes == 0 ? patch.color : color_at<L>(state.colors(patch), first.i, first.j));
+  return cell_word(
+      i, j, patch.planes == 0 ? patch.color : color_at<L>(state.colors(patch), first.i, first.j));
 }
 
 /// Whether `a` and `b` share a row or, with `kOpposite`, a column.
@@ -73,7 +74,8 @@ ARCBATT_ROUTINE Word Share(State<L>& state, const Call& call) {
   const bool shared =
       call.has(kOpposite)
           ? (L::or_rows(mine) & L::or_rows(state.cells_at(b, {b.origin.i, a.origin.j}))) != 0
-          : (L::occupied_rows(mine) & L::occupied_rows(state.cells_at(b, {a.origin.i, b.origin.j}))) != 0;
+          : (L::occupied_rows(mine) &
+             L::occupied_rows(state.cells_at(b, {a.origin.i, b.origin.j}))) != 0;
   return shared ? 1 : 0;
 }
 

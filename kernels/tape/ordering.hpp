@@ -72,9 +72,9 @@ ARCBATT_OUTLINE int compare_structures(State<L>& state, Word a, Word b, Ordering
       const Word y = is_list ? state.item(list_of(right), n) : right;
       if (x == y) continue;
       const int order = leaf == Leaf::kNumber ? compare_numbers(x, y)
-                        : leaf == Leaf::kGrid
-                            ? compare_grids<L>(state.grid(x), state.grid(y))
-                            : compare_patches(state, patch_of(x), patch_of(y), leaf == Leaf::kObject);
+                        : leaf == Leaf::kGrid ? compare_grids<L>(state.grid(x), state.grid(y))
+                                              : compare_patches(state, patch_of(x), patch_of(y),
+                                                                leaf == Leaf::kObject);
       if (order != 0) return order;
     }
     if (is_list && list_of(left).size != list_of(right).size) {
@@ -146,7 +146,8 @@ ARCBATT_ROUTINE Word Best(State<L>& state, const Call& call) {
   const int direction = call.has(kOpposite) ? -1 : 1;
   int best = 0;
   for (int n = 1; n < keys.size; ++n) {
-    if (direction * compare_words(state, state.item(keys, n), state.item(keys, best), call) < 0) best = n;
+    if (direction * compare_words(state, state.item(keys, n), state.item(keys, best), call) < 0)
+      best = n;
   }
   return best;
 }

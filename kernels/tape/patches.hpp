@@ -55,7 +55,8 @@ ARCBATT_ROUTINE Word Connect(State<L>& state, const Call& call) {
     state.spilled += greatest(box.height, box.width);
   }
   const Point origin = window_for(box, call.has(kMayClip));
-  const Rows<L> area = rectangle<L>({box.top - origin.i, box.left - origin.j, box.height, box.width});
+  const Rows<L> area =
+      rectangle<L>({box.top - origin.i, box.left - origin.j, box.height, box.width});
   if (box.height == 1 || box.width == 1) return state.new_indices(area, origin);
   const Rows<L> steps = L::row_index() - L::splat(from.i - origin.i);
   const Rows<L> start = L::splat(from.j - origin.j);
@@ -71,8 +72,9 @@ ARCBATT_ROUTINE Word Frame(State<L>& state, const Call& call) {
   const Box inner = state.bounds(patch_of(call.a));
   if (inner.height == 0) return state.new_indices(L::zero());
   // The inbox of something thin turns inside out.
-  const Box box = enclosing({inner.top - margin, inner.left - margin, 1, 1},
-                            {inner.top + inner.height - 1 + margin, inner.left + inner.width - 1 + margin, 1, 1});
+  const Box box = enclosing(
+      {inner.top - margin, inner.left - margin, 1, 1},
+      {inner.top + inner.height - 1 + margin, inner.left + inner.width - 1 + margin, 1, 1});
   if (!fits_window(box)) {
     if (!call.has(kMayClip)) return state.leave();
     state.spilled += 4 * kSide + 8;
@@ -97,7 +99,8 @@ ARCBATT_ROUTINE Word TurnPatch(State<L>& state, const Call& call) {
   const Point origin{box.top, box.left};
   const Rows<L> cells = state.cells_at(patch, origin);
   if (call.has(kColored) && patch.planes != 0) {
-    const Grid<L> colors{keep_only<L>(state.colors_at(patch, origin), cells), box.height, box.width};
+    const Grid<L> colors{keep_only<L>(state.colors_at(patch, origin), cells), box.height,
+                         box.width};
     patch.planes = state.keep(orient<L>(colors, how).planes);
   }
   const int mask = state.keep(orient_cells<L>(cells, box.height, box.width, how));
@@ -115,7 +118,8 @@ ARCBATT_ROUTINE Word UpscalePatch(State<L>& state, const Call& call) {
   const int factor = static_cast<int>(call.b);
   const Resampler<L> grow({low_bits(box.height), factor}, {low_bits(box.width), factor});
   const int planes = patch.planes == 0 ? 0 : state.keep(grow(state.colors_at(patch, origin)));
-  return state.placed({state.keep(grow(state.cells_at(patch, origin))), planes, patch.color, origin});
+  return state.placed(
+      {state.keep(grow(state.cells_at(patch, origin))), planes, patch.color, origin});
 }
 
 /// The colours of one row of a board.

@@ -44,7 +44,8 @@ class Resampler {
     int previous = 0;
     for (std::uint32_t kept = sampling.kept; kept != 0; kept &= kept - 1) {
       const int source = lowest_bit(kept);
-      index = index + (~L::where_less(L::row_index(), L::splat(start)) & L::splat(source - previous));
+      index =
+          index + (~L::where_less(L::row_index(), L::splat(start)) & L::splat(source - previous));
       start += sampling.copies;
       previous = source;
     }

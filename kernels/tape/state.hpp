@@ -86,7 +86,9 @@ struct State {
     return grid_word({keep(grid.planes), grid.height, grid.width});
   }
 
-  ARCBATT_INLINE Rows<L> cells(const Patch& patch) const { return L::load(arena.blocks[patch.mask]); }
+  ARCBATT_INLINE Rows<L> cells(const Patch& patch) const {
+    return L::load(arena.blocks[patch.mask]);
+  }
   ARCBATT_INLINE Planes<L> colors(const Patch& patch) const {
     return patch.planes == 0 ? solid<L>(patch.color) : load_planes<L>(&arena.blocks[patch.planes]);
   }

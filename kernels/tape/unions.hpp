@@ -59,13 +59,16 @@ ARCBATT_INLINE Word unite(State<L>& state, const Call& call, int count, Part par
     const Patch patch = part(n);
     const Rows<L> cells = state.cells_at(patch, all.origin);
     if (clips) {
-      const Rows<L> lost = state.cells(patch) & ~rectangle<L>({-patch.origin.i, -patch.origin.j, kSide, kSide});
+      const Rows<L> lost =
+          state.cells(patch) & ~rectangle<L>({-patch.origin.i, -patch.origin.j, kSide, kSide});
       if (L::any(lost)) state.spilled += L::count(lost);
     }
-    if (mixes) add_colors(state, call, colors, taken, state.colors_at(patch, all.origin), cells, false);
+    if (mixes)
+      add_colors(state, call, colors, taken, state.colors_at(patch, all.origin), cells, false);
     taken |= cells;
   }
-  return state.placed({state.keep(taken), mixes ? state.keep(colors) : all.planes, all.color, all.origin});
+  return state.placed(
+      {state.keep(taken), mixes ? state.keep(colors) : all.planes, all.color, all.origin});
 }
 
 template <class L>
@@ -86,7 +89,8 @@ ARCBATT_ROUTINE Word Intersect(State<L>& state, const Call& call) {
   Patch a = patch_of(call.a);
   const Patch b = patch_of(call.b);
   Rows<L> shared = state.cells_at(b, a.origin);
-  if (call.has(kColored)) shared &= ~differing_cells<L>(state.colors(a), state.colors_at(b, a.origin));
+  if (call.has(kColored))
+    shared &= ~differing_cells<L>(state.colors(a), state.colors_at(b, a.origin));
   a.mask = state.keep(state.cells(a) & (call.has(kOpposite) ? ~shared : shared));
   return patch_word(a);
 }
@@ -104,7 +108,8 @@ ARCBATT_ROUTINE Word Gather(State<L>& state, const Call& call) {
   for (int n = 0; n < list.size; ++n) {
     if (!in_reach(place(n))) return state.leave();
     box = enclosing(box, {place(n).i, place(n).j, 1, 1});
-    one_color = one_color && color_of_cell(state.item(list, n)) == color_of_cell(state.item(list, 0));
+    one_color =
+        one_color && color_of_cell(state.item(list, n)) == color_of_cell(state.item(list, 0));
   }
   if (!fits_window(box)) {
     if (!call.has(kMayClip)) return state.leave();

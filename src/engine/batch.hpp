@@ -33,6 +33,10 @@ struct Batch {
 /// Positions in a batch.
 using Positions = std::span<const std::uint32_t>;
 
+inline bool on_same_grid(const Evaluation& a, const Evaluation& b) {
+  return a.task == b.task && a.grid == b.grid;
+}
+
 /// The score of a grid with `equal_cells` in common with a demo's output of the same shape.
 inline void mark(Score& score, const arc::Grid& expected, std::size_t equal_cells) {
   score.cells_right = static_cast<std::uint32_t>(equal_cells);

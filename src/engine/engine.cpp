@@ -1,11 +1,11 @@
 #include "engine/engine.hpp"
 
-#include <numeric>
 #include <stdexcept>
 #include <utility>
 
 #include "engine/batch.hpp"
 #include "engine/interpreter_executor.hpp"
+#include "engine/tape_executor.hpp"
 
 namespace arcbatt::engine {
 
@@ -14,6 +14,7 @@ struct Engine::State {
       : workshop{battery, tasks, std::move(options)} {}
 
   Workshop workshop;
+  TapeExecutor tapes{workshop};
   InterpreterExecutor interpreter{workshop};
   std::vector<std::uint32_t> left_over;
 };
@@ -32,6 +33,7 @@ void Engine::prepare(std::span<const Evaluation> batch) {
       throw std::out_of_range("an evaluation names no solver or no grid of this engine");
     }
     workshop.boards.pack(evaluation.task);
+    state_->tapes.lowered(evaluation.solver);
   }
 }
 
@@ -44,8 +46,7 @@ void Engine::evaluate(std::span<const Evaluation> batch, std::vector<Score>& sco
   workshop.pulse.set_deadline(deadline);
   const Batch work{batch, scores,
                    outputs != nullptr ? std::span(*outputs) : std::span<arc::Grid>()};
-  state_->left_over.resize(batch.size());
-  std::iota(state_->left_over.begin(), state_->left_over.end(), 0);
+  state_->tapes.run(work, state_->left_over);
   state_->interpreter.run(work, state_->left_over);
 }
 
@@ -70,6 +71,13 @@ Statistics Engine::statistics() const {
   return statistics;
 }
 
-LoweringSummary Engine::lowering_summary() { return {}; }
+LoweringSummary Engine::lowering_summary() {
+  LoweringSummary summary;
+  for (std::uint32_t solver = 0; solver < battery().solvers().size(); ++solver) {
+    const std::string_view refusal = state_->tapes.lowered(solver).refusal;
+    ++(refusal.empty() ? summary.lowered : summary.refused[std::string(refusal)]);
+  }
+  return summary;
+}
 
 }  // namespace arcbatt::engine

@@ -14,10 +14,6 @@ namespace {
 constexpr std::size_t kRequestsInSlice = 256;
 constexpr std::size_t kOutputsInSlice = 1024;
 
-bool on_same_grid(const Evaluation& a, const Evaluation& b) {
-  return a.task == b.task && a.grid == b.grid;
-}
-
 /// What a node asks of the input grid, if all its other operands are constants.
 std::optional<GridRequest> request_of(const dsl::Graph& graph, const dsl::Node& node,
                                       const kernels::Board& input) {

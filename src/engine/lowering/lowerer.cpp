@@ -1,0 +1,256 @@
+#include "engine/lowering/lowerer.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "dsl/builders.hpp"
+#include "dsl/primitives.hpp"
+#include "engine/lowering/passes.hpp"
+
+namespace arcbatt::engine {
+namespace lowering {
+namespace {
+
+using dsl::Closure;
+using dsl::Op;
+using dsl::Value;
+
+constexpr int kMaxCallDepth = 200;
+constexpr dsl::Budget kFoldingBudget{20'000, 20'000};
+/// A larger value is quicker to compute on boards than to load.
+constexpr std::uint64_t kHeaviestFolded = 32;
+
+/// The ticks for the memory of the largest patch.
+constexpr std::uint64_t kBoardTicks = 4 * kernels::kSide * kernels::kSide / tape::kTickBytes + 2;
+
+/// What the interpreter may charge an operation beyond the weights of what it reads and makes.
+std::uint64_t extra_ticks(Op op) {
+  switch (op) {
+    // These can sort a whole board's cells.
+    case Op::kInsert:
+    case Op::kRemove:
+    case Op::kCombine:
+    case Op::kDifference: return 180;
+    // These make up to two boards' cells, as many objects.
+    case Op::kObjects:
+    case Op::kPartition:
+    case Op::kForegroundPartition:
+    case Op::kFrontiers: return 2 * kBoardTicks;
+    // These pass over the cells once for each shift.
+    case Op::kHorizontalPeriod:
+    case Op::kVerticalPeriod: return 1024;
+    default: return 0;
+  }
+}
+
+}  // namespace
+
+Lowerer::Lowerer(dsl::Language language, Tapes& tapes, Folding folding)
+    : Builder(language, tapes.constants), language_(language), tapes_(tapes), folding_(folding) {}
+
+Lowered Lowerer::run(const dsl::Graph& graph, const dsl::Program& program) {
+  input_ = code.value(line(Opcode::kInput));
+  std::unordered_map<dsl::NodeId, Ref> known{
+      {dsl::Program::kInput, terms.in(Shape::kGrid, input_)}};
+  if (program.reads_demos) {
+    const Ref board = terms.in(Shape::kGrid, 0);
+    known[dsl::Program::kDemos] =
+        terms.list(tuple({board, board}), code.value(line(Opcode::kDemos)), false);
+  }
+  const auto term_of = [&](dsl::NodeId id) {
+    return graph[id].kind == dsl::NodeKind::kConstant ? terms.constant(graph[id].constant)
+                                                      : known.at(id);
+  };
+  for (const dsl::Step& step : program.steps) {
+    Refs args;
+    for (const dsl::NodeId operand : graph.operands(graph[step.node]))
+      args.push_back(term_of(operand));
+    blame_ = step;
+    known[step.node] = node(graph[step.node], std::move(args));
+  }
+  const Ref result = term_of(program.result);
+  refuse_unless(is_tuple(result), kNotGrid);
+  code.control(line(Opcode::kFinish, grid(result)));
+
+  Assembler::Region whole = code.close();
+  whole.code.front().y = clamped_ticks(whole.ticks);
+  drop_unused(whole.code, code.registers());
+  allow_clipping(whole.code, code.registers());
+  const auto start = static_cast<std::uint32_t>(tapes_.code.size());
+  encode(whole.code, code.registers(), tapes_);
+  return {{}, start, object_modes_};
+}
+
+Ref Lowerer::node(const dsl::Node& node, Refs args) {
+  if (node.kind == dsl::NodeKind::kOperation) return operation(node.op, args);
+  const Ref function = args.front();
+  args.erase(args.begin());
+  return call(function, args);
+}
+
+Ref Lowerer::call(Ref function, const Refs& args) {
+  refuse_unless(is_function(function));
+  if (function->shape == Shape::kChoice) {
+    return cases(function, [&](Ref chosen) { return call(chosen, args); });
+  }
+  terms.spend();
+  code.charge(1);
+  refuse_unless(++call_depth_ <= kMaxCallDepth, kTooLarge);
+  // Closures are never folded, so a constant function is a primitive.
+  refuse_unless(is_constant(function) || std::cmp_equal(args.size(), function->arity));
+  const Refs& parts = function->parts;
+  Refs bound = args;
+  Ref result = nullptr;
+  switch (function->closure) {
+    case Closure::kPrimitive:
+      result = call_primitive(function->constant.primitive_id(), args);
+      break;
+    case Closure::kCompose: result = call(parts[0], {call(parts[1], args)}); break;
+    case Closure::kFork:
+      result = call(parts[0], {call(parts[1], args), call(parts[2], args)});
+      break;
+    case Closure::kPower: result = call_power(parts[0], parts[1], args[0]); break;
+    default:
+      bound.insert(function->closure == Closure::kLeftBound ? bound.begin() : bound.end(),
+                   parts[1]);
+      result = call(parts[0], bound);
+  }
+  --call_depth_;
+  return result;
+}
+
+Ref Lowerer::call_primitive(dsl::PrimitiveId id, Refs args) {
+  const dsl::Primitive& callee = dsl::primitives()[id];
+  refuse_unless(callee.accepts(args.size()));
+  const dsl::PrimitiveId outer = blame_.primitive;
+  if (!callee.hidden) blame_.primitive = id;
+  Ref result = nullptr;
+  if (id < id_of(Op::kEnd)) {
+    result = operation(static_cast<Op>(id), args);
+  } else {
+    Refs& known = args;
+    if (known.size() < callee.parameters.size())
+      known.push_back(terms.constant(callee.last_default));
+    while (known.size() < callee.body.size()) {
+      const dsl::Node& next = callee.body[static_cast<dsl::NodeId>(known.size())];
+      Refs operands;
+      for (const dsl::NodeId operand : callee.body.operands(next))
+        operands.push_back(known[operand]);
+      known.push_back(next.kind == dsl::NodeKind::kConstant ? terms.constant(next.constant)
+                                                            : node(next, std::move(operands)));
+    }
+    result = known[callee.result];
+  }
+  blame_.primitive = outer;
+  return result;
+}
+
+// The first turn stands before the loop, as it often changes how the value is represented.
+Ref Lowerer::call_power(Ref function, Ref times, Ref argument) {
+  const Body once = [&](Ref value) { return call(function, {value}); };
+  const Ref first = once(argument);
+  if (is_constant(times) && times->constant.number() == 2) return once(first);
+  const Register one = code.constant(1);
+  return iterate(code.value(line(Opcode::kInterval, one, integer(times), one)), first, once);
+}
+
+Ref Lowerer::operation(Op op, const Refs& args) {
+  if (const Ref folded = fold(op, args)) return folded;
+  for (const auto rules : {&Lowerer::on_basics, &Lowerer::on_functions, &Lowerer::on_containers,
+                           &Lowerer::on_rankings, &Lowerer::on_measures, &Lowerer::on_patches,
+                           &Lowerer::on_extractions, &Lowerer::on_grids}) {
+    if (const Ref result = (this->*rules)(op, args)) {
+      charge(op, args, result);
+      return result;
+    }
+  }
+  refuse({"a primitive has no definition on boards"});
+}
+
+void Lowerer::start_folding() { constants_.start(language_, kFoldingBudget); }
+
+void Lowerer::charge_folding() {
+  code.charge(constants_.spent().work / tape::kTickWork +
+              constants_.spent().memory / tape::kTickBytes + 2);
+}
+
+Ref Lowerer::fold(Op op, const Refs& args) {
+  const auto is_data = [](Ref term) { return is_constant(term) && !is_function(term); };
+  // Nothing that calls or makes a function is folded, and a canvas is quickest on a board.
+  const bool makes_function = op >= Op::kCompose && op <= Op::kPower;
+  if (folding_ == Folding::kOff || makes_function || op == Op::kCanvas ||
+      !std::ranges::all_of(args, is_data)) {
+    return nullptr;
+  }
+  std::vector<Value> values;
+  for (const Ref argument : args) values.push_back(argument->constant);
+  start_folding();
+  const Value value = constants_.run(op, values);
+  refuse_unless(!constants_.failed() || dsl::is_limit(constants_.failure().reason), kAlwaysFails);
+  if (constants_.failed() || value.weight() > kHeaviestFolded) return nullptr;
+  charge_folding();
+  return terms.constant(value);
+}
+
+std::optional<Value> Lowerer::value_of(Ref term) {
+  terms.spend();
+  if (is_constant(term)) return term->constant;
+  if (term->shape != Shape::kClosure) return std::nullopt;
+  std::vector<Value> parts;
+  for (const Ref part : term->parts) {
+    const std::optional<Value> value = value_of(part);
+    if (!value) return std::nullopt;
+    parts.push_back(*value);
+  }
+  return dsl::make_closure(constants_, term->closure, term->arity, parts);
+}
+
+// The interpreter charges a bulk operation the weights of its arguments and its result, and the
+// memory of what it makes. A tape charges no less.
+void Lowerer::charge(Op op, const Refs& args, Ref result) {
+  code.charge(1 + args.size() / 4 + extra_ticks(op));
+  if (op == Op::kMakeTuple) {
+    // A tuple of rows is copied into a flat grid.
+    for (const Ref part : args) {
+      if (is_tuple(part) && part->shape != Shape::kGrid) charge_reading(part);
+    }
+  }
+  if (dsl::kCosts[id_of(op)] == dsl::Cost::kFlat) return;
+  for (const Ref argument : args) charge_reading(argument);
+  charge_reading(result);
+  if (is_patch(result) || result->shape == Shape::kGrid) code.charge(kBoardTicks);
+}
+
+void Lowerer::charge_reading(Ref term, std::uint64_t times) {
+  terms.spend();
+  if (is_number_word(term)) return;
+  // An item may be read, sorted and copied: 20 of its weight make a tick.
+  if (term->shape == Shape::kList) {
+    code.charge_per_item(term->reg, times * (2 + types.weight_bound(term->parts[0]) / 20));
+  } else if (is_constant(term)) {
+    code.charge(times * (term->constant.size() + term->constant.weight() / 20));
+  } else if (term->parts.empty()) {
+    code.charge(times * (types.weight_bound(term) / tape::kTickWork));
+  } else {
+    code.charge(times * term->parts.size());
+    for (const Ref part : term->parts) charge_reading(part, times);
+  }
+}
+
+}  // namespace lowering
+
+Lowered lower(const dsl::Graph& graph, const dsl::Program& program, Tapes& tapes, Folding folding) {
+  const std::size_t instructions = tapes.code.size();
+  const std::size_t constants = tapes.constants.size();
+  try {
+    return lowering::Lowerer(program.language, tapes, folding).run(graph, program);
+  } catch (const lowering::Refusal& refusal) {
+    tapes.code.resize(instructions);
+    tapes.failures.resize(instructions);
+    tapes.constants.resize(constants);
+    return {refusal.reason};
+  }
+}
+
+}  // namespace arcbatt::engine

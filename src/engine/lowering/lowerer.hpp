@@ -1,0 +1,107 @@
+#pragma once
+
+#include <optional>
+
+#include "dsl/graph.hpp"
+#include "dsl/machine.hpp"
+#include "engine/lowering/builder.hpp"
+#include "engine/lowering/tape.hpp"
+
+namespace arcbatt::engine::lowering {
+
+/// Evaluates a program on terms instead of values. Closures and constants are gone by the end,
+/// and what is left has been written down as code, in the order that the interpreter runs it.
+class Lowerer : private Builder {
+ public:
+  Lowerer(dsl::Language language, Tapes& tapes, Folding folding);
+
+  /// Throws `Refusal`.
+  Lowered run(const dsl::Graph& graph, const dsl::Program& program);
+
+ private:
+  using Op = dsl::Op;
+
+  // lowerer.cpp: calls, folding and charges.
+  Ref node(const dsl::Node& node, Refs args);
+  Ref call(Ref function, const Refs& args);
+  Ref call_primitive(dsl::PrimitiveId id, Refs args);
+  Ref call_power(Ref function, Ref times, Ref argument);
+  Ref operation(Op op, const Refs& args);
+  Ref fold(Op op, const Refs& args);
+  /// The interpreter's value for a term that has no registers.
+  std::optional<dsl::Value> value_of(Ref term);
+  void start_folding();
+  void charge_folding();
+  void charge(Op op, const Refs& args, Ref result);
+  void charge_reading(Ref term, std::uint64_t times = 1);
+
+  // The rule for each core operation. A group gives null for one that is not its own.
+  Ref on_basics(Op op, const Refs& args);
+  Ref on_functions(Op op, const Refs& args);
+  Ref on_containers(Op op, const Refs& args);
+  Ref on_rankings(Op op, const Refs& args);
+  Ref on_measures(Op op, const Refs& args);
+  Ref on_patches(Op op, const Refs& args);
+  Ref on_extractions(Op op, const Refs& args);
+  Ref on_grids(Op op, const Refs& args);
+
+  // basic_rules.cpp
+  Ref arithmetic(Op op, Ref a, Ref b);
+  Ref choose(Ref selector, Ref options, Ref otherwise);
+  Ref equality(Ref a, Ref b);
+  Ref negation(Ref term);
+  int arity(Ref function);
+
+  // container_rules.cpp
+  Ref item(Ref container, Ref rank, dsl::Failure otherwise);
+  Ref item_or(Ref container, Ref rank, Ref otherwise);
+  Ref count(Ref container, Ref value);
+  Ref contains(Ref container, Ref value);
+  Ref combine(Ref a, Ref b);
+  Ref intersect(Ref a, Ref b, bool opposite);
+  Ref merge(Ref containers);
+  Ref filter(Ref container, const Body& condition);
+  Ref apply(Ref container, const Body& body);
+  Ref as_set(Ref container);
+  Ref zip(Ref a, Ref b);
+  Ref product(Ref a, Ref b);
+
+  // ranking_rules.cpp
+  Ref keys_of(Ref items, const Body& key);
+  Register best(Ref keys, bool largest);
+  Ref best_item(Ref container, const Body& key, bool largest);
+  Ref best_key(Ref container, Ref function, bool largest);
+  Ref sorted(Ref container, const Body& key, bool falling);
+
+  // board_rules.cpp
+  Ref shape_of(Ref piece);
+  Ref landmark(Ref cells, tape::Spot spot, dsl::Failure if_empty);
+  /// For operations that read a tuple of cells differently from the set of them.
+  Ref set_patch(Ref term, bool dialect_takes_tuples);
+  /// For operations that hand back an empty tuple as it is.
+  Ref full_patch(Ref term);
+  Line on_element(Opcode opcode, Ref element, Register b = 0);
+  Ref distance(Ref a, Ref b, bool gravitate);
+  Ref turn(Op op, Ref piece);
+  Ref crop(Ref whole, Ref start, Ref dims);
+
+  [[nodiscard]] dsl::Failure failure(dsl::Reason reason) const {
+    return {reason, blame_.primitive, blame_.line};
+  }
+  /// Where the dialect answers an empty container with a value of another type.
+  [[nodiscard]] dsl::Failure unless_dialect(dsl::Reason reason) const {
+    return in_dialect() ? dsl::Failure{} : failure(reason);
+  }
+  [[nodiscard]] bool in_dialect() const { return language_ == dsl::Language::kDialect; }
+
+  dsl::Language language_;
+  Tapes& tapes_;
+  Folding folding_;
+  dsl::Machine constants_;
+  dsl::Step blame_;
+  Register input_ = 0;
+  std::uint8_t object_modes_ = 0;
+  int call_depth_ = 0;
+};
+
+}  // namespace arcbatt::engine::lowering

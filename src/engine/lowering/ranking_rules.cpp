@@ -1,0 +1,81 @@
+// Lowering the operations that choose and sort by a key.
+
+#include "engine/lowering/lowerer.hpp"
+
+namespace arcbatt::engine::lowering {
+
+using dsl::Reason;
+
+Ref Lowerer::on_rankings(Op op, const Refs& args) {
+  const Body by_function = [&](Ref value) { return call(args[1], {value}); };
+  switch (op) {
+    case Op::kMaximum:
+    case Op::kMinimum: {
+      const Ref all = bag(args[0]);
+      const Ref position = terms.in(Shape::kInteger, best(all, op == Op::kMaximum));
+      return item_or(terms.list(all->parts[0], all->reg, false), position, number(0));
+    }
+    case Op::kArgMax:
+    case Op::kArgMin: return best_item(args[0], by_function, op == Op::kArgMax);
+    case Op::kValMax:
+    case Op::kValMin: return best_key(args[0], args[1], op == Op::kValMax);
+    case Op::kOrder:
+    case Op::kOrderDown: return sorted(args[0], by_function, op == Op::kOrderDown);
+    case Op::kMostCommon:
+    case Op::kLeastCommon: {
+      refuse_unless(is_tuple(args[0]));
+      const Ref all = list(args[0]);
+      return best_item(
+          as_set(all), [&](Ref value) { return count(all, value); }, op == Op::kMostCommon);
+    }
+    default: return nullptr;
+  }
+}
+
+Ref Lowerer::keys_of(Ref items, const Body& key) {
+  const Ref keys = map(items, key);
+  // The interpreter charges each comparison of keys that are not integers.
+  if (!is_integer(keys->parts[0])) charge_reading(keys, 4);
+  return keys;
+}
+
+Register Lowerer::best(Ref keys, bool largest) {
+  return code.value(line(Opcode::kBest, keys->reg)
+                        .with(tape::kOpposite, largest)
+                        .constants(static_cast<std::int32_t>(types.key_ordering(keys->parts[0]))));
+}
+
+Ref Lowerer::best_item(Ref container, const Body& key, bool largest) {
+  const Ref all = list(container);
+  return item(all, terms.in(Shape::kInteger, best(keys_of(all, key), largest)),
+              failure(Reason::kEmpty));
+}
+
+Ref Lowerer::best_key(Ref container, Ref function, bool largest) {
+  const Ref keys = keys_of(list(container), [&](Ref value) { return call(function, {value}); });
+  const Ref position = terms.in(Shape::kInteger, best(keys, largest));
+  // Without items the result is the key of 0, which for most functions is a failure.
+  start_folding();
+  const std::optional<dsl::Value> known = value_of(function);
+  if (!known) return item(keys, position, {});
+  const dsl::Value key = constants_.call(*known, dsl::Value::integer(0));
+  const dsl::Failure failed = constants_.failure();
+  charge_folding();
+  if (!failed && key.is_integer() && dsl::fits<std::int16_t>(key.number())) {
+    return item_or(keys, position, terms.constant(key));
+  }
+  dsl::Failure meaning = failure(dsl::is_limit(failed.reason) ? Reason::kNone : failed.reason);
+  if (failed.primitive != dsl::kNoPrimitive) meaning.primitive = failed.primitive;
+  return item(keys, position, meaning);
+}
+
+Ref Lowerer::sorted(Ref container, const Body& key, bool falling) {
+  const Ref all = list(container);
+  const Ref keys = keys_of(all, key);
+  const Line made = line(Opcode::kSortBy, all->reg, keys->reg)
+                        .with(tape::kOpposite, falling)
+                        .constants(static_cast<std::int32_t>(types.key_ordering(keys->parts[0])));
+  return terms.list(all->parts[0], code.value(made), false);
+}
+
+}  // namespace arcbatt::engine::lowering
