@@ -6,12 +6,14 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "arc/task.hpp"
 #include "engine/battery.hpp"
 #include "engine/options.hpp"
 #include "engine/records.hpp"
+#include "engine/resident.hpp"
 #include "engine/statistics.hpp"
 
 namespace arcbatt::engine {
@@ -52,6 +54,18 @@ class Engine {
   /// given, receives each evaluation's grid, which is empty where the value is no grid.
   void evaluate(std::span<const Evaluation> batch, std::vector<Score>& scores,
                 std::vector<arc::Grid>* outputs = nullptr, Deadline deadline = {});
+
+  /// `expression` is in the solver language and reads the grid `I`, as in `rot90(I)`. Throws
+  /// `arc::InputError` if it is malformed.
+  [[nodiscard]] Operation compile(std::string_view expression);
+  [[nodiscard]] ResidentBatch load(std::span<const arc::Grid> grids);
+  /// The operation's result on each value. It returns when the work is done.
+  [[nodiscard]] ResidentBatch apply(const Operation& operation, const ResidentBatch& batch);
+  /// Compares each value with the one at its place in `expected`, a batch of the same size. A
+  /// marked value's score has the outcome and the fault of the operation that gave no grid.
+  void score(const ResidentBatch& batch, const ResidentBatch& expected, std::vector<Score>& scores);
+  /// A marked value gives an empty grid.
+  void fetch(const ResidentBatch& batch, std::vector<arc::Grid>& grids);
 
   /// How many evaluations a batch should hold to keep the device busy.
   [[nodiscard]] std::size_t preferred_batch() const;
