@@ -1,0 +1,78 @@
+"""launch/bench-cpython on a tiny folder in the shape of an arc-dsl checkout."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import ARCBATT, ROOT, flip, mirror, task, write
+
+DSL = """\
+import os
+
+assert len(os.sched_getaffinity(0)) == 1
+
+def vmirror(grid):
+    return tuple(row[::-1] for row in grid)
+
+def hmirror(grid):
+    return grid[::-1]
+"""
+
+
+@pytest.fixture(autouse=True)
+def checkout(workspace):
+    """Thirteen solvers mirror, but for the first and the last: the battery. Task t05 flips."""
+    solvers = "from dsl import *\n"
+    for number in range(13):
+        call = "vmirror" if number % 12 else "hmirror"
+        solvers += f"\n\ndef solve_t{number:02}(I):\n    O = {call}(I)\n    return O\n"
+        write(f"own/t{number:02}.json", task(flip if number in (0, 5, 12) else mirror))
+    write("peer/dsl.py", DSL)
+    write("peer/solvers.py", solvers)
+
+
+def bench(*arguments):
+    command = [sys.executable, ROOT / "launch/bench-cpython", "--arcbatt", ARCBATT, *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
+
+
+def cells(report, label):
+    return re.search(rf"^\| {label}[^|]*\| (.*) \|$", report, re.MULTILINE)[1].split(" | ")
+
+
+def test_both_sides_do_the_same_work(tmp_path):
+    done = bench(tmp_path / "peer", tmp_path / "own", "--repeat", "2")
+    assert done.returncode == 0, done.stderr
+    report = done.stdout
+    assert "launch/bench-cpython peer own --repeat 2" in report
+    assert str(tmp_path) not in report
+    assert "12 solvers, each on every pair, best of 2" in report
+    assert "Left out, as failing in either: t05." in report
+    assert "13 of 13 solvers lower to tapes, and 100.0% of all evaluations" in report
+    for label in ("arcbatt, default", "arcbatt, `--executor interpreter`"):
+        mean, median, least, greatest = (
+            float(re.search(r"[\d,.]+", cell)[0].replace(",", ""))
+            for cell in cells(report, label)[1:]
+        )
+        assert least <= min(mean, median) <= max(mean, median) <= greatest
+    assert "(2 of them) on the demos of the first 13 tasks" in report
+    assert cells(report, "A plain CPython loop")[:2] == ["52", "3"]
+    # Both solvers also answer the test input of the three tasks that they fit.
+    assert cells(report, "`arcbatt run")[:2] == ["58", "3"]
+    assert sorted(path.name for path in Path("peer").iterdir()) == ["dsl.py", "solvers.py"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["own", "own"], "it has no dsl.py"),
+        (["peer", "peer"], "no folder of task files"),
+        (["peer", "own", "--repeat", "0"], "at least 1"),
+    ],
+)
+def test_bad_arguments_are_named(arguments, cause):
+    done = bench(*arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
