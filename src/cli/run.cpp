@@ -53,9 +53,11 @@ std::optional<io::RunResult> work(cluster::World& world, const RunArguments& arg
                                   const Inputs& inputs) {
   cluster::Options options = arguments.options;
   options.engine.warn = warn;
+  cluster::Job job = inputs.job();
+  job.summarise_lowering = arguments.detail.timing || arguments.json;
   ProgressBar bar;
   if (world.is_root()) bar.show(0, inputs.set.tasks.size());
-  return cluster::run_job(world, inputs.job(), options, arguments.attempts,
+  return cluster::run_job(world, job, options, arguments.attempts,
                           [&](std::size_t done, std::size_t total) { bar.show(done, total); });
 }
 

@@ -101,7 +101,7 @@ std::optional<io::RunResult> run_job(World& world, const Job& job, const Options
   world.everyone().barrier();
   phases.wait = clock.lap() - phases.work;
 
-  if (world.is_root()) result.lowering = engine->lowering_summary();
+  if (world.is_root() && job.summarise_lowering) result.lowering = engine->lowering_summary();
   io::RankReport report = rank.describe(*engine);
   report.statistics = result.statistics = engine->statistics();
   // Freeing a card's memory waits for the card, so it is done while NCCL cannot be stuck there.

@@ -21,6 +21,7 @@ struct Job {
   const engine::Battery* battery = nullptr;      ///< Compiled from `sources`, with `kept` applied.
   std::span<const engine::SourceFile> sources;   ///< The other ranks compile these for themselves.
   std::optional<std::vector<std::size_t>> kept;  ///< What `Battery::keep` was given, if called.
+  bool summarise_lowering = false;  ///< That lowers the solvers that no attempt reached, too.
 };
 
 /// Told on rank 0 whenever more tasks have finished.

@@ -51,9 +51,12 @@ std::string summary_text(const Run& run, const RunTimes& times) {
                      count_of(run.set.tasks.size(), "task") + " with " +
                      count_of(run.result.solvers.size(), "solver") + "\n";
   text += "Score    " + score_text(run) + "\n";
-  text += "Work     " + count_of(summary.attempts, "attempt") + " (" +
-          with_commas(summary.failed_attempts) + " failed), " +
-          count_of(summary.evaluations, "evaluation") + " in " + duration_text(times.total) + "\n";
+  text += "Work     " + count_of(summary.attempts, "attempt") + " and " +
+          count_of(summary.evaluations, "evaluation") + " in " + duration_text(times.total);
+  if (summary.failed_attempts > 0) {
+    text += "; in " + count_of(summary.failed_attempts, "attempt") + " the solver did not apply";
+  }
+  text += "\n";
   if (summary.over_budget_attempts > 0) {
     text += "Limits   " + count_of(summary.over_budget_attempts, "attempt") +
             " over budget, the first being " + summary.first_over_budget + "\n";
