@@ -1,7 +1,6 @@
 #include "dsl/builders.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <optional>
 
 #include "dsl/order.hpp"
@@ -134,7 +133,7 @@ bool ItemBuilder::add_all(Value container) {
 Value ItemBuilder::set() {
   std::span<Value> members = items();
   if (members.empty() || machine_.failed()) return Value::empty_set();
-  if (!machine_.charge(2 * members.size() * std::bit_width(members.size()))) return {};
+  if (!machine_.charge_sorting(members)) return {};
   if (const auto patch = try_patch(machine_, members)) return *patch;
   const auto out_of_order = [](Value a, Value b) { return compare(a, b) >= 0; };
   if (std::ranges::adjacent_find(members, out_of_order) != members.end()) {

@@ -34,7 +34,7 @@ class ItemBuilder {
       : machine_(machine),
         stack_(machine.scratch.items),
         start_(stack_.size()),
-        most_(machine.budget().memory / sizeof(Value)) {}
+        most_(machine.room_for(sizeof(Value))) {}
   ~ItemBuilder() { stack_.resize(start_); }
   ItemBuilder(const ItemBuilder&) = delete;
   ItemBuilder& operator=(const ItemBuilder&) = delete;

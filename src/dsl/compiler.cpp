@@ -12,6 +12,9 @@ using Names = std::unordered_set<std::string_view>;
 
 /// Bounds the recursion through a file's constants that are defined by one another.
 constexpr int kMaxGlobalDepth = 16;
+/// Constants are made and compared outside any budget. Each piece of an expression pays for this
+/// much of their weight, so that the cost of compiling is in proportion to the text.
+constexpr std::uint64_t kFoldingCredit = 32;
 
 void collect_names(const Expression& expression, Names& names) {
   if (expression.form == Expression::Form::kName) names.insert(expression.token.text);
@@ -55,8 +58,8 @@ std::string signature(const Primitive& primitive) {
 
 FileScope scope_of(const File& file) {
   FileScope scope;
-  for (const Assignment& global : file.globals) scope[global.name] = &global.value;
-  for (const Function& function : file.functions) scope[function.name.text] = nullptr;
+  for (const Assignment& global : file.globals) scope[global.name] = {&global.value, {}};
+  for (const Function& function : file.functions) scope[function.name.text] = {};
   return scope;
 }
 
@@ -110,6 +113,7 @@ NodeId Compiler::body(const Function& function) {
 }
 
 NodeId Compiler::expression(const Expression& syntax) {
+  folding_credit_ += kFoldingCredit;
   switch (syntax.form) {
     case Expression::Form::kName: return name(syntax.token);
     case Expression::Form::kLiteral: return graph_.constant(syntax.literal);
@@ -137,18 +141,20 @@ NodeId Compiler::name(const Token& token) {
   return graph_.constant(*known);
 }
 
-NodeId Compiler::global(const Token& token, const Expression* definition) {
-  if (definition == nullptr) {
+NodeId Compiler::global(const Token& token, const Global& known) {
+  if (known.definition == nullptr) {
     throw SourceError(token, backquoted(token.text) +
                                  " is a function of this file, and a solver can call only "
                                  "primitives");
   }
-  if (const auto& known = globals_[token.text]) return *known;
+  if (const auto& node = globals_[token.text]) return *node;
+  if (known.constant) return graph_.constant(*known.constant);
   if (++global_depth_ > kMaxGlobalDepth) {
     throw SourceError(token,
                       backquoted(token.text) + " is defined by itself, or through too many names");
   }
-  const NodeId node = expression(*definition);
+  const NodeId node = expression(*known.definition);
+  if (graph_[node].kind == NodeKind::kConstant) known.constant = graph_[node].constant;
   --global_depth_;
   globals_[token.text] = node;
   return node;
@@ -260,8 +266,9 @@ NodeId Compiler::inline_body(const Primitive& callee, Nodes arguments) {
 NodeId Compiler::operation(Op op, const Nodes& operands) {
   if (const auto folded = fold(op, operands)) return *folded;
   const NodeId node = graph_.operation(op, operands, program_.language);
-  if (computed_.insert(node).second)
+  if (computed_.insert(node).second) {
     program_.steps.push_back({node, blame_.line, blame_.primitive});
+  }
   program_.reads_demos = program_.reads_demos || std::ranges::count(operands, Program::kDemos) != 0;
   return node;
 }
@@ -281,11 +288,15 @@ std::optional<NodeId> Compiler::fold(Op op, const Nodes& operands) {
                         (op == Op::kAdd && std::ranges::all_of(operands, is_integer));
   if (!foldable || !std::ranges::all_of(operands, is_constant)) return std::nullopt;
   std::vector<Value> values;
-  for (const NodeId id : operands) values.push_back(graph_[id].constant);
+  std::uint64_t weight = 0;
+  for (const NodeId id : operands) weight += values.emplace_back(graph_[id].constant).weight();
+  if (op != Op::kChoose) {
+    if (weight > folding_credit_) return std::nullopt;
+    folding_credit_ -= weight;
+  }
   constants_.start(program_.language, {});
   const Value value = constants_.run(op, values);
-  // A constant is compared with others, outside any budget, so it must be light enough for that.
-  if (constants_.failed() || value.weight() > (1U << 20)) return std::nullopt;
+  if (constants_.failed()) return std::nullopt;
   return graph_.constant(value);
 }
 

@@ -12,8 +12,14 @@
 
 namespace arcbatt::dsl {
 
-/// What a file defines at its top level. A function maps to null.
-using FileScope = std::unordered_map<std::string_view, const Expression*>;
+/// What a file defines at its top level.
+struct Global {
+  const Expression* definition = nullptr;  ///< Null for a function.
+  /// Kept so that a large literal is compiled once, however many solvers name it.
+  mutable std::optional<Value> constant;
+};
+/// It serves one module, in whose arena its constants are.
+using FileScope = std::unordered_map<std::string_view, Global>;
 FileScope scope_of(const File& file);
 
 /// Adds one function or expression to a graph. It resolves names, drops unused assignments,
@@ -35,7 +41,7 @@ class Compiler {
   NodeId body(const Function& function);
   NodeId expression(const Expression& syntax);
   NodeId name(const Token& token);
-  NodeId global(const Token& token, const Expression* definition);
+  NodeId global(const Token& token, const Global& known);
   NodeId call(const Expression& syntax);
   static Nodes by_parameter(const Expression& syntax, const Primitive& callee, const Nodes& given);
   NodeId invoke(NodeId callee, Nodes arguments);
@@ -54,6 +60,7 @@ class Compiler {
   std::unordered_map<std::string_view, std::optional<NodeId>> locals_;
   std::unordered_map<std::string_view, std::optional<NodeId>> globals_;
   int global_depth_ = 0;
+  std::uint64_t folding_credit_ = 0;
   Program program_;
   std::unordered_set<NodeId> computed_;
   Step blame_;

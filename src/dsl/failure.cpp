@@ -13,6 +13,7 @@ std::string_view reason_text(Reason reason) {
     case Reason::kNotPair: return "expected a pair of integers";
     case Reason::kNotGrid: return "expected a grid";
     case Reason::kNotPatch: return "expected indices or an object";
+    case Reason::kNotIndices: return "expected places without colours";
     case Reason::kNotObject: return "expected coloured cells";
     case Reason::kNotComparable: return "these values cannot be ordered";
     case Reason::kArity: return "wrong number of arguments";

@@ -17,6 +17,7 @@ enum class Reason : std::uint8_t {
   kNotPair,
   kNotGrid,
   kNotPatch,
+  kNotIndices,
   kNotObject,
   kNotComparable,
   kArity,

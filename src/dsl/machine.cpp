@@ -42,6 +42,8 @@ void Machine::start(Language language, const Budget& budget) {
   language_ = language;
   budget_ = budget;
   spent_ = {0, 0};
+  // No container may outgrow the 32 bits of its count, whatever the budget.
+  most_items_ = std::clamp<std::uint64_t>(budget.memory / 64, kMostItems, 1U << 30);
   next_stop_ = std::min(budget.work, kTickWork);
   failure_ = {};
 }
@@ -56,8 +58,7 @@ void Machine::stop() {
 }
 
 bool Machine::has_room(std::uint64_t rows, std::uint64_t columns, std::uint64_t item_bytes) {
-  // No container may outgrow the 32 bits of its count, whatever the budget.
-  const std::uint64_t most = std::min<std::uint64_t>(budget_.memory / item_bytes, 1U << 30);
+  const std::uint64_t most = room_for(item_bytes);
   return require(rows <= most && columns <= most && rows * columns <= most, Reason::kMemoryLimit);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -20,6 +22,10 @@ struct Primitive;
 constexpr std::uint64_t kCallWork = 16;
 /// How deeply values, and calls, may nest. It keeps the C++ stack small.
 constexpr int kMaxNesting = 1000;
+
+/// No container may hold more items, nor a grid more cells, than this or a 64th of the memory
+/// limit, whichever is larger. It keeps the scratch space of operations within about that limit.
+constexpr std::uint64_t kMostItems = 1 << 20;
 
 /// Faster sources for the operations whose cost is `Cost::kKernel`.
 class Shortcuts {
@@ -82,6 +88,18 @@ class Machine {
     if (spent_.work > next_stop_) stop();
     return !failed();
   }
+  /// Charges for sorting `items`, or for as many searches among them.
+  template <class Items>
+  bool charge_sorting(const Items& items) {
+    // Flat items compare so quickly that their weights, charged once, pay for it.
+    std::uint64_t nested = 0;
+    for (const Value item : items) nested += item.depth() == 0 ? 0 : item.weight();
+    return charge(2 * (items.size() + nested) * std::bit_width(items.size()));
+  }
+  /// How many items of `item_bytes` one container may have.
+  [[nodiscard]] std::uint64_t room_for(std::uint64_t item_bytes) const {
+    return std::min(budget_.memory / item_bytes, most_items_);
+  }
   /// Whether `rows` by `columns` items of `item_bytes` are within the memory limit. It guards
   /// scratch space and loops, before their result is charged.
   bool has_room(std::uint64_t rows, std::uint64_t columns, std::uint64_t item_bytes);
@@ -90,7 +108,11 @@ class Machine {
   T* allocate(std::size_t count) {
     const std::size_t bytes = (count * sizeof(T) + 7) & ~std::size_t{7};
     spent_.memory += bytes;
-    if (!require(spent_.memory <= budget_.memory, Reason::kMemoryLimit)) return nullptr;
+    // A collection's block is one longer than its items.
+    if (!require(spent_.memory <= budget_.memory && count <= most_items_ + 1,
+                 Reason::kMemoryLimit)) {
+      return nullptr;
+    }
     return static_cast<T*>(arena.allocate(bytes));
   }
   [[nodiscard]] const Budget& budget() const { return budget_; }
@@ -133,6 +155,7 @@ class Machine {
   Language language_ = Language::kArcDsl;
   Budget budget_;
   Budget spent_{0, 0};
+  std::uint64_t most_items_ = kMostItems;
   std::uint64_t next_stop_ = 0;
   Failure failure_;
   int call_depth_ = 0;

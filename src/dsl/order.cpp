@@ -13,6 +13,9 @@ int family(Value value) {
   return value.is_integer() ? 1 : 0;
 }
 
+/// Whether it is a pair, a triple or a cell that is held in the value itself.
+bool is_inline(Value value) { return value.kind() >= Kind::kPair && value.kind() <= Kind::kCell; }
+
 bool is_cell(Value tuple) {
   if (tuple.kind() != Kind::kTuple) return tuple.kind() == Kind::kCell;
   if (tuple.size() != 2 || !tuple[0].is_integer()) return false;
@@ -50,10 +53,10 @@ std::strong_ordering compare_numbers(std::span<const Number> a, std::span<const 
 }
 
 std::strong_ordering compare_tuples(Value a, Value b) {
-  if (a.kind() == b.kind() && a.kind() <= Kind::kCell) {
+  if (a.kind() == b.kind() && is_inline(a)) {
     return std::array{a.i(), a.j(), a.colour()} <=> std::array{b.i(), b.j(), b.colour()};
   }
-  if (a.kind() == Kind::kGrid && b.kind() == Kind::kGrid && a.width() == b.width()) {
+  if (a.kind() == b.kind() && a.kind() != Kind::kTuple && a.width() == b.width()) {
     return compare_numbers(a.cells(), b.cells());
   }
   const SortedView left(a);
@@ -71,10 +74,31 @@ std::strong_ordering compare_functions(Value a, Value b) {
 
 bool is_proper_subset(Value a, Value b) {
   if (a.size() >= b.size()) return false;
-  for (const Value item : a) {
-    if (!contains(b, item)) return false;
+  if (a.has_keys() && a.kind() == b.kind()) return std::ranges::includes(b.keys(), a.keys());
+  std::size_t found = 0;
+  for (std::size_t n = 0; n < b.size() && found < a.size(); ++n) {
+    if (equal(a[found], b[n])) ++found;
   }
-  return true;
+  return found == a.size();
+}
+
+/// Whether a is less, equal or neither, as items of tuples; nothing where Python raises.
+std::optional<std::strong_ordering> python_order(Value a, Value b) {
+  if (a.is_integer() && b.is_integer()) return a.number() <=> b.number();
+  if (a.kind() == Kind::kCell && b.kind() == Kind::kCell && a.colour() != b.colour()) {
+    return a.colour() <=> b.colour();
+  }
+  if (a.kind() == b.kind() && is_inline(a)) return compare_tuples(a, b);
+  if (a.is_tuple() && b.is_tuple()) {
+    for (std::size_t n = 0; n < std::min(a.size(), b.size()); ++n) {
+      const auto order = python_order(a[n], b[n]);
+      if (order != std::strong_ordering::equal) return order;
+    }
+    return a.size() <=> b.size();
+  }
+  if (equal(a, b)) return std::strong_ordering::equal;
+  if (!a.is_set() || !b.is_set()) return std::nullopt;
+  return is_proper_subset(a, b) ? std::strong_ordering::less : std::strong_ordering::greater;
 }
 
 }  // namespace
@@ -89,7 +113,7 @@ std::strong_ordering compare(Value a, Value b) {
 }
 
 bool equal(Value a, Value b) {
-  if (a.size() != b.size()) return false;
+  if (a.size() != b.size() || (is_inline(a) && is_inline(b) && a.kind() != b.kind())) return false;
   if (a.kind() == b.kind()) {
     if (a.has_keys()) return std::ranges::equal(a.keys(), b.keys());
     if (a.kind() == Kind::kGrid) return std::ranges::equal(a.cells(), b.cells());
@@ -120,13 +144,9 @@ bool contains(Value container, Value item) {
 }
 
 std::optional<bool> python_less(Value a, Value b) {
-  if (a.is_integer() && b.is_integer()) return a.number() < b.number();
-  if (a.is_set() && b.is_set()) return is_proper_subset(a, b);
-  if (!a.is_tuple() || !b.is_tuple()) return std::nullopt;
-  for (std::size_t n = 0; n < std::min(a.size(), b.size()); ++n) {
-    if (!equal(a[n], b[n])) return python_less(a[n], b[n]);
-  }
-  return a.size() < b.size();
+  if (a.is_none() || a.is_function()) return std::nullopt;
+  const auto order = python_order(a, b);
+  return order ? std::optional(*order < 0) : std::nullopt;
 }
 
 }  // namespace arcbatt::dsl

@@ -113,7 +113,7 @@ class Value {
   [[nodiscard]] int j() const { return static_cast<std::int32_t>(number_); }
   [[nodiscard]] int colour() const { return static_cast<std::int16_t>(extra_); }
 
-  // Of a flat grid.
+  // Of a flat grid. A row has `cells` too.
   [[nodiscard]] std::size_t width() const { return extra_; }
   [[nodiscard]] std::span<const std::int8_t> cells() const {
     return {static_cast<const std::int8_t*>(data_), std::size_t{count_} * extra_};

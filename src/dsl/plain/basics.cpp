@@ -85,6 +85,15 @@ Value RequireSet(Machine& machine, Arguments args) {
   return args[0].is_set() ? args[0] : machine.fail(Reason::kNotSet);
 }
 
+Value RequireIndices(Machine& machine, Arguments args) {
+  return is_coloured(machine, args[0]) ? machine.fail(Reason::kNotIndices) : args[0];
+}
+
+Value RequireObject(Machine& machine, Arguments args) {
+  const bool coloured = is_coloured(machine, args[0]) || args[0].size() == 0;
+  return coloured ? args[0] : machine.fail(Reason::kNotObject);
+}
+
 Value AsPatch(Machine& machine, Arguments args) {
   return machine.in_dialect() ? ToSet(machine, args) : args[0];
 }

@@ -9,6 +9,18 @@
 namespace arcbatt::dsl::plain {
 namespace {
 
+std::vector<Value> colours_of_cells(Machine& machine, Value cells) {
+  const std::size_t cell_size = machine.in_dialect() ? 3 : 2;
+  std::vector<Value> colours;
+  if (!machine.charge(kUnpackedWork * cells.weight())) return colours;
+  for (const Value cell : machine.container(cells)) {
+    if (!machine.require(cell.is_container() && cell.size() == cell_size, Reason::kNotObject))
+      break;
+    colours.push_back(cell[machine.in_dialect() ? 2 : 0]);
+  }
+  return colours;
+}
+
 /// Runs `body` on the colours of `element`: a tuple is read as a grid, and a set as an object.
 template <class Body>
 Value with_colours(Machine& machine, Value element, Body body) {
@@ -21,16 +33,8 @@ Value with_colours(Machine& machine, Value element, Body body) {
     std::ranges::transform(element.keys(), colours.begin(), key_colour);
     return body(std::span<const Byte>(colours));
   }
-  const std::size_t cell_size = machine.in_dialect() ? 3 : 2;
-  if (!machine.has_room(element.size(), 2, sizeof(Value))) return {};
-  std::vector<Value> colours;
-  for (const Value cell : element) {
-    if (!machine.require(cell.is_container() && cell.size() == cell_size, Reason::kNotObject)) {
-      return {};
-    }
-    colours.push_back(cell[machine.in_dialect() ? 2 : 0]);
-  }
-  return body(std::span<const Value>(colours));
+  const std::vector<Value> colours = colours_of_cells(machine, element);
+  return machine.failed() ? Value() : body(std::span(colours));
 }
 
 Value by_cells(Machine& machine, Value element, bool most) {
@@ -54,6 +58,11 @@ void add_distinct(ItemBuilder& palette, std::span<const Value> colours) {
 }
 
 }  // namespace
+
+Value AsElement(Machine& machine, Arguments args) {
+  if (args[0].is_set()) return args[0];
+  return tuple_of(machine, {tuple_of(machine, colours_of_cells(machine, args[0]))});
+}
 
 Value MostColour(Machine& machine, Arguments args) { return by_cells(machine, args[0], true); }
 Value LeastColour(Machine& machine, Arguments args) { return by_cells(machine, args[0], false); }
@@ -86,7 +95,8 @@ Value RankedColours(Machine& machine, Arguments args) {
       if (entry == counts.end()) entry = counts.insert(entry, {to_value(colour), 0});
       ++entry->second;
       // The weights pay for as many colours as a board has.
-      if (counts.size() > 16 && !machine.charge(counts.size())) return Value();
+      const std::uint64_t search = counts.size() * (1 + to_value(colour).weight());
+      if (counts.size() > 16 && !machine.charge(search)) return Value();
     }
     std::ranges::stable_sort(counts, {}, [](const auto& entry) { return -entry.second; });
     ItemBuilder ranked(machine);

@@ -31,6 +31,15 @@ Value keep_if(Machine& machine, Value container, Condition condition) {
   return kept.like(container);
 }
 
+/// The items of `container` that are in `set`, or those that are not.
+Value keep_members(Machine& machine, Value container, Value set, bool wanted) {
+  // The weights pay for searching a small set.
+  if (set.size() > 64 && !machine.charge(2 * container.weight() * std::bit_width(set.size()))) {
+    return {};
+  }
+  return keep_if(machine, container, [&](Value item) { return contains(set, item) == wanted; });
+}
+
 /// The union of a set of like patches, without unpacking their cells.
 std::optional<Value> merge_patches(Machine& machine, Value patches) {
   if (patches.kind() != Kind::kSet) return std::nullopt;
@@ -91,7 +100,7 @@ Value Intersection(Machine& machine, Arguments args) {
   }
   if (!machine.require(a.is_set() && b.is_set(), Reason::kNotSet)) return {};
   if (are_like_patches(a, b)) return on_keys(machine, a, b, std::ranges::set_intersection);
-  return keep_if(machine, a, [&](Value item) { return contains(b, item); });
+  return keep_members(machine, a, b, true);
 }
 
 Value Difference(Machine& machine, Arguments args) {
@@ -100,8 +109,7 @@ Value Difference(Machine& machine, Arguments args) {
   if (are_like_patches(a, args[1])) {
     return on_keys(machine, a, args[1], std::ranges::set_difference);
   }
-  const Value unwanted = ToSet(machine, args.subspan(1));
-  return keep_if(machine, a, [&](Value item) { return !contains(unwanted, item); });
+  return keep_members(machine, a, ToSet(machine, args.subspan(1)), false);
 }
 
 Value Insert(Machine& machine, Arguments args) {
@@ -122,7 +130,7 @@ Value Dedupe(Machine& machine, Arguments args) {
   std::vector<std::uint32_t> positions(items.size());
   std::iota(positions.begin(), positions.end(), 0);
   const auto item_at = [&](std::uint32_t position) { return items[position]; };
-  if (!machine.charge(2 * items.size() * std::bit_width(items.size()))) return {};
+  if (!machine.charge_sorting(items)) return {};
   std::ranges::stable_sort(positions, Ascending(), item_at);
   positions.erase(std::ranges::unique(positions, equal, item_at).begin(), positions.end());
   std::ranges::sort(positions);

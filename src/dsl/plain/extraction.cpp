@@ -80,8 +80,9 @@ class ObjectFinder {
       // Stepping back from row or column 0 wraps round, and so is out of range too.
       for (const std::size_t y : {i - 1, i, i + 1}) {
         for (const std::size_t x : {j - 1, j, j + 1}) {
-          if (y >= grid_.height() || x >= grid_.width() || (!diagonal_ && y != i && x != j))
+          if (y >= grid_.height() || x >= grid_.width() || (!diagonal_ && y != i && x != j)) {
             continue;
+          }
           const std::size_t next = y * grid_.width() + x;
           if (taken_[next] != 0 || (one_colour_ && !same(grid_.row(y)[x], colour))) continue;
           taken_[next] = 1;
@@ -101,6 +102,10 @@ class ObjectFinder {
 };
 
 Value by_colour(Machine& machine, Value value, bool with_background) {
+  // arc-dsl would read the colours of a set as an object's, and its cells as a grid's.
+  if (value.is_set() && value.size() != 0 && !machine.in_dialect()) {
+    return machine.fail(Reason::kNotGrid);
+  }
   return with_table(machine, value, {}, [&](const auto& grid) {
     using Grid = std::decay_t<decltype(grid)>;
     if (grid.cells().empty()) {
@@ -116,7 +121,7 @@ Value by_colour(Machine& machine, Value value, bool with_background) {
       if (std::ranges::any_of(seen, is_it)) continue;
       seen.push_back(colour);
       // A board has 16 colours at most, and the weights pay for those passes.
-      if (seen.size() > 16 && !machine.charge(2 * grid.cells().size())) break;
+      if (seen.size() > 16 && !machine.charge(2 * value.weight())) break;
       objects.add(cells_where(machine, grid, object_kind(machine), is_it));
     }
     return objects.set();

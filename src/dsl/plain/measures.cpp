@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <utility>
 #include <vector>
 
@@ -41,12 +42,20 @@ Point center_of(Machine& machine, Value patch) {
 }
 
 bool share(Machine& machine, Value a, Value b, std::int64_t Point::*axis) {
-  std::vector<std::int64_t> lines;
-  PatchView(machine, a).for_each([&](const Point& cell) { lines.push_back(cell.*axis); });
-  std::ranges::sort(lines);
+  std::bitset<2 * kKeyBias> near;
+  std::vector<std::int64_t> far;
+  PatchView(machine, a).for_each([&](const Point& cell) {
+    if (fits_key(cell.*axis, 0)) {
+      near[cell.*axis + kKeyBias] = true;
+    } else {
+      far.push_back(cell.*axis);
+    }
+  });
+  std::ranges::sort(far);
   bool shared = false;
   PatchView(machine, b).for_each([&](const Point& cell) {
-    shared = shared || std::ranges::binary_search(lines, cell.*axis);
+    shared = shared || (fits_key(cell.*axis, 0) ? near[cell.*axis + kKeyBias]
+                                                : std::ranges::binary_search(far, cell.*axis));
   });
   return shared;
 }
@@ -70,20 +79,22 @@ Value period(Machine& machine, Value object, bool horizontal) {
   const std::int64_t extent = narrow(machine, horizontal ? box.width() : box.height());
   if (extent > 1 && !machine.require(view.kind() != Kind::kIndices, Reason::kNotObject)) return {};
   std::vector<Point> cells;
-  view.for_each([&](Point cell) {
-    if (!horizontal) std::swap(cell.i, cell.j);
-    cells.push_back(cell);
-  });
+  view.for_each([&](const Point& cell) { cells.push_back(cell); });
   const auto before = [](const Point& a, const Point& b) {
     if (a.i != b.i || a.j != b.j) return std::pair(a.i, a.j) < std::pair(b.i, b.j);
     return compare(a.colour, b.colour) < 0;
   };
-  std::ranges::sort(cells, before);
+  if (!object.has_keys()) {
+    if (!machine.charge_sorting(object)) return {};
+    std::ranges::sort(cells, before);
+  }
+  const auto axis = horizontal ? &Point::j : &Point::i;
   const std::int64_t start = horizontal ? box.left : box.top;
-  for (std::int64_t step = 1; step < extent && machine.charge(4 * cells.size()); ++step) {
-    const auto repeats = [&](const Point& cell) {
-      return cell.j - start < step ||
-             std::ranges::binary_search(cells, Point{cell.i, cell.j - step, cell.colour}, before);
+  for (std::int64_t step = 1; step < extent && machine.charge(4 * object.weight()); ++step) {
+    const auto repeats = [&](Point cell) {
+      if (cell.*axis - start < step) return true;
+      cell.*axis -= step;
+      return std::ranges::binary_search(cells, cell, before);
     };
     if (std::ranges::all_of(cells, repeats)) return Value::integer(step);
   }
@@ -99,8 +110,9 @@ Value Height(Machine& machine, Arguments args) {
 
 Value Width(Machine& machine, Arguments args) {
   if (machine.container(args[0]).size() == 0) return length(0);
-  if (args[0].is_tuple())
+  if (args[0].is_tuple()) {
     return has_first_row(machine, args[0]) ? length(args[0][0].size()) : Value();
+  }
   return Value::integer(narrow(machine, PatchView(machine, args[0]).bounds().width()));
 }
 

@@ -32,6 +32,7 @@ Value draw(Machine& machine, Value canvas, const PatchView& patch, std::optional
     patch.for_each([&](const Point& cell) {
       if (!has_cell(machine, grid, cell.i, cell.j)) return;
       auto& target = cells[grid.start(cell.i) + cell.j];
+      if (under && !machine.charge(to_value(target).weight())) return;
       if (!under || same(target, background)) target = grid.colour(colour.value_or(cell.colour));
     });
     return result.finish();
@@ -67,10 +68,10 @@ Value agreed(Machine& machine, const Table<Colour>& a, const Table<Colour>& b, C
   if (!machine.require(a.narrowest() == a.width(), Reason::kOutOfRange)) return {};
   for (std::size_t i = 0; i < a.height(); ++i) {
     const auto mine = a.row(i);
-    auto theirs = i < b.height() ? b.row(i) : std::span<const Colour>();
-    if (machine.in_dialect()) theirs = theirs.first(std::min(theirs.size(), b.width()));
-    const std::size_t shared = std::min(a.width(), theirs.size());
-    if (!machine.require(shared == a.width() || machine.in_dialect(), Reason::kOutOfRange)) break;
+    const auto theirs = i < b.height() ? b.row(i) : std::span<const Colour>();
+    const std::size_t reach = i < b.height() ? b.width() : 0;
+    const std::size_t shared = machine.in_dialect() ? std::min(a.width(), reach) : a.width();
+    if (!machine.require(shared <= theirs.size(), Reason::kOutOfRange)) break;
     Colour* const row = result.add_rows(1, a.width());
     for (std::size_t j = 0; j < shared; ++j) row[j] = same(mine[j], theirs[j]) ? mine[j] : fallback;
     std::fill(row + shared, row + a.width(), fallback);

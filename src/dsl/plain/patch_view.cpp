@@ -50,6 +50,10 @@ PatchView PatchView::object(Machine& machine, Value patch) {
 }
 
 Point PatchView::decode(Value item) const {
+  const Kind packed = kind_ == Kind::kIndices  ? Kind::kPair
+                      : kind_ == Kind::kObject ? Kind::kCell
+                                               : Kind::kTriple;
+  if (item.kind() == packed) return {item.i(), item.j(), Value::integer(item.colour())};
   const std::size_t size = kind_ == Kind::kTriples ? 3 : 2;
   if (!machine_.require(item.is_container() && item.size() == size, Reason::kNotPatch)) return {};
   if (kind_ == Kind::kIndices) return unpack_pair(machine_, item);

@@ -18,7 +18,7 @@ struct Keyed {
 
 bool is_less(Machine& machine, Value a, Value b) {
   if (a.is_integer() && b.is_integer()) return a.number() < b.number();
-  if (!machine.charge(std::min(a.weight(), b.weight()))) return false;
+  if (!machine.charge(std::max(a.weight(), b.weight()))) return false;
   const std::optional<bool> less = python_less(a, b);
   return machine.require(less.has_value(), Reason::kNotComparable) && *less;
 }
@@ -99,7 +99,7 @@ Value by_copies(Machine& machine, Value container, bool most) {
   ItemBuilder items(machine);
   if (!items.add_all(machine.tuple(container)) ||
       !machine.require(container.size() != 0, Reason::kEmpty) ||
-      !machine.charge(2 * container.size() * std::bit_width(container.size()))) {
+      !machine.charge_sorting(container)) {
     return {};
   }
   return commonest(items.items(), most);

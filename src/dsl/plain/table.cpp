@@ -6,9 +6,10 @@ namespace arcbatt::dsl::plain {
 
 Table<Value>::Table(Machine& machine, Value grid) {
   if (!machine.require(grid.is_container(), Reason::kNotGrid)) return;
+  if (grid.kind() != Kind::kGrid && !machine.charge(kUnpackedWork * grid.weight())) return;
   for (const Value row : grid) {
     if (!machine.require(row.is_container(), Reason::kNotGrid) ||
-        !machine.has_room(cells_.size() + row.size(), 4, sizeof(Value))) {
+        !machine.has_room(cells_.size() + row.size(), 1, 4 * sizeof(Value))) {
       return;
     }
     for (const Value cell : row) cells_.push_back(cell);

@@ -18,6 +18,10 @@ namespace arcbatt::dsl::plain {
 
 using Byte = std::int8_t;
 
+/// Colours that are not packed are this much more work than their weight says: they are copied,
+/// compared one by one, and perhaps sorted.
+constexpr std::uint64_t kUnpackedWork = 16;
+
 inline Value to_value(Byte colour) { return Value::integer(colour); }
 inline Value to_value(Value colour) { return colour; }
 inline bool same(Byte a, Byte b) { return a == b; }

@@ -3,6 +3,14 @@
 # Typed variants. `_t` is for tuples and grids, `_f` for sets and patches, `_i` for indices and
 # `_o` for objects. A variant for patches also takes a tuple of cells for one.
 
+def _provided(condition, value):
+    """The value, if the condition holds; else it fails."""
+    return _item((value,), flip(condition))
+
+def _two(items):
+    """The items, of which there must be two, as a tuple."""
+    return totuple(_provided(equality(size(items), 2), items))
+
 def size_t(container: Tuple) -> Integer:
     """size, for a tuple or a grid."""
     return size(container)
@@ -100,8 +108,8 @@ def last_f(container: FrozenSet) -> Any:
     return _nth(container, -1, frozenset())
 
 def second(container: Container) -> Any:
-    """The second item, or None."""
-    return _nth(container, 1, None)
+    """The second item, or None if there is only one."""
+    return _nth(_provided(container, container), 1, None)
 
 def remove_t(value: Any, container: Tuple) -> Tuple:
     """remove, always giving a tuple."""
@@ -185,11 +193,11 @@ def numcolors_t(grid: Grid) -> Integer:
 
 def mostcolor_f(obj: Object) -> Integer:
     """mostcolor, for a set or a patch."""
-    return mostcolor(toset(obj))
+    return mostcolor(_as_element(obj))
 
 def leastcolor_f(obj: Object) -> Integer:
     """leastcolor, for a set or a patch."""
-    return leastcolor(toset(obj))
+    return leastcolor(_as_element(obj))
 
 def numcolors_f(obj: Object) -> Integer:
     """numcolors, for a set or a patch."""
@@ -209,7 +217,7 @@ def colorcount_t(grid: Grid, color: Integer) -> Integer:
 
 def colorcount_f(obj: Object, color: Integer) -> Integer:
     """colorcount, for a set or a patch."""
-    return colorcount(toset(obj), color)
+    return colorcount(_as_element(obj), color)
 
 def f_ofcolor(grid: Grid, color: Integer) -> Indices:
     """Another name for ofcolor."""
@@ -241,11 +249,11 @@ def height_f(piece: Patch) -> Integer:
 
 def height_i(piece: Indices) -> Integer:
     """height, for indices."""
-    return height(toset(piece))
+    return height(toset(_require_indices(piece)))
 
 def height_o(piece: Object) -> Integer:
     """height, for an object."""
-    return height(toset(piece))
+    return height(toset(_require_object(piece)))
 
 def width_f(piece: Patch) -> Integer:
     """width, for a set or a patch."""
@@ -253,11 +261,11 @@ def width_f(piece: Patch) -> Integer:
 
 def width_i(piece: Indices) -> Integer:
     """width, for indices."""
-    return width(toset(piece))
+    return width(toset(_require_indices(piece)))
 
 def width_o(piece: Object) -> Integer:
     """width, for an object."""
-    return width(toset(piece))
+    return width(toset(_require_object(piece)))
 
 def shape_f(patch: Patch) -> IntegerTuple:
     """shape, for a set or a patch."""
@@ -274,99 +282,99 @@ def square_f(patch: Patch) -> Boolean:
 
 def vline_i(patch: Indices) -> Boolean:
     """vline, for indices."""
-    return both(equality(height_f(patch), size(patch)), equality(width_f(patch), 1))
+    return both(equality(height_i(patch), size(patch)), equality(width_i(patch), 1))
 
 def hline_i(patch: Indices) -> Boolean:
     """hline, for indices."""
-    return both(equality(width_f(patch), size(patch)), equality(height_f(patch), 1))
+    return both(equality(width_i(patch), size(patch)), equality(height_i(patch), 1))
 
 def uppermost_i(indices: Indices) -> Integer:
     """uppermost, for indices."""
-    return uppermost(indices)
+    return uppermost(_require_indices(indices))
 
 def lowermost_i(indices: Indices) -> Integer:
     """lowermost, for indices."""
-    return lowermost(indices)
+    return lowermost(_require_indices(indices))
 
 def leftmost_i(indices: Indices) -> Integer:
     """leftmost, for indices."""
-    return leftmost(indices)
+    return leftmost(_require_indices(indices))
 
 def rightmost_i(indices: Indices) -> Integer:
     """rightmost, for indices."""
-    return rightmost(indices)
+    return rightmost(_require_indices(_provided(indices, indices)))
 
 def ulcorner_i(indices: Indices) -> IntegerTuple:
     """ulcorner, for indices."""
-    return ulcorner(indices)
+    return ulcorner(_require_indices(indices))
 
 def urcorner_i(indices: Indices) -> IntegerTuple:
     """urcorner, for indices."""
-    return urcorner(indices)
+    return urcorner(_require_indices(indices))
 
 def llcorner_i(indices: Indices) -> IntegerTuple:
     """llcorner, for indices."""
-    return llcorner(indices)
+    return llcorner(_require_indices(indices))
 
 def lrcorner_i(indices: Indices) -> IntegerTuple:
     """lrcorner, for indices."""
-    return lrcorner(indices)
+    return lrcorner(_require_indices(indices))
 
 def normalize_i(indices: Indices) -> Indices:
     """normalize, for indices."""
-    return normalize(indices)
+    return normalize(_require_indices(indices))
 
 def recolor_i(color: Integer, indices: Indices) -> Object:
     """recolor, for indices."""
-    return recolor(color, indices)
+    return recolor(color, _require_indices(indices))
 
 def vline_o(patch: Object) -> Boolean:
     """vline, for an object."""
-    return both(equality(height_f(patch), size(patch)), equality(width_f(patch), 1))
+    return both(equality(height_o(patch), size(patch)), equality(width_o(patch), 1))
 
 def hline_o(patch: Object) -> Boolean:
     """hline, for an object."""
-    return both(equality(width_f(patch), size(patch)), equality(height_f(patch), 1))
+    return both(equality(width_o(patch), size(patch)), equality(height_o(patch), 1))
 
 def uppermost_o(obj: Object) -> Integer:
     """uppermost, for an object."""
-    return uppermost(obj)
+    return uppermost(_require_object(obj))
 
 def lowermost_o(obj: Object) -> Integer:
     """lowermost, for an object."""
-    return lowermost(obj)
+    return lowermost(_require_object(obj))
 
 def leftmost_o(obj: Object) -> Integer:
     """leftmost, for an object."""
-    return leftmost(obj)
+    return leftmost(_require_object(obj))
 
 def rightmost_o(obj: Object) -> Integer:
     """rightmost, for an object."""
-    return rightmost(obj)
+    return rightmost(_require_object(_provided(obj, obj)))
 
 def ulcorner_o(obj: Object) -> IntegerTuple:
     """ulcorner, for an object."""
-    return ulcorner(obj)
+    return ulcorner(_require_object(obj))
 
 def urcorner_o(obj: Object) -> IntegerTuple:
     """urcorner, for an object."""
-    return urcorner(obj)
+    return urcorner(_require_object(obj))
 
 def llcorner_o(obj: Object) -> IntegerTuple:
     """llcorner, for an object."""
-    return llcorner(obj)
+    return llcorner(_require_object(obj))
 
 def lrcorner_o(obj: Object) -> IntegerTuple:
     """lrcorner, for an object."""
-    return lrcorner(obj)
+    return lrcorner(_require_object(obj))
 
 def normalize_o(obj: Object) -> Object:
     """normalize, for an object."""
-    return normalize(obj)
+    return normalize(_require_object(obj))
 
 def recolor_o(color: Integer, obj: Object) -> Object:
     """recolor, for an object."""
-    return recolor(color, obj)
+    return recolor(color, _require_object(obj))
 
 def toindices_i(indices: Indices) -> Indices:
     """toindices, for indices."""
@@ -374,7 +382,7 @@ def toindices_i(indices: Indices) -> Indices:
 
 def toindices_o(obj: Object) -> Indices:
     """toindices, for an object."""
-    return toindices(obj)
+    return toindices(_require_object(obj))
 
 def normalize_t(piece: Grid) -> Grid:
     """The grid itself."""
@@ -390,11 +398,11 @@ def hmirror_f(patch: Patch) -> Patch:
 
 def hmirror_i(indices: Indices) -> Indices:
     """hmirror, for indices."""
-    return hmirror(toset(indices))
+    return hmirror(toset(_require_indices(indices)))
 
 def hmirror_o(obj: Object) -> Object:
     """hmirror, for an object."""
-    return hmirror(toset(obj))
+    return hmirror(toset(_require_object(obj)))
 
 def vmirror_t(grid: Grid) -> Grid:
     """vmirror, for a tuple or a grid."""
@@ -402,15 +410,15 @@ def vmirror_t(grid: Grid) -> Grid:
 
 def vmirror_f(patch: Patch) -> Patch:
     """vmirror, for a set or a patch."""
-    return vmirror(toset(patch))
+    return vmirror(_require_set(branch(patch, toset(patch), patch)))
 
 def vmirror_i(indices: Indices) -> Indices:
     """vmirror, for indices."""
-    return vmirror(toset(indices))
+    return vmirror(toset(_require_indices(_provided(indices, indices))))
 
 def vmirror_o(obj: Object) -> Object:
     """vmirror, for an object."""
-    return vmirror(toset(obj))
+    return vmirror(toset(_require_object(_provided(obj, obj))))
 
 def dmirror_t(grid: Grid) -> Grid:
     """dmirror, for a tuple or a grid."""
@@ -422,11 +430,11 @@ def dmirror_f(patch: Patch) -> Patch:
 
 def dmirror_i(indices: Indices) -> Indices:
     """dmirror, for indices."""
-    return dmirror(toset(indices))
+    return dmirror(toset(_require_indices(indices)))
 
 def dmirror_o(obj: Object) -> Object:
     """dmirror, for an object."""
-    return dmirror(toset(obj))
+    return dmirror(toset(_require_object(obj)))
 
 def cmirror_t(grid: Grid) -> Grid:
     """cmirror, for a tuple or a grid."""
@@ -466,9 +474,13 @@ def toij(c: Cell) -> IntegerTuple:
     """A triple's place."""
     return _place(c)
 
+def _exact_cell(ij, c):
+    """ascell, for a place with nothing after it."""
+    return ascell(_two(ij), c)
+
 def celltuple(a: Tuple, b: Tuple) -> Tuple:
     """The triples of places and colours, paired by position."""
-    return papply(ascell, a, b)
+    return papply(_exact_cell, a, b)
 
 # Families with a selector
 
@@ -520,8 +532,10 @@ def get_nth_f(container: FrozenSet, rank: Rank) -> Any:
     return _nth(container, rank, frozenset())
 
 def get_nth_by_key_t(container: Tuple, rank: Rank, key: Callable = identity) -> Any:
-    """The item at a rank by rising key, or None."""
-    return _nth(order(container, key), rank, None)
+    """The item at a rank by rising key, or None if there are no items."""
+    ranked = order(container, key)
+    found = _nth(interval(0, size(ranked), 1), rank, -1)
+    return _provided(either(flip(ranked), greater(found, -1)), _nth(ranked, rank, None))
 
 def get_nth_by_key_f(container: FrozenSet, rank: Rank, key: Callable = identity) -> Any:
     """The item at a rank by rising key, or None; a negative rank is 0."""
@@ -581,7 +595,7 @@ def get_color_rank_t(grid: Grid, rank: Rank) -> Integer:
 
 def get_color_rank_f(obj: Object, rank: Rank) -> Integer:
     """The colour at a rank, the most common first and then the first seen, or the empty set."""
-    return _nth(_ranked_colours(toset(obj)), rank, frozenset())
+    return _nth(_ranked_colours(_as_element(obj)), rank, frozenset())
 
 # Facts about the demos, and palettes
 
@@ -623,12 +637,12 @@ def _differ(a, b):
 
 def dedupe_pair_tuple(S: Samples) -> Samples:
     """The pairs whose halves differ."""
-    return sfilter_t(S, lbind(_spread, _differ))
+    return sfilter(apply_t(_two, S), lbind(_spread, _differ))
 
 def _turn_explains(S, turn):
     """Whether mir_rot_t with this selector makes every demo's output."""
     turned = compose(rbind(mir_rot_t, turn), first)
-    return equality(size(sfilter(S, fork(_differ, turned, last))), 0)
+    return equality(size(sfilter(apply_t(_two, S), fork(_differ, turned, last))), 0)
 
 def a_mr(S: Samples) -> Selector:
     """The first selector with which mir_rot_t makes every demo's output, or None."""
