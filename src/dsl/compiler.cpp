@@ -147,8 +147,8 @@ NodeId Compiler::global(const Token& token, const Global& known) {
                                  " is a function of this file, and a solver can call only "
                                  "primitives");
   }
-  if (const auto& node = globals_[token.text]) return *node;
   if (known.constant) return graph_.constant(*known.constant);
+  if (const auto& node = globals_[token.text]) return *node;
   if (++global_depth_ > kMaxGlobalDepth) {
     throw SourceError(token,
                       backquoted(token.text) + " is defined by itself, or through too many names");

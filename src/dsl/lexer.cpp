@@ -6,6 +6,8 @@ namespace arcbatt::dsl {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+/// Code that is pasted from a web page or a chat has these for spaces.
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_word(char c) {
@@ -33,6 +35,9 @@ class Lexer {
   [[nodiscard]] char peek(std::size_t ahead = 0) const {
     return at_ + ahead < text_.size() ? text_[at_ + ahead] : ' ';
   }
+  [[nodiscard]] bool sees(std::string_view text) const {
+    return text_.substr(at_).starts_with(text);
+  }
 
   void advance() {
     const char passed = text_[at_++];
@@ -53,6 +58,11 @@ class Lexer {
       } else if (c == ' ' || c == '\t' || c == '\f' || is_line_end(c)) {
         new_line_ = new_line_ || (is_line_end(c) && depth_ == 0);
         advance();
+      } else if (sees(kNoBreakSpace)) {
+        at_ += kNoBreakSpace.size();
+      } else if (at_ == line_start_ && sees(kByteOrderMark)) {
+        // Files that were joined together have one at the start of each part.
+        line_start_ = at_ += kByteOrderMark.size();
       } else {
         return;
       }
@@ -64,7 +74,7 @@ class Lexer {
         text_.substr(at_, peek(1) == peek() && peek(2) == peek() ? 3 : 1);
     at_ += quotes.size();
     while (!done() && (quotes.size() == 3 || !is_line_end(peek()))) {
-      if (text_.substr(at_).starts_with(quotes)) {
+      if (sees(quotes)) {
         at_ += quotes.size();
         return TokenKind::kString;
       }
@@ -80,7 +90,7 @@ class Lexer {
     if (is_quote(first)) return scan_string();
     if (is_word(first)) {
       const std::size_t start = at_;
-      while (is_word(peek()) || (is_digit(first) && peek() == '.')) ++at_;
+      while ((is_word(peek()) && !sees(kNoBreakSpace)) || (is_digit(first) && peek() == '.')) ++at_;
       if (is_digit(first)) return TokenKind::kNumber;
       return is_quote(peek()) && at_ - start <= 2 ? scan_string() : TokenKind::kName;
     }
@@ -121,9 +131,6 @@ std::uint32_t Token::column() const {
                  std::count_if(text.data() - indent, text.data(), starts_character));
 }
 
-std::vector<Token> tokenize(std::string_view text) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  return Lexer(text).run();
-}
+std::vector<Token> tokenize(std::string_view text) { return Lexer(text).run(); }
 
 }  // namespace arcbatt::dsl

@@ -49,6 +49,7 @@ std::strong_ordering compare_items(const Sequence& a, const Sequence& b) {
 
 template <class Number>
 std::strong_ordering compare_numbers(std::span<const Number> a, std::span<const Number> b) {
+  if (a.data() == b.data()) return a.size() <=> b.size();
   return std::lexicographical_compare_three_way(a.begin(), a.end(), b.begin(), b.end());
 }
 
@@ -106,6 +107,9 @@ std::optional<std::strong_ordering> python_order(Value a, Value b) {
 std::strong_ordering compare(Value a, Value b) {
   if (a.is_integer() && b.is_integer()) return a.number() <=> b.number();
   if (family(a) != family(b)) return family(a) <=> family(b);
+  if (a.depth() != 0 && b.depth() != 0 && a.items().data() == b.items().data()) {
+    return std::strong_ordering::equal;
+  }
   if (a.is_tuple()) return compare_tuples(a, b);
   if (a.is_function()) return compare_functions(a, b);
   if (a.has_keys() && a.kind() == b.kind()) return compare_numbers(a.keys(), b.keys());

@@ -1,0 +1,1 @@
+arcbatt_test(dsl arcbatt_dsl)
