@@ -135,7 +135,7 @@ Value ItemBuilder::set() {
   if (members.empty() || machine_.failed()) return Value::empty_set();
   if (!machine_.charge_sorting(members)) return {};
   if (const auto patch = try_patch(machine_, members)) return *patch;
-  const auto out_of_order = [](Value a, Value b) { return compare(a, b) >= 0; };
+  const auto out_of_order = [](Value a, Value b) { return std::is_gteq(compare(a, b)); };
   if (std::ranges::adjacent_find(members, out_of_order) != members.end()) {
     std::ranges::sort(members, Ascending());
     members = members.first(std::unique(members.begin(), members.end(), equal) - members.begin());

@@ -51,7 +51,7 @@ class Graph {
   /// Keeps True apart from 1, so that each prints as it was written.
   struct ConstantOrder {
     bool operator()(Value a, Value b) const {
-      return a.is_boolean() != b.is_boolean() ? b.is_boolean() : compare(a, b) < 0;
+      return a.is_boolean() != b.is_boolean() ? b.is_boolean() : Ascending()(a, b);
     }
   };
 

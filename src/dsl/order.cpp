@@ -42,7 +42,7 @@ class SortedView {
 template <class Sequence>
 std::strong_ordering compare_items(const Sequence& a, const Sequence& b) {
   for (std::size_t n = 0; n < std::min(a.size(), b.size()); ++n) {
-    if (const auto order = compare(a[n], b[n]); order != 0) return order;
+    if (const auto order = compare(a[n], b[n]); std::is_neq(order)) return order;
   }
   return a.size() <=> b.size();
 }
@@ -64,7 +64,7 @@ std::strong_ordering compare_tuples(Value a, Value b) {
   const SortedView right(b);
   const auto order = compare_items(left, right);
   // A cell and its triple sort side by side, and are not equal.
-  return order != 0 ? order : left.cell() <=> right.cell();
+  return std::is_neq(order) ? order : left.cell() <=> right.cell();
 }
 
 std::strong_ordering compare_functions(Value a, Value b) {
@@ -122,7 +122,7 @@ bool equal(Value a, Value b) {
     if (a.has_keys()) return std::ranges::equal(a.keys(), b.keys());
     if (a.kind() == Kind::kGrid) return std::ranges::equal(a.cells(), b.cells());
   }
-  return compare(a, b) == 0;
+  return std::is_eq(compare(a, b));
 }
 
 bool contains(Value container, Value item) {
@@ -137,8 +137,8 @@ bool contains(Value container, Value item) {
   while (low < high) {
     const std::size_t middle = (low + high) / 2;
     const auto order = compare(container[middle], item);
-    if (order == 0) return true;
-    if (order < 0) {
+    if (std::is_eq(order)) return true;
+    if (std::is_lt(order)) {
       low = middle + 1;
     } else {
       high = middle;
@@ -150,7 +150,7 @@ bool contains(Value container, Value item) {
 std::optional<bool> python_less(Value a, Value b) {
   if (a.is_none() || a.is_function()) return std::nullopt;
   const auto order = python_order(a, b);
-  return order ? std::optional(*order < 0) : std::nullopt;
+  return order ? std::optional(std::is_lt(*order)) : std::nullopt;
 }
 
 }  // namespace arcbatt::dsl

@@ -13,7 +13,7 @@ std::strong_ordering compare(Value a, Value b);
 bool equal(Value a, Value b);
 
 struct Ascending {
-  bool operator()(Value a, Value b) const { return compare(a, b) < 0; }
+  bool operator()(Value a, Value b) const { return std::is_lt(compare(a, b)); }
 };
 
 /// Whether `container` holds `item`.

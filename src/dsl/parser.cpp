@@ -26,6 +26,7 @@ std::string_view text_between(const Token& first, const Token& last) {
 std::string quoted(const Token& token) {
   if (token.kind == TokenKind::kString) return "a string";
   if (token.kind == TokenKind::kOpenString) return "a string that is never closed";
+  if (static_cast<unsigned char>(token.text.front()) < ' ') return "a control character";
   return backquoted(token.text);
 }
 
@@ -282,8 +283,10 @@ void add_statements(File& file, std::span<const Token> tokens) {
 
 File parse_file(std::string_view text) {
   File file;
-  if (text.find('\0') != std::string_view::npos) {
-    file.errors.emplace_back("1:1: this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+  if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
+    const SourceError error(tokenize(text.substr(0, nul)).back(),
+                            "a NUL byte; if this file is UTF-16, save it as UTF-8");
+    file.errors.emplace_back(error.what());
     return file;
   }
   const std::vector<Token> tokens = tokenize(text);

@@ -85,8 +85,8 @@ TEST(Messages, GiveThePlaceAndTheCause) {
       {returning("solve(I)"),
        "2:12: `solve` is a function of this file, and a solver can call only primitives"},
       {"A = (A,)\n" + returning("A"), "1:6: `A` is defined by itself, or through too many names"},
-      {std::string("d\0e\0f\0", 6),
-       "1:1: this is not UTF-8 text; if it is UTF-16, save it as UTF-8"},
+      {std::string("d\0e\0f\0", 6), "1:2: a NUL byte; if this file is UTF-16, save it as UTF-8"},
+      {returning("\x1b[0mI"), "2:12: expected an expression, not a control character"},
       {returning(repeated("(", 100'000)), "2:211: nested more than 200 deep"},
       {returning("I" + repeated("()", 100'000)), "2:412: nested more than 200 deep"},
   });
@@ -129,8 +129,7 @@ TEST(Budgets, EndCostlyPrograms) {
                 "fork(manhattan, identity, identity)(asindices(canvas(0, (200, 200))))",
                 "hperiod(frozenset({(1, (0, 0)), (2, (0, 1000000000000))}))",
                 "size(toset(apply(lbind(astuple, repeat(None, 9000)), interval(999, 0, -1))))",
-                "size(underfill(((repeat(None, 99999),),), repeat(None, 99999),"
-                " repeat((0, 0), 99999)))"});
+                "underfill(((repeat(None, 9999),),), repeat(None, 9999), repeat((0, 0), 9999))"});
   expect_limit(Reason::kMemoryLimit,
                {"canvas(0, (4294967296, 4294967296))", "interval(0, 2000000000, 1)",
                 "backdrop(frozenset({(0, 0), (2000, 2000)}))", "power(rbind(upscale, 9), 9)(I)",

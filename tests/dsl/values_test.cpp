@@ -71,7 +71,7 @@ TEST(Primitives, EachHasACaseWithAValue) {
       for (const Token& token : tokenize(expression)) named.emplace(token.text);
     }
   }
-  for (PrimitiveId id = 0; id < primitives().size(); ++id) {
+  for (std::size_t id = 0; id < primitives().size(); ++id) {
     EXPECT_TRUE(primitives()[id].hidden || named.contains(primitives()[id].name))
         << primitives()[id].name;
   }
@@ -79,7 +79,7 @@ TEST(Primitives, EachHasACaseWithAValue) {
 
 TEST(Primitives, AreArcDsls160AndExtensionsEachWithTypesAndHelp) {
   int from_arc_dsl = 0;
-  for (PrimitiveId id = 0; id < primitives().size(); ++id) {
+  for (std::size_t id = 0; id < primitives().size(); ++id) {
     const Primitive& primitive = primitives()[id];
     if (primitive.hidden) continue;
     SCOPED_TRACE(primitive.name);

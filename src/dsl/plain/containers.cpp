@@ -132,7 +132,10 @@ Value Dedupe(Machine& machine, Arguments args) {
   const auto item_at = [&](std::uint32_t position) { return items[position]; };
   if (!machine.charge_sorting(items)) return {};
   std::ranges::stable_sort(positions, Ascending(), item_at);
-  positions.erase(std::ranges::unique(positions, equal, item_at).begin(), positions.end());
+  const auto are_copies = [&](std::uint32_t a, std::uint32_t b) {
+    return equal(items[a], items[b]);
+  };
+  positions.erase(std::unique(positions.begin(), positions.end(), are_copies), positions.end());
   std::ranges::sort(positions);
   ItemBuilder kept(machine);
   for (const std::uint32_t position : positions) kept.add(items[position]);

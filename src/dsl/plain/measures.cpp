@@ -82,7 +82,7 @@ Value period(Machine& machine, Value object, bool horizontal) {
   view.for_each([&](const Point& cell) { cells.push_back(cell); });
   const auto before = [](const Point& a, const Point& b) {
     if (a.i != b.i || a.j != b.j) return std::pair(a.i, a.j) < std::pair(b.i, b.j);
-    return compare(a.colour, b.colour) < 0;
+    return Ascending()(a.colour, b.colour);
   };
   if (!object.has_keys()) {
     if (!machine.charge_sorting(object)) return {};
