@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/device.hpp"
+#include "kernels/gpu_device.hpp"
 
 namespace arcbatt::kernels {
 
@@ -28,6 +28,6 @@ struct CardList {
 CardList list_cards();
 
 /// Throws `DeviceError` if the card is absent or cannot run this build's kernels.
-std::unique_ptr<Device> open_card(int ordinal);
+std::unique_ptr<GpuDevice> open_card(int ordinal);
 
 }  // namespace arcbatt::kernels

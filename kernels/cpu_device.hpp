@@ -4,7 +4,6 @@
 
 #include "kernels/device.hpp"
 #include "kernels/isa.hpp"
-#include "kernels/tape/format.hpp"
 
 namespace arcbatt::kernels {
 
@@ -19,7 +18,11 @@ class CpuDevice : public Device {
   /// Writes exactly `board.height * board.width` cells.
   virtual void unpack(const Board& board, std::int8_t* cells) const = 0;
 
-  /// Runs each job's tape. `outputs` is empty, or has a place for each job's grid.
+  void run_tapes(const TapeLibrary& library, std::span<const tape::Job> jobs,
+                 std::span<tape::Result> results, std::span<Board> outputs) final {
+    run_tapes(library.context(), jobs, results, outputs);
+  }
+  /// The same, for jobs that may have object tables.
   virtual void run_tapes(const tape::Context& context, std::span<const tape::Job> jobs,
                          std::span<tape::Result> results, std::span<Board> outputs) = 0;
 };

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <stdexcept>
 #include <string>
 
 #include "kernels/items.hpp"
 #include "kernels/mask_lists.hpp"
+#include "kernels/tape/format.hpp"
 
 namespace arcbatt::kernels {
 
@@ -19,6 +21,18 @@ class DeviceError : public std::runtime_error {
 class DeviceMemoryError : public DeviceError {
  public:
   using DeviceError::DeviceError;
+};
+
+/// What tape jobs read, in the host's memory.
+struct TapeLibrary {
+  std::span<const tape::Instruction> code;
+  std::span<const tape::Word> constants;
+  std::span<const Board> boards;
+  std::uint32_t tick_limit = 0;
+
+  tape::Context context() const {
+    return {code.data(), constants.data(), boards.data(), nullptr, nullptr, tick_limit};
+  }
 };
 
 /// The batch kernels, on CPU vectors or on a card. Each call takes boards of any mix of sizes, and
@@ -44,6 +58,11 @@ class Device {
   virtual void orient(std::span<const OrientItem> items, std::span<Board> out) = 0;
   virtual void shift(std::span<const ShiftItem> items, std::span<Board> out) = 0;
   virtual void compare(std::span<const CompareItem> items, std::span<Comparison> out) = 0;
+
+  /// Runs each job's tape; no job has an object table. `outputs` is empty, or has a place for each
+  /// job's grid. A card uploads the whole library for it: see `TapeQueue` for one that stays.
+  virtual void run_tapes(const TapeLibrary& library, std::span<const tape::Job> jobs,
+                         std::span<tape::Result> results, std::span<Board> outputs) = 0;
 };
 
 /// For implementations of `Device`.

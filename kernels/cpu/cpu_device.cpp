@@ -65,6 +65,7 @@ class VectorDevice final : public CpuDevice {
     run(routines_.compare, items, out);
   }
 
+  using CpuDevice::run_tapes;
   void run_tapes(const tape::Context& context, std::span<const tape::Job> jobs,
                  std::span<tape::Result> results, std::span<Board> outputs) override {
     require_room(jobs.size(), results.size());

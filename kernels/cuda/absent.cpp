@@ -6,6 +6,6 @@ namespace arcbatt::kernels {
 
 CardList list_cards() { return {{}, "built without CUDA"}; }
 
-std::unique_ptr<Device> open_card(int /*ordinal*/) { throw DeviceError(list_cards().why_none); }
+std::unique_ptr<GpuDevice> open_card(int /*ordinal*/) { throw DeviceError(list_cards().why_none); }
 
 }  // namespace arcbatt::kernels

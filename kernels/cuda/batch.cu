@@ -76,22 +76,50 @@ void sort_by_owner(const Mask* masks, std::span<const std::uint32_t> owners, std
 
 }  // namespace
 
-CardDevice::CardDevice(int ordinal, std::string name) : ordinal_(ordinal), name_(std::move(name)) {
+CardDevice::CardDevice(int ordinal, std::string name)
+    : ordinal_(ordinal), name_(std::move(name)), tapes_(ordinal) {
   // A card that this build has no code for fails here and not in mid-run.
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, list_kernel<ObjectsItem>), "load the kernels");
 }
 
 void CardDevice::begin() {
-  check(cudaSetDevice(ordinal_), "select the card");
+  select_card(ordinal_);
   stream_.wait();
 }
 
 template <class Item, class Result>
 void CardDevice::run(std::span<const Item> items, std::span<Result> out) {
+  require_room(items.size(), out.size());
+  if (items.empty()) return;
+  try {
+    run_at_once(items, out);
+  } catch (const DeviceMemoryError&) {
+    if (items.size() == 1) throw;
+    const std::size_t half = items.size() / 2;
+    run(items.first(half), out);
+    run(items.subspan(half), out.subspan(half));
+  }
+}
+
+template <class Item>
+void CardDevice::list(std::span<const Item> items, MaskLists& out) {
+  out.clear();
+  if (items.empty()) return;
+  try {
+    list_at_once(items, out);
+  } catch (const DeviceMemoryError&) {
+    if (items.size() == 1) throw;
+    MaskLists rest;
+    list(items.first(items.size() / 2), out);
+    list(items.subspan(items.size() / 2), rest);
+    for (std::size_t item = 0; item < rest.size(); ++item) out.append(rest[item]);
+  }
+}
+
+template <class Item, class Result>
+void CardDevice::run_at_once(std::span<const Item> items, std::span<Result> out) {
   const std::size_t count = items.size();
-  require_room(count, out.size());
-  if (count == 0) return;
   begin();
   auto* results = results_.reserve<Result>(count);
   auto* host_results = host_results_.reserve<Result>(count);
@@ -103,9 +131,7 @@ void CardDevice::run(std::span<const Item> items, std::span<Result> out) {
 }
 
 template <class Item>
-void CardDevice::list(std::span<const Item> items, MaskLists& out) {
-  out.clear();
-  if (items.empty()) return;
+void CardDevice::list_at_once(std::span<const Item> items, MaskLists& out) {
   std::size_t needed = first_capacity(items);
   begin();
   const Item* uploaded = uploader_.upload(items, stream_);
@@ -153,6 +179,23 @@ void CardDevice::orient(std::span<const OrientItem> items, std::span<Board> out)
 void CardDevice::shift(std::span<const ShiftItem> items, std::span<Board> out) { run(items, out); }
 void CardDevice::compare(std::span<const CompareItem> items, std::span<Comparison> out) {
   run(items, out);
+}
+
+void CardDevice::run_tapes(const TapeLibrary& library, std::span<const tape::Job> jobs,
+                           std::span<tape::Result> results, std::span<Board> outputs) {
+  require_room(jobs.size(), results.size());
+  if (!outputs.empty()) require_room(jobs.size(), outputs.size());
+  tapes_.abandon();
+  tapes_.forget_library();
+  tapes_.extend(library);
+  tapes_.forget_library();  // The queue's next user has another.
+  for (std::size_t first = 0, count = 0; first < jobs.size(); first += count) {
+    count = tapes_.make_room(jobs.size() - first, !outputs.empty());
+    tapes_.start({jobs.subspan(first, count), !outputs.empty()});
+    const TapeQueue::Finished finished = tapes_.finish();
+    std::copy_n(finished.results.data(), count, &results[first]);
+    if (!outputs.empty()) std::copy_n(finished.outputs.data(), count, &outputs[first]);
+  }
 }
 
 }  // namespace arcbatt::kernels::cuda

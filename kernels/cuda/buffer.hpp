@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include "kernels/cuda/runtime.hpp"
 
@@ -18,6 +19,17 @@ class Buffer {
   ~Buffer() { release(); }
 
   std::size_t bytes() const { return bytes_; }
+
+  /// What lies `offset` bytes in.
+  template <class T>
+  T* data(std::size_t offset = 0) const {
+    return reinterpret_cast<T*>(static_cast<std::byte*>(data_) + offset);
+  }
+
+  void swap(Buffer& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(bytes_, other.bytes_);
+  }
 
   /// Room for `count` values. Growing loses the contents, and a failure leaves the buffer empty.
   template <class T>

@@ -1,15 +1,20 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 
+#include "kernels/cuda/tape_queue.hpp"
 #include "kernels/cuda/uploader.hpp"
-#include "kernels/device.hpp"
+#include "kernels/gpu_device.hpp"
 
 namespace arcbatt::kernels::cuda {
 
-/// One card, for one thread at a time. Each batch is one copy in, one launch and the copies out.
-class CardDevice final : public Device {
+struct BoardYard;
+
+/// One card, for one thread at a time. Each batch is one copy in, one launch and the copies out,
+/// or it is halved until it fits the memory.
+class CardDevice final : public GpuDevice {
  public:
   /// The card must be current.
   CardDevice(int ordinal, std::string name);
@@ -24,6 +29,11 @@ class CardDevice final : public Device {
   void orient(std::span<const OrientItem> items, std::span<Board> out) override;
   void shift(std::span<const ShiftItem> items, std::span<Board> out) override;
   void compare(std::span<const CompareItem> items, std::span<Comparison> out) override;
+  void run_tapes(const TapeLibrary& library, std::span<const tape::Job> jobs,
+                 std::span<tape::Result> results, std::span<Board> outputs) override;
+
+  TapeQueue& tapes() override { return tapes_; }
+  std::unique_ptr<CardBoards> new_boards(std::size_t count) override;
 
  private:
   /// Makes the card current, and lets work that a failed call left behind finish.
@@ -33,6 +43,10 @@ class CardDevice final : public Device {
   void run(std::span<const Item> items, std::span<Result> out);
   template <class Item>
   void list(std::span<const Item> items, MaskLists& out);
+  template <class Item, class Result>
+  void run_at_once(std::span<const Item> items, std::span<Result> out);
+  template <class Item>
+  void list_at_once(std::span<const Item> items, MaskLists& out);
 
   int ordinal_;
   std::string name_;
@@ -42,6 +56,8 @@ class CardDevice final : public Device {
   PinnedBuffer host_results_;
   DeviceBuffer owners_;
   PinnedBuffer host_owners_;
+  CardTapeQueue tapes_;
+  std::shared_ptr<BoardYard> yard_;
 };
 
 }  // namespace arcbatt::kernels::cuda

@@ -52,13 +52,13 @@ CardList list_cards() {
   }
 }
 
-std::unique_ptr<Device> open_card(int ordinal) {
+std::unique_ptr<GpuDevice> open_card(int ordinal) {
   const CardList list = list_cards();
   if (list.cards.empty()) throw DeviceError(list.why_none);
   if (ordinal < 0 || ordinal >= static_cast<int>(list.cards.size())) {
     throw DeviceError("no CUDA card has the ordinal " + std::to_string(ordinal));
   }
-  cuda::check(cudaSetDevice(ordinal), "select the card");
+  cuda::select_card(ordinal);
   return std::make_unique<cuda::CardDevice>(ordinal, list.cards[ordinal].name);
 }
 

@@ -22,6 +22,8 @@ inline void check(cudaError_t status, const char* action) {
   throw DeviceError(message);
 }
 
+inline void select_card(int ordinal) { check(cudaSetDevice(ordinal), "select the card"); }
+
 /// A queue of copies and launches on the card that is current when it is made.
 class Stream {
  public:
@@ -45,6 +47,12 @@ class Stream {
   }
 
   template <class T>
+  void copy(T* target, const T* source, std::size_t count) {
+    check(cudaMemcpyAsync(target, source, count * sizeof(T), cudaMemcpyDeviceToDevice, stream_),
+          "copy on the card");
+  }
+
+  template <class T>
   void zero(T* device, std::size_t count) {
     check(cudaMemsetAsync(device, 0, count * sizeof(T), stream_), "clear memory");
   }
@@ -59,6 +67,12 @@ class Stream {
   }
 
   void wait() { check(cudaStreamSynchronize(stream_), "finish its work"); }
+
+  bool is_idle() {
+    const cudaError_t status = cudaStreamQuery(stream_);
+    if (status != cudaErrorNotReady) check(status, "finish its work");
+    return status == cudaSuccess;
+  }
 
  private:
   cudaStream_t stream_ = nullptr;

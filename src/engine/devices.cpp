@@ -1,6 +1,6 @@
 #include "engine/devices.hpp"
 
-#include <bit>
+#include <algorithm>
 
 #include "arc/input_error.hpp"
 #include "kernels/cards.hpp"
@@ -9,11 +9,9 @@
 namespace arcbatt::engine {
 namespace {
 
-constexpr std::array kKernelNames = {"o_g",    "fgpartition", "p_g",     "occurrences", "gravitate",
-                                     "orient", "shift",       "compare", "tapes"};
-
-/// A launch costs some ten microseconds, in which the CPU does about this many items.
-constexpr std::size_t kLeastItemsForCard = 64;
+constexpr std::array kKernelNames = {"o_g",       "fgpartition", "p_g",   "occurrences",
+                                     "gravitate", "orient",      "shift", "compare",
+                                     "tapes",     "operations"};
 
 /// Starting CUDA takes a large part of a second, in which a core does about this many evaluations.
 constexpr std::uint64_t kLeastEvaluationsForCard = 1'000'000;
@@ -41,6 +39,7 @@ Devices::Devices(const Options& options) : options_(options), cpu_(choose_cpu(op
   Stopwatch watch;
   try {
     card_ = kernels::open_card(options.card.value_or(0));
+    if (options.device == DeviceChoice::kAuto) choosers_.resize(kKernels);
   } catch (const kernels::DeviceError& error) {
     if (options.device == DeviceChoice::kCuda) {
       throw arc::InputError(std::string("--device cuda: ") + error.what());
@@ -53,28 +52,43 @@ Devices::Devices(const Options& options) : options_(options), cpu_(choose_cpu(op
 void Devices::give_up_card(const kernels::DeviceError& error) {
   if (options_.device == DeviceChoice::kCuda) throw error;
   card_.reset();
-  note_ = std::string("the card failed: ") + error.what();
-  if (options_.warn) options_.warn(note_ + "; carrying on with the CPU");
+  choosers_.clear();
+  failure_ = std::string("the card failed: ") + error.what();
+  if (options_.warn) options_.warn(failure_ + "; carrying on with the CPU");
 }
 
-Devices::Costs& Devices::costs(Kernel kernel, std::size_t items) {
-  return costs_[static_cast<std::size_t>(kernel)][std::bit_width(items) / 2];
+std::string Devices::note() const {
+  if (!card_ || !has_chosen_ || has_chosen_card_) return failure_;
+  std::size_t largest = 0;
+  for (const Chooser& chooser : choosers_) {
+    if (const auto least = chooser.least_items_for_card()) {
+      return "beyond its trials, no batch had the " + std::to_string(*least) +
+             " items from which the card is faster";
+    }
+    largest = std::max(largest, chooser.largest_timed());
+  }
+  if (largest == 0) return "the batches were too few or too small to repay the card";
+  return "the CPU was faster than the card, in trials of up to " + std::to_string(largest) +
+         " items";
 }
 
-bool Devices::prefers_card(Kernel kernel, std::size_t items) {
-  if (!card_ || options_.device == DeviceChoice::kCuda) return card_ != nullptr;
-  const auto [on_cpu, on_card] = costs(kernel, items);
-  return items >= kLeastItemsForCard && (on_card == 0 || on_card < on_cpu);
+bool Devices::wants_large_batches() const {
+  return card_ && (choosers_.empty() ||
+                   !choosers_[static_cast<std::size_t>(Kernel::kTapes)].card_has_lost());
 }
 
-void Devices::record(Kernel kernel, std::size_t items, bool on_card, std::uint64_t nanoseconds) {
-  double& cost = costs(kernel, items)[on_card ? 1 : 0];
-  const double measured = static_cast<double>(nanoseconds) / static_cast<double>(items);
-  cost = cost == 0 ? measured : (3 * cost + measured) / 4;
+void Devices::learn(Kernel kernel, const Share& share, std::uint64_t nanoseconds) {
+  if (choosers_.empty()) return;
+  choosers_[static_cast<std::size_t>(kernel)].learn(share, nanoseconds);
+  has_chosen_ = true;
+  has_chosen_card_ = has_chosen_card_ || (share.on_card && !share.is_trial);
+}
+
+void Devices::count(Kernel kernel, bool on_card, std::size_t items, std::uint64_t nanoseconds) {
   CallProfile& usage = usage_[static_cast<std::size_t>(kernel)];
   usage.calls += items;
   usage.nanoseconds += nanoseconds;
-  (kernel == Kernel::kTapes ? counts_.tape_nanoseconds : counts_.kernel_nanoseconds) += nanoseconds;
+  (kernel >= Kernel::kTapes ? counts_.tape_nanoseconds : counts_.kernel_nanoseconds) += nanoseconds;
   if (kernel != Kernel::kObjects) ++(on_card ? counts_.gpu_kernel_calls : counts_.cpu_kernel_calls);
 }
 

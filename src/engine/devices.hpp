@@ -5,11 +5,14 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
+#include "engine/chooser.hpp"
 #include "engine/options.hpp"
 #include "engine/statistics.hpp"
 #include "engine/stopwatch.hpp"
 #include "kernels/cpu_device.hpp"
+#include "kernels/gpu_device.hpp"
 
 namespace arcbatt::engine {
 
@@ -23,6 +26,7 @@ enum class Kernel : std::uint8_t {
   kShift,
   kCompare,
   kTapes,
+  kOperations,  ///< Tapes on resident batches.
   kCount,
 };
 
@@ -32,9 +36,11 @@ class Devices {
   explicit Devices(const Options& options);
 
   [[nodiscard]] kernels::CpuDevice& cpu() const { return cpu_; }
-  [[nodiscard]] kernels::Device* card() const { return card_.get(); }
+  [[nodiscard]] kernels::GpuDevice* card() const { return card_.get(); }
   /// Why a card that was offered is not in use, or empty.
-  [[nodiscard]] const std::string& note() const { return note_; }
+  [[nodiscard]] std::string note() const;
+  /// Whether batches of evaluations should be made large, for the card's sake.
+  [[nodiscard]] bool wants_large_batches() const;
 
   /// The CPU, for a single item that a solver is waiting for. No launch can repay that.
   kernels::CpuDevice& cpu_for(Kernel kernel) {
@@ -44,22 +50,53 @@ class Devices {
     return cpu_;
   }
 
+  /// Where the start of a batch should run. The caller tells `learn` what that took.
+  [[nodiscard]] Share share(Kernel kernel, std::size_t items, bool divisible) const {
+    if (!card_ || card_is_busy_) return {items};
+    if (options_.device == DeviceChoice::kCuda) return {items, true};
+    return choosers_[static_cast<std::size_t>(kernel)].next(items, divisible);
+  }
+  void learn(Kernel kernel, const Share& share, std::uint64_t nanoseconds);
+  /// Adds one call or launch to the statistics.
+  void count(Kernel kernel, bool on_card, std::size_t items, std::uint64_t nanoseconds);
+
+  /// Returns whether `work` ended well. If the card failed, it is given up with a warning, or
+  /// under `DeviceChoice::kCuda` the error passes on.
+  template <class Work>
+  bool try_card(Work work) {
+    try {
+      work();
+      return true;
+    } catch (const kernels::DeviceError& error) {
+      give_up_card(error);
+      return false;
+    }
+  }
+
+  /// Calls `work` with every batch kept on the CPU, as it would wait for the tapes on the card.
+  template <class Work>
+  void beside_card(Work work) {
+    card_is_busy_ = true;
+    try {
+      work();
+    } catch (...) {
+      card_is_busy_ = false;
+      throw;
+    }
+    card_is_busy_ = false;
+  }
+
   /// Calls `launch(device)` on the better device, and again on the CPU if the card fails.
   template <class Launch>
   void run(Kernel kernel, std::size_t items, Launch launch) {
     if (items == 0) return;
-    if (prefers_card(kernel, items)) {
-      try {
-        Stopwatch watch;
-        launch(*card_);
-        return record(kernel, items, true, watch.lap());
-      } catch (const kernels::DeviceError& error) {
-        give_up_card(error);
-      }
-    }
+    Share chosen = share(kernel, items, false);
     Stopwatch watch;
-    launch(cpu_);
-    record(kernel, items, false, watch.lap());
+    chosen.on_card = chosen.on_card && try_card([&] { launch(*card_); });
+    if (!chosen.on_card) launch(cpu_);
+    const std::uint64_t nanoseconds = watch.lap();
+    count(kernel, chosen.on_card, items, nanoseconds);
+    learn(kernel, chosen, nanoseconds);
   }
 
   /// The hybrid `o_g`: where the card is chosen, it gets only the large grids.
@@ -68,20 +105,18 @@ class Devices {
   void add_to(Statistics& statistics) const;
 
  private:
-  /// Nanoseconds an item, on the CPU and on the card, for batches of about one size. 0: untried.
-  using Costs = std::array<double, 2>;
   static constexpr std::size_t kKernels = static_cast<std::size_t>(Kernel::kCount);
 
-  Costs& costs(Kernel kernel, std::size_t items);
-  bool prefers_card(Kernel kernel, std::size_t items);
-  void record(Kernel kernel, std::size_t items, bool on_card, std::uint64_t nanoseconds);
   void give_up_card(const kernels::DeviceError& error);
 
   Options options_;
   kernels::CpuDevice& cpu_;
-  std::unique_ptr<kernels::Device> card_;
-  std::string note_;
-  std::array<std::array<Costs, 33>, kKernels> costs_{};
+  std::unique_ptr<kernels::GpuDevice> card_;
+  std::string failure_;
+  bool card_is_busy_ = false;
+  bool has_chosen_ = false;
+  bool has_chosen_card_ = false;   ///< For more than a trial.
+  std::vector<Chooser> choosers_;  ///< By kernel, where there is a choice.
   std::array<CallProfile, kKernels> usage_{};
   Statistics counts_;
 };

@@ -5,6 +5,7 @@
 
 #include "engine/batch.hpp"
 #include "engine/interpreter_executor.hpp"
+#include "engine/residents.hpp"
 #include "engine/tape_executor.hpp"
 
 namespace arcbatt::engine {
@@ -14,9 +15,9 @@ struct Engine::State {
       : workshop{battery, tasks, std::move(options)} {}
 
   Workshop workshop;
-  TapeExecutor tapes{workshop};
   InterpreterExecutor interpreter{workshop};
-  std::vector<std::uint32_t> left_over;
+  TapeExecutor tapes{workshop, interpreter};
+  Residents residents{workshop, tapes};
 };
 
 Engine::Engine(const Battery& battery, std::span<const arc::Task> tasks, Options options)
@@ -44,14 +45,33 @@ void Engine::evaluate(std::span<const Evaluation> batch, std::vector<Score>& sco
   scores.assign(batch.size(), {});
   if (outputs != nullptr) outputs->resize(batch.size());
   workshop.pulse.set_deadline(deadline);
-  const Batch work{batch, scores,
-                   outputs != nullptr ? std::span(*outputs) : std::span<arc::Grid>()};
-  state_->tapes.run(work, state_->left_over);
-  state_->interpreter.run(work, state_->left_over);
+  state_->tapes.run(
+      {batch, scores, outputs != nullptr ? std::span(*outputs) : std::span<arc::Grid>()});
+}
+
+Operation Engine::compile(std::string_view expression) {
+  return state_->residents.compile(expression);
+}
+
+ResidentBatch Engine::load(std::span<const arc::Grid> grids) {
+  return state_->residents.load(grids);
+}
+
+ResidentBatch Engine::apply(const Operation& operation, const ResidentBatch& batch) {
+  return state_->residents.apply(operation, batch);
+}
+
+void Engine::score(const ResidentBatch& batch, const ResidentBatch& expected,
+                   std::vector<Score>& scores) {
+  state_->residents.score(batch, expected, scores);
+}
+
+void Engine::fetch(const ResidentBatch& batch, std::vector<arc::Grid>& grids) {
+  state_->residents.fetch(batch, grids);
 }
 
 std::size_t Engine::preferred_batch() const {
-  return state_->workshop.devices.card() != nullptr ? 1 << 18 : 1 << 10;
+  return state_->workshop.devices.wants_large_batches() ? 1 << 18 : 1 << 10;
 }
 
 const Battery& Engine::battery() const { return state_->workshop.battery; }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "dsl/module.hpp"
+#include "engine/card_pump.hpp"
 #include "engine/failures.hpp"
 
 namespace arcbatt::engine {
@@ -13,6 +15,9 @@ namespace tape = kernels::tape;
 
 /// About a millisecond of a core's time, between which the pulse beats.
 constexpr std::size_t kJobsInSlice = 1024;
+
+/// What the interpreter does between two looks at the card.
+constexpr std::size_t kEvaluationsWhileWaiting = 128;
 
 /// The interpreter's scratch space for a full board. Below this, it could meet the memory limit
 /// in ways that ticks do not count.
@@ -28,73 +33,86 @@ std::uint32_t tick_limit(const dsl::Budget& budget) {
       std::min({budget.work / tape::kTickWork, budget.memory / tape::kTickBytes, kMost}));
 }
 
-TapeExecutor::TapeExecutor(Workshop& workshop)
+TapeExecutor::TapeExecutor(Workshop& workshop, InterpreterExecutor& interpreter)
     : workshop_(workshop),
+      interpreter_(interpreter),
       tick_limit_(tick_limit(workshop.options.budget)),
       lowered_(workshop.battery.solvers().size()) {}
 
-const Lowered& TapeExecutor::lower_now(std::uint32_t solver) {
-  if (workshop_.options.profile) return lowered_[solver].emplace(Lowered{"--profile was given"});
+Lowered TapeExecutor::lower_program(const dsl::Graph& graph, const dsl::Program& program) {
+  if (workshop_.options.profile) return {"--profile was given"};
   if (workshop_.options.executor == Executor::kInterpreter) {
-    return lowered_[solver].emplace(Lowered{"--executor interpreter was given"});
+    return {"--executor interpreter was given"};
   }
   Stopwatch watch;
-  const dsl::Module& module = workshop_.battery.module();
-  const Lowered& result = lowered_[solver].emplace(
-      lower(module.graph(), module.program(workshop_.battery.solvers()[solver].program), tapes_));
+  const Lowered result = lower(graph, program, tapes_);
   workshop_.statistics.lowering_nanoseconds += watch.lap();
   return result;
 }
 
-void TapeExecutor::run(const Batch& batch, std::vector<std::uint32_t>& left_over) {
-  left_over.clear();
-  for (std::size_t next = 0; next < batch.evaluations.size();) {
-    const auto earlier = static_cast<std::ptrdiff_t>(left_over.size());
-    next = plan(batch, next, left_over);
-    if (jobs_.empty()) continue;
-    Stopwatch watch;
-    if (workshop_.pulse.beat(watch.now())) {
-      share_objects(batch);
-      launch(batch);
-      collect(batch, watch.lap(), left_over);
-    } else {
-      // The interpreter marks them as late.
-      left_over.insert(left_over.end(), positions_.begin(), positions_.end());
-    }
-    std::sort(left_over.begin() + earlier, left_over.end());
-  }
+const Lowered& TapeExecutor::lower_now(std::uint32_t solver) {
+  const dsl::Module& module = workshop_.battery.module();
+  return lowered_[solver].emplace(
+      lower_program(module.graph(), module.program(workshop_.battery.solvers()[solver].program)));
 }
 
-std::size_t TapeExecutor::plan(const Batch& batch, std::size_t first,
-                               std::vector<std::uint32_t>& left_over) {
-  jobs_.clear();
-  positions_.clear();
-  auto position = static_cast<std::uint32_t>(first);
-  for (; position < batch.evaluations.size() && jobs_.size() < kJobsInSlice; ++position) {
+void TapeExecutor::run(const Batch& batch) {
+  sort_out(batch);
+  while (!waiting_.empty()) {
+    const Stopwatch watch;
+    if (!workshop_.pulse.beat(watch.now())) break;
+    const Share share = workshop_.devices.share(Kernel::kTapes, waiting_.size(), true);
+    if (share.on_card) {
+      workshop_.devices.try_card([&] { run_on_card(batch, share); });
+    } else {
+      run_on_cpu(batch, share, watch);
+    }
+  }
+  // The interpreter marks those that still wait as late.
+  left_over_.insert(left_over_.end(), waiting_.begin(), waiting_.end());
+  const auto rest = std::span(left_over_).subspan(interpreted_);
+  if (!std::ranges::is_sorted(rest)) std::ranges::stable_sort(rest);
+  interpreter_.run(batch, rest);
+}
+
+void TapeExecutor::sort_out(const Batch& batch) {
+  for_tapes_.clear();
+  left_over_.clear();
+  interpreted_ = 0;
+  for (std::uint32_t position = 0; position < batch.evaluations.size(); ++position) {
     const Evaluation& evaluation = batch.evaluations[position];
-    const Lowered& solver = lowered(evaluation.solver);
+    const bool has_tape =
+        lowered(evaluation.solver).refusal.empty() &&
+        workshop_.boards.find(workshop_.boards.position_of(evaluation)) != nullptr;
+    (has_tape ? for_tapes_ : left_over_).push_back(position);
+  }
+  waiting_ = for_tapes_;
+}
+
+void TapeExecutor::make_jobs(const Batch& batch, Positions positions) {
+  jobs_.resize(positions.size());
+  for (std::size_t n = 0; n < positions.size(); ++n) {
+    const Evaluation& evaluation = batch.evaluations[positions[n]];
     const std::uint32_t input = workshop_.boards.position_of(evaluation);
     const auto demos = static_cast<std::uint32_t>(workshop_.tasks[evaluation.task].demos.size());
-    if (!solver.refusal.empty() || workshop_.boards.find(input) == nullptr) {
-      left_over.push_back(position);
-      continue;
-    }
-    jobs_.push_back({solver.start, input, evaluation.grid < demos ? input + 1 : tape::kAbsent,
-                     workshop_.boards.first_of(evaluation.task), demos, tape::kAbsent});
-    positions_.push_back(position);
+    jobs_[n] = {lowered(evaluation.solver).start,
+                input,
+                evaluation.grid < demos ? input + 1 : tape::kAbsent,
+                workshop_.boards.first_of(evaluation.task),
+                demos,
+                tape::kAbsent};
   }
-  return position;
 }
 
 // Where several jobs in a row ask one input for the same objects, the batch kernel extracts them.
-void TapeExecutor::share_objects(const Batch& batch) {
+void TapeExecutor::share_objects(const Batch& batch, Positions positions) {
   object_items_.clear();
   tables_.clear();
   for (std::size_t first = 0, end = 0; first < jobs_.size(); first = end) {
     unsigned asked = 0;
     unsigned shared = 0;
     for (; end < jobs_.size() && jobs_[end].input == jobs_[first].input; ++end) {
-      const unsigned modes = lowered(batch.evaluations[positions_[end]].solver).object_modes;
+      const unsigned modes = lowered(batch.evaluations[positions[end]].solver).object_modes;
       workshop_.statistics.shared_hits += std::popcount(asked & modes);
       shared |= asked & modes;
       asked |= modes;
@@ -120,47 +138,95 @@ void TapeExecutor::share_objects(const Batch& batch) {
   }
 }
 
-void TapeExecutor::launch(const Batch& batch) {
+void TapeExecutor::run_on_cpu(const Batch& batch, Share share, Stopwatch watch) {
+  Devices& devices = workshop_.devices;
+  share.items = std::min(share.items, kJobsInSlice);
+  make_jobs(batch, waiting_.first(share.items));
+  share_objects(batch, waiting_);
+  const std::uint64_t ahead = object_items_.empty() ? 0 : watch.lap();
+
   results_.resize(jobs_.size());
   outputs_.resize(batch.outputs.empty() ? 0 : jobs_.size());
-  const tape::Context context{
-      tapes_.code.data(), tapes_.constants.data(), workshop_.boards.boards().data(),
-      tables_.data(),     objects_.masks.data(),   tick_limit_};
-  workshop_.devices.run(Kernel::kTapes, jobs_.size(), [&](kernels::Device& /*device*/) {
-    workshop_.devices.cpu().run_tapes(context, jobs_, results_, outputs_);
-  });
+  tape::Context context = library().context();
+  context.tables = tables_.data();
+  context.masks = objects_.masks.data();
+  devices.cpu().run_tapes(context, jobs_, results_, outputs_);
+  const std::uint64_t running = watch.lap();
+  devices.count(Kernel::kTapes, false, share.items, running);
+  workshop_.statistics.cpu_tape_evaluations +=
+      collect(batch, {results_, outputs_}, ahead + running);
+  if (devices.card() != nullptr)
+    devices.learn(Kernel::kTapes, share, ahead + running + watch.lap());
 }
 
-void TapeExecutor::collect(const Batch& batch, std::uint64_t nanoseconds,
-                           std::vector<std::uint32_t>& left_over) {
+// Objects are extracted inline here: the card has warps to spare, and tables would have to travel.
+void TapeExecutor::run_on_card(const Batch& batch, const Share& share) {
+  Devices& devices = workshop_.devices;
+  kernels::TapeQueue& queue = devices.card()->tapes();
+  const Positions positions = waiting_.first(share.items);
+  const bool returns_outputs = !batch.outputs.empty();
+  Stopwatch watch;
+  // The interpreter's time is not the card's cost, as the CPU would have spent it too.
+  std::uint64_t interpreting = 0;
+  std::uint64_t total = 0;
+  queue.extend(library());
+  pump(
+      queue, workshop_.pulse, positions.size(), returns_outputs,
+      [&](std::size_t first, std::size_t size) {
+        make_jobs(batch, positions.subspan(first, size));
+        return kernels::TapeQueue::Slice{jobs_, returns_outputs};
+      },
+      [&](std::size_t /*first*/, const kernels::TapeQueue::Finished& slice) {
+        const std::uint64_t nanoseconds = watch.lap() - std::exchange(interpreting, 0);
+        total += nanoseconds;
+        devices.count(Kernel::kTapes, true, slice.results.size(), nanoseconds);
+        workshop_.statistics.gpu_tape_evaluations += collect(batch, slice, nanoseconds);
+      },
+      [&] {
+        const std::uint64_t nanoseconds = interpret_a_few(batch);
+        interpreting += nanoseconds;
+        return nanoseconds != 0;
+      });
+  devices.learn(Kernel::kTapes, share, total + watch.lap());
+}
+
+std::uint64_t TapeExecutor::interpret_a_few(const Batch& batch) {
+  const std::size_t count = std::min(left_over_.size() - interpreted_, kEvaluationsWhileWaiting);
+  if (count == 0) return 0;
+  Stopwatch watch;
+  workshop_.devices.beside_card(
+      [&] { interpreter_.run(batch, Positions(left_over_).subspan(interpreted_, count)); });
+  interpreted_ += count;
+  return watch.lap();
+}
+
+std::size_t TapeExecutor::collect(const Batch& batch, const kernels::TapeQueue::Finished& slice,
+                                  std::uint64_t nanoseconds) {
+  const std::size_t earlier = left_over_.size();
   std::uint64_t cycles = 0;
-  for (const tape::Result& result : results_) cycles += result.cycles + std::uint64_t{1};
+  for (const tape::Result& result : slice.results) cycles += result.cycles + std::uint64_t{1};
   const double pace = static_cast<double>(nanoseconds) / static_cast<double>(cycles);
-  for (std::size_t n = 0; n < results_.size(); ++n) {
-    const tape::Result& result = results_[n];
-    const Evaluation& evaluation = batch.evaluations[positions_[n]];
-    Score& score = batch.scores[positions_[n]];
-    if (result.status == tape::Status::kLeftBoard) {
-      left_over.push_back(positions_[n]);
-      ++workshop_.statistics.left_board;
-    } else {
-      ++workshop_.statistics.cpu_tape_evaluations;
-    }
-    if (result.status == tape::Status::kFailed)
-      score = score_of(tapes_.failures[result.instruction]);
+  for (std::size_t n = 0; n < slice.results.size(); ++n) {
+    const tape::Result& result = slice.results[n];
+    const std::uint32_t position = waiting_[n];
+    Score& score = batch.scores[position];
+    if (result.status == tape::Status::kLeftBoard) left_over_.push_back(position);
+    if (result.status == tape::Status::kFailed) score = score_of(failure_of(result));
     if (result.equal_cells != 0) {
+      const Evaluation& evaluation = batch.evaluations[position];
       mark(score, workshop_.tasks[evaluation.task].demos[evaluation.grid].output,
            result.equal_cells);
     }
-    score.nanoseconds = static_cast<std::uint32_t>(pace * (result.cycles + 1.0));
-    if (outputs_.empty()) continue;
-    arc::Grid& output = batch.outputs[positions_[n]];
+    score.nanoseconds = static_cast<std::uint32_t>(std::min(pace * (result.cycles + 1.0), 4e9));
+    if (slice.outputs.empty()) continue;
     const bool has_grid = result.status == tape::Status::kFinished;
-    output.height = has_grid ? outputs_[n].height : 0;
-    output.width = has_grid ? outputs_[n].width : 0;
-    output.cells.resize(std::size_t{1} * output.height * output.width);
-    if (has_grid) workshop_.devices.cpu().unpack(outputs_[n], output.cells.data());
+    unpack(workshop_.devices.cpu(), has_grid ? &slice.outputs[n] : nullptr,
+           batch.outputs[position]);
   }
+  waiting_ = waiting_.subspan(slice.results.size());
+  const std::size_t left = left_over_.size() - earlier;
+  workshop_.statistics.left_board += left;
+  return slice.results.size() - left;
 }
 
 }  // namespace arcbatt::engine

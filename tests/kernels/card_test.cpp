@@ -65,14 +65,23 @@ TEST_F(EmulatedCard, TellsABoardFromItsFirstPlane) {
   EXPECT_TRUE(out == (std::vector{plain::to_mask({{0, 0}}), plain::to_mask({{0, 1}})}));
 }
 
-TEST_F(EmulatedCard, WorksOnAfterAFailedAllocation) {
+TEST_F(EmulatedCard, HalvesABatchWhenAnAllocationFails) {
   emulator::configure({.max_allocation = 200'000});
   const auto card = open_card(0);
   const std::vector<ObjectsItem> items{{&checkers, 1}, {&checkers, 3}};
   MaskLists out;
-  EXPECT_THROW(card->objects(items, out), DeviceMemoryError);
-  card->objects(std::span(items).last(1), out);
-  EXPECT_TRUE(out == on_cpu(std::span(items).last(1)));
+  card->objects(items, out);
+  EXPECT_TRUE(out == on_cpu(items));
+  EXPECT_EQ(emulator::counters().failed_allocations, 1U);
+
+  emulator::configure({.max_allocation = 1500});
+  const std::vector<OrientItem> turns(5, {&checkers, Orientation::kRot90});
+  std::vector<Board> turned(5);
+  const auto small_card = open_card(0);
+  EXPECT_THROW(small_card->objects(items, out), DeviceMemoryError);
+  small_card->orient(turns, turned);
+  const Board expected = plain::to_board(plain::orient(checkerboard(), Orientation::kRot90));
+  EXPECT_TRUE(turned == std::vector(5, expected));
 }
 
 TEST_F(EmulatedCard, ThrowsFromAFailedLaunchOnwards) {

@@ -48,6 +48,12 @@ inline unsigned __brev(unsigned word) {
   return reversed;
 }
 
+/// Counts calls, so it differs between lanes as it may on a card.
+inline long long clock64() {
+  static long long calls = 0;
+  return ++calls;
+}
+
 /// Lanes change over only at collectives, so every statement is atomic.
 template <class T>
 T atomicAdd(T* counter, std::type_identity_t<T> amount) {
@@ -70,6 +76,7 @@ enum cudaMemcpyKind {
   cudaMemcpyDeviceToHost = 2,
   cudaMemcpyDeviceToDevice = 3,
 };
+enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount = 16 };
 constexpr unsigned cudaStreamNonBlocking = 1;
 constexpr unsigned cudaEventDisableTiming = 2;
 
@@ -104,6 +111,7 @@ cudaError_t cudaGetLastError();
 cudaError_t cudaDriverGetVersion(int* version);
 cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int ordinal);
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int ordinal);
 cudaError_t cudaSetDevice(int ordinal);
 cudaError_t cudaDeviceSynchronize();
 

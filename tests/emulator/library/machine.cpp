@@ -10,6 +10,8 @@
 namespace arcbatt::emulator {
 namespace {
 
+constexpr int kMultiprocessors = 2;
+
 template <class T>
 void read_variable(const char* suffix, T& setting) {
   const std::string name = std::string("ARCBATT_EMULATOR_") + suffix;
@@ -97,10 +99,15 @@ cudaError_t cudaGetDeviceCount(int* count) {
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int ordinal) {
   if (presence_of(ordinal) != cudaSuccess) return report(presence_of(ordinal));
-  *properties = {"warp emulator", {}, machine().settings.free_bytes, 6, 0, 2};
+  *properties = {"warp emulator", {}, machine().settings.free_bytes, 6, 0, kMultiprocessors};
   properties->uuid.bytes[0] = '\xee';
   properties->uuid.bytes[15] = static_cast<char>(ordinal);
   return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*attribute*/, int ordinal) {
+  *value = kMultiprocessors;
+  return report(presence_of(ordinal));
 }
 
 cudaError_t cudaSetDevice(int ordinal) {

@@ -1,0 +1,229 @@
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "arc/input_error.hpp"
+#include "dsl/interpreter.hpp"
+#include "dsl/parser.hpp"
+#include "engine/card_pump.hpp"
+#include "engine/failures.hpp"
+#include "engine/kernel_shortcuts.hpp"
+#include "engine/residents.hpp"
+
+namespace arcbatt::engine {
+namespace {
+
+namespace tape = kernels::tape;
+
+/// The CPU's slices, and the runs of boards that travel when the interpreter needs some of them.
+constexpr std::size_t kValuesInSlice = 1024;
+
+/// One operation in the interpreter.
+class Redoer {
+ public:
+  Redoer(Workshop& workshop, const dsl::Module& module)
+      : workshop_(workshop),
+        program_(module.program(0)),
+        interpreter_(module.graph(), workshop.options.budget),
+        shortcuts_(workshop.devices) {
+    interpreter_.machine().shortcuts = &shortcuts_;
+    interpreter_.machine().tick = [&pulse = workshop.pulse] {
+      pulse.beat(std::chrono::steady_clock::now());
+      return true;
+    };
+  }
+
+  Stray run(std::uint32_t position, const arc::Grid& input) {
+    Stopwatch watch;
+    workshop_.pulse.beat(watch.now());
+    interpreter_.set_input(input, {});
+    const dsl::Result result = interpreter_.run(program_);
+    ++workshop_.statistics.interpreted_evaluations;
+    workshop_.statistics.interpreter_nanoseconds += watch.lap();
+    if (result.failure) return {position, {}, score_of(result.failure)};
+    return {position, dsl::to_grid(result.value), {}};
+  }
+
+ private:
+  Workshop& workshop_;
+  const dsl::Program& program_;
+  dsl::Interpreter interpreter_;
+  KernelShortcuts shortcuts_;
+};
+
+}  // namespace
+
+Operation Residents::compile(std::string_view expression) {
+  auto compiled = std::make_shared<Compiled>();
+  compiled->home = home_;
+  try {
+    dsl::Function function;
+    function.parameters.emplace_back().name = "I";
+    function.result = dsl::parse_expression(expression);
+    compiled->module.add(function, dsl::FileScope{});
+  } catch (const dsl::SourceError& error) {
+    throw arc::InputError(dsl::backquoted(expression) + ":" + error.what());
+  }
+  compiled->lowered = tapes_.lower_program(compiled->module.graph(), compiled->module.program(0));
+  Operation operation;
+  operation.compiled_ = std::move(compiled);
+  return operation;
+}
+
+ResidentBatch Residents::apply(const Operation& operation, const ResidentBatch& batch) {
+  if (!operation.compiled_ || operation.compiled_->home != home_) {
+    throw std::invalid_argument("an operation is not of this engine");
+  }
+  const Compiled& compiled = *operation.compiled_;
+  const std::shared_ptr<Values>& from = values_of(batch);
+  if (from->size == 0) return batch;
+  const bool has_tape = compiled.lowered.refusal.empty();
+  Share share = has_tape ? choose(compiled, *from) : Share{from->size};
+
+  Stopwatch watch;
+  std::shared_ptr<Values> to;
+  if (share.on_card && try_card([&] { to = apply_on(true, compiled, *from); })) {
+    to->origin = from->is_on_host() ? from : from->origin;
+    to->history = from->history;
+    to->history.push_back(operation.compiled_);
+  } else {
+    bring_to_host(*from);
+    watch.lap();
+    share.on_card = false;
+    to = apply_on(false, compiled, *from);
+  }
+  if (has_tape) workshop_.devices.learn(Kernel::kOperations, share, watch.lap());
+  return handle_of(std::move(to));
+}
+
+// A batch cannot be split between devices, so a trial runs on a copy of its start.
+Share Residents::choose(const Compiled& operation, Values& from) {
+  if (!from.is_on_host()) return {from.size, true};
+  for (;;) {
+    const Share share = workshop_.devices.share(Kernel::kOperations, from.size, true);
+    if (share.items == from.size) return share;
+    Values sample(home_, share.items);
+    sample.host.assign(from.host.data(), from.host.data() + share.items);
+    Values ignored(home_, share.items);
+    Stopwatch watch;
+    if (!share.on_card) {
+      run_on_cpu(operation, sample, ignored);
+    } else if (!try_card([&] { run_on_card(operation, sample, ignored); })) {
+      return {from.size};
+    }
+    workshop_.devices.learn(Kernel::kOperations, share, watch.lap());
+  }
+}
+
+std::shared_ptr<Residents::Values> Residents::apply_on(bool on_card, const Compiled& operation,
+                                                       Values& from) {
+  auto to = std::make_shared<Values>(home_, from.size);
+  unfinished_.clear();
+  if (on_card) {
+    run_on_card(operation, from, *to);
+  } else if (operation.lowered.refusal.empty()) {
+    run_on_cpu(operation, from, *to);
+  } else {
+    to->allocate_host();
+    for (std::uint32_t n = 0; n < from.size; ++n) unfinished_.push_back({n, {}});
+  }
+  if (!unfinished_.empty()) settle(operation, from, *to);
+  return to;
+}
+
+void Residents::make_jobs(const Compiled& operation, std::size_t first, std::size_t count) {
+  jobs_.resize(count);
+  auto position = static_cast<std::uint32_t>(first);
+  for (tape::Job& job : jobs_) {
+    job = {operation.lowered.start, position++, tape::kAbsent, 0, 0, tape::kAbsent};
+  }
+}
+
+std::size_t Residents::collect(std::size_t first, std::span<const tape::Result> results) {
+  std::size_t stayed = results.size();
+  for (std::size_t n = 0; n < results.size(); ++n) {
+    if (results[n].status == tape::Status::kFinished) continue;
+    const bool failed = results[n].status == tape::Status::kFailed;
+    unfinished_.push_back({static_cast<std::uint32_t>(first + n),
+                           failed ? tapes_.failure_of(results[n]) : dsl::Failure{}});
+    stayed -= failed ? 0 : 1;
+  }
+  return stayed;
+}
+
+void Residents::run_on_cpu(const Compiled& operation, const Values& from, Values& to) {
+  to.allocate_host();
+  kernels::TapeLibrary library = tapes_.library();
+  library.boards = from.host;
+  Stopwatch watch;
+  for (std::size_t first = 0; first < from.size; first += kValuesInSlice) {
+    workshop_.pulse.beat(watch.now());
+    make_jobs(operation, first, std::min(kValuesInSlice, from.size - first));
+    results_.resize(jobs_.size());
+    workshop_.devices.cpu().run_tapes(library, jobs_, results_, std::span(to.host).subspan(first));
+    workshop_.statistics.cpu_tape_evaluations += collect(first, results_);
+    workshop_.devices.count(Kernel::kOperations, false, jobs_.size(), watch.lap());
+  }
+}
+
+void Residents::run_on_card(const Compiled& operation, Values& from, Values& to) {
+  Stopwatch watch;
+  kernels::GpuDevice& card = *workshop_.devices.card();
+  bring_to_card(from);
+  to.card = card.new_boards(from.size);
+  card.tapes().extend(tapes_.library());
+  pump(
+      card.tapes(), workshop_.pulse, from.size, false,
+      [&](std::size_t first, std::size_t size) {
+        make_jobs(operation, first, size);
+        return kernels::TapeQueue::Slice{jobs_, false, from.card.get(), to.card.get()};
+      },
+      [&](std::size_t first, const kernels::TapeQueue::Finished& slice) {
+        workshop_.statistics.gpu_tape_evaluations += collect(first, slice.results);
+        workshop_.devices.count(Kernel::kOperations, true, slice.results.size(), watch.lap());
+      },
+      [] { return false; });
+}
+
+// A stray's board has no height, and every tape starts by reading its input, so strays are among
+// the unfinished.
+void Residents::settle(const Compiled& operation, Values& from, Values& to) {
+  const kernels::CpuDevice& cpu = workshop_.devices.cpu();
+  std::vector<std::uint32_t> redone;
+  for (const auto& [position, failure] : unfinished_) {
+    const Stray* const stray = from.stray_at(position);
+    if (stray != nullptr && stray->grid.cells.empty()) {
+      to.strays.push_back(*stray);
+    } else if (failure) {
+      to.strays.push_back({position, {}, score_of(failure)});
+    } else {
+      redone.push_back(position);
+    }
+    if (to.is_on_host()) to.host[position] = {};
+  }
+  if (operation.lowered.refusal.empty()) workshop_.statistics.left_board += redone.size();
+
+  Redoer redoer(workshop_, operation.module);
+  arc::Grid input;
+  for (auto next = redone.begin(); next != redone.end();) {
+    const std::uint32_t first = *next;
+    const auto end = std::lower_bound(next, redone.end(), first + kValuesInSlice);
+    const auto inputs = from.window(first, end[-1] + 1 - first, inputs_);
+    const auto outputs = to.window(first, inputs.size(), outputs_);
+    for (; next != end; ++next) {
+      const Stray* const stray = from.stray_at(*next);
+      if (stray == nullptr) unpack(cpu, &inputs[*next - first], input);
+      Stray result = redoer.run(*next, stray != nullptr ? stray->grid : input);
+      kernels::Board& board = outputs[*next - first];
+      if (cpu.pack(result.grid.cells.data(), result.grid.height, result.grid.width, board))
+        continue;
+      board = {};
+      to.strays.push_back(std::move(result));
+    }
+    if (to.card) to.card->write(first, outputs);
+  }
+  std::ranges::sort(to.strays, {}, &Stray::position);
+}
+
+}  // namespace arcbatt::engine
