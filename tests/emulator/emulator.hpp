@@ -33,6 +33,7 @@ struct Counters {
   std::uint64_t launches = 0;
   std::uint64_t failed_allocations = 0;
   std::uint64_t bytes_uploaded = 0;
+  std::uint64_t bytes_downloaded = 0;
 };
 
 Settings settings_from_environment();

@@ -15,10 +15,11 @@ arcbatt_test(kernels kernels_properties kernels_probe kernels_warp_probe arcbatt
 
 # The same with this build's own CUDA code. Without a card, its cases are skipped.
 add_executable(real_card_test real/cards_test.cpp)
-target_link_libraries(real_card_test PRIVATE kernels_properties arcbatt_cuda GTest::gtest_main)
+target_link_libraries(real_card_test PRIVATE
+  kernels_properties any_card_tests arcbatt_cuda GTest::gtest_main)
 target_compile_options(real_card_test PRIVATE -O0)
 gtest_discover_tests(real_card_test DISCOVERY_MODE PRE_TEST TEST_PREFIX real.
-  TEST_FILTER Build.*:*/card)
+  TEST_FILTER Build.*:OnCard.*:*/card)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_test(NAME Symbols COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}

@@ -138,6 +138,7 @@ cudaError_t cudaMemcpyAsync(void* target, const void* source, std::size_t bytes,
   require_side(to, kind != cudaMemcpyDeviceToHost);
   require_side(from, kind != cudaMemcpyHostToDevice);
   if (kind == cudaMemcpyHostToDevice) machine().counters.bytes_uploaded += bytes;
+  if (kind == cudaMemcpyDeviceToHost) machine().counters.bytes_downloaded += bytes;
 
   // CUDA is done with pageable memory when the call returns, and with pinned memory only later.
   if (from == Space::kPageable) {
