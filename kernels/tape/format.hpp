@@ -112,7 +112,7 @@ struct Context {
 
 /// A tick stands for at most this much of the interpreter's work, and this many bytes.
 constexpr std::uint64_t kTickWork = 128;
-constexpr std::uint64_t kTickBytes = 96;
+constexpr std::uint64_t kTickBytes = 160;
 
 enum class Status : std::uint8_t { kRunning, kFinished, kFailed, kLeftBoard };
 

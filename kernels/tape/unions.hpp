@@ -80,6 +80,8 @@ ARCBATT_ROUTINE Word Union(State<L>& state, const Call& call) {
 template <class L>
 ARCBATT_ROUTINE Word UnionAll(State<L>& state, const Call& call) {
   const List parts = list_of(call.a);
+  // The interpreter gathers their cells, repeats and all, and has room for a million.
+  if (parts.size > 1000) return state.leave();
   return unite(state, call, parts.size, [&](int n) { return patch_of(state.item(parts, n)); });
 }
 

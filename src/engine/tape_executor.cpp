@@ -19,9 +19,9 @@ constexpr std::size_t kJobsInSlice = 1024;
 /// What the interpreter does between two looks at the card.
 constexpr std::size_t kEvaluationsWhileWaiting = 128;
 
-/// The interpreter's scratch space for a full board. Below this, it could meet the memory limit
-/// in ways that ticks do not count.
-constexpr std::uint64_t kLeastMemory = 256 << 10;
+/// The scratch space that the interpreter can need for values that fit a tape. Ticks do not count
+/// it.
+constexpr std::uint64_t kLeastMemory = 4 << 20;
 
 }  // namespace
 

@@ -165,7 +165,8 @@ std::string RandomPrograms::solver(std::uint64_t seed) {
   variables_ = {{"g", {"I"}}};
   body_.clear();
   lines_ = 0;
-  const Type type = std::next(by_result_.begin(), static_cast<int>(below(by_result_.size())))->first;
+  const Type type =
+      std::next(by_result_.begin(), static_cast<int>(below(by_result_.size())))->first;
   const std::string result = value(below(4) == 0 ? "g" : type, 4);
   const bool is_grid = std::ranges::count(variables_["g"], result) != 0;
   return std::string(dialect_ ? "def solve(S, I, C):\n" : "def solve(S, I):\n") + body_ +
@@ -183,14 +184,16 @@ std::string RandomPrograms::literal(const Type& type) {
   static const std::map<Type, std::vector<std::string>> kLiterals = {
       {"i", {"0", "1", "1", "2", "2", "3", "4", "-1", "-2", "7", "31", "height(I)", "True"}},
       {"k", {"0", "0", "1", "2", "3", "4", "5", "7", "8", "-1", "leastcolor(I)", "leastcolor(I)"}},
-      {"v", {"ORIGIN", "UNITY", "DOWN", "RIGHT", "UP", "LEFT", "UP_RIGHT", "NEG_UNITY", "(3, 3)",
-             "(2, 5)", "(0, 29)", "shape(I)", "halve(shape(I))"}},
+      {"v",
+       {"ORIGIN", "UNITY", "DOWN", "RIGHT", "UP", "LEFT", "UP_RIGHT", "NEG_UNITY", "(3, 3)",
+        "(2, 5)", "(0, 29)", "shape(I)", "halve(shape(I))"}},
       {"g", {"I", "I", "I", "I", "I", "I", "I", "last(first(S))", "((1, 2, 1), (0, 0, 3))"}},
       {"c", {"first(asobject(I))", "last(last(fgpartition(I)))"}},
       {"si", {"palette(I)", "frozenset({0, 2, 5})"}},
       {"ti", {"p_g(I)", "interval(0, 4, 1)", "c_zo(S, p_g)", "c_iz(S, p_g)", "(2, 0, 2, 1)", "()"}},
-      {"sv", {"ofcolor(I, leastcolor(I))", "ofcolor(I, 2)", "frozenset({UP, (3, 4)})", "frozenset()",
-              "toindices(last(o_g(I, 7)))"}},
+      {"sv",
+       {"ofcolor(I, leastcolor(I))", "ofcolor(I, 2)", "frozenset({UP, (3, 4)})", "frozenset()",
+        "toindices(last(o_g(I, 7)))"}},
       {"sc", {"first(o_g(I, 3))", "last(o_g(I, 5))", "merge(fgpartition(I))", "asobject(I)"}},
       {"ssc", {"o_g(I, 5)", "o_g(I, 3)", "o_g(I, 7)", "o_g(I, 4)", "fgpartition(I)"}},
       {"ssv", {"apply(toindices, o_g(I, 5))", "apply(box, fgpartition(I))"}},
@@ -205,13 +208,15 @@ std::string RandomPrograms::literal(const Type& type) {
 std::string RandomPrograms::value(const Type& type, int depth) {
   if (type[0] == '=') return type.substr(1);
   if (const std::size_t arrow = type.find('>'); arrow != std::string::npos) {
-    return assign(type, function(type.substr(0, arrow), type.substr(arrow + 1), std::clamp(depth, 1, 3)));
+    return assign(type,
+                  function(type.substr(0, arrow), type.substr(arrow + 1), std::clamp(depth, 1, 3)));
   }
   if (!variables_[type].empty() && depth < 4 && below(3) == 0) return any_of(variables_[type]);
   if (depth <= 0 || lines_ > 12 || (depth < 4 && below(3) == 0)) return assign(type, literal(type));
   const Signature& signature = any_of(by_result_[type]);
   std::vector<std::string> arguments;
-  for (const Type& parameter : signature.parameters) arguments.push_back(value(parameter, depth - 1));
+  for (const Type& parameter : signature.parameters)
+    arguments.push_back(value(parameter, depth - 1));
   if (signature.name == "rapply") {
     const std::string second = value(signature.parameters[0], depth - 1);
     arguments[0] = type[0] == 's' ? "insert(" + arguments[0] + ", initset(" + second + "))"
@@ -264,7 +269,8 @@ std::string RandomPrograms::through(const Type& from, const Signature& last, std
   }
   const std::string inner = function(from, parameters[position], depth - 1);
   if (!forks) return inner == "identity" ? bound : "compose(" + bound + ", " + inner + ")";
-  return "fork(" + bound + ", " + inner + ", " + function(from, parameters[position + 1], depth - 1) + ")";
+  return "fork(" + bound + ", " + inner + ", " +
+         function(from, parameters[position + 1], depth - 1) + ")";
 }
 
 /// A function from `from` to closures of the type `to`, or nothing if a few tries find none.
@@ -276,8 +282,8 @@ std::string RandomPrograms::closure_maker(const Type& from, const Type& to, int 
     if (inner.parameters.size() == 2 && !inner.is_special() &&
         inner.parameters[1 - fixed] == to.substr(0, arrow) &&
         distance(from, inner.parameters[fixed]) < depth - 1) {
-      return "compose(lbind(" + std::string(fixed == 0 ? "lbind, " : "rbind, ") + inner.name + "), " +
-             function(from, inner.parameters[fixed], depth - 2) + ")";
+      return "compose(lbind(" + std::string(fixed == 0 ? "lbind, " : "rbind, ") + inner.name +
+             "), " + function(from, inner.parameters[fixed], depth - 2) + ")";
     }
   }
   return {};

@@ -24,14 +24,16 @@ tape::Status TapeRig::compare(const std::string& source, const arc::Task& task, 
   const dsl::Program& program = module.program(module.add(file.functions[0], dsl::FileScope{}));
   Tapes tapes;
   ++tally.programs;
-  if (!lower(module.graph(), program, tapes, folding).refusal.empty()) return tape::Status::kRunning;
+  if (!lower(module.graph(), program, tapes, folding).refusal.empty())
+    return tape::Status::kRunning;
   ++tally.lowered;
 
   kernels::CpuDevice& cpu = kernels::cpu_device(isa);
   TaskBoards boards({&task, 1}, cpu);
   boards.pack(0);
-  const tape::Context context{tapes.code.data(), tapes.constants.data(), boards.boards().data(),
-                              nullptr,           nullptr,                tick_limit({})};
+  const tape::Context context{
+      tapes.code.data(), tapes.constants.data(), boards.boards().data(), nullptr,
+      nullptr,           tick_limit({})};
   dsl::Interpreter interpreter(module.graph(), {});
   const auto demos = static_cast<std::uint32_t>(task.demos.size());
   tape::Result result{};

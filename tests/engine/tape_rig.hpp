@@ -25,7 +25,8 @@ class TapeRig {
 
   /// Runs the one function in `source` on the first `grids` demo inputs of the task. Returns how
   /// the last of them ended on the tape, or `kRunning` if the solver has no tape.
-  kernels::tape::Status compare(const std::string& source, const arc::Task& task, std::size_t grids = 1);
+  kernels::tape::Status compare(const std::string& source, const arc::Task& task,
+                                std::size_t grids = 1);
 
   kernels::Isa isa = kernels::best_isa();
   Folding folding = Folding::kOn;

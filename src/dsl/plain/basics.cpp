@@ -95,7 +95,8 @@ Value RequireObject(Machine& machine, Arguments args) {
 }
 
 Value AsPatch(Machine& machine, Arguments args) {
-  return machine.in_dialect() ? ToSet(machine, args) : args[0];
+  if (machine.in_dialect()) return ToSet(machine, args);
+  return machine.container(args[0]).size() == 0 ? machine.fail(Reason::kEmpty) : args[0];
 }
 
 Value Add(Machine& machine, Arguments args) {

@@ -215,7 +215,7 @@ Value Rotate270(Machine& machine, Arguments args) {
 Value Crop(Machine& machine, Arguments args) {
   const Value grid = machine.tuple(args[0]);
   if (machine.in_dialect() && grid.size() == 0) return grid;
-  // The corner of an empty patch is (), which makes this the usual way for `subgrid` to fail.
+  // The corner of an empty patch is (), for which the dialect's `subgrid` gives ().
   if (args[1].is_tuple() && args[1].size() == 0) {
     return machine.in_dialect() && equal(args[2], Value::pair(0, 0)) ? Value::empty_tuple()
                                                                      : machine.fail(Reason::kEmpty);

@@ -197,7 +197,8 @@ def objects(grid: Grid, univalued: Boolean, diagonal: Boolean, without_bg: Boole
 
 def subgrid(patch: Patch, grid: Grid) -> Grid:
     """The part of the grid under the patch's bounding box."""
-    return crop(grid, ulcorner(patch), shape(_as_patch(patch)))
+    cells = _as_patch(patch)
+    return crop(grid, ulcorner(cells), shape(cells))
 
 def cover(grid: Grid, patch: Patch) -> Grid:
     """The grid with the patch's places in the background colour."""

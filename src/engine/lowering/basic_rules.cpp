@@ -25,6 +25,12 @@ Ref Lowerer::on_basics(Op op, const Refs& args) {
       return item(args[0], args[1], failure(Reason::kOutOfRange));
     case Op::kRequireTuple: refuse_unless(is_tuple(args[0])); return args[0];
     case Op::kRequireSet: refuse_unless(is_set(args[0])); return args[0];
+    case Op::kRequireIndices:
+    case Op::kRequireObject:
+      refuse_unless(types.patch_shape(args[0]) ==
+                    (op == Op::kRequireObject ? Shape::kObject : Shape::kIndices));
+      return args[0];
+    case Op::kAsElement: refuse_unless(is_set(args[0])); return args[0];
     case Op::kAdd:
     case Op::kSubtract:
     case Op::kMultiply:

@@ -61,7 +61,9 @@ class Builder {
 
   // Putting terms together: structures.cpp.
   Ref tuple(const Refs& parts);
-  Ref set(Refs parts);
+  Ref set(const Refs& parts);
+  /// A list of choices among the functions.
+  Ref function_list(const Refs& functions, bool as_set);
   Ref list_of(const Refs& parts, Ref type, bool as_set);
   /// The term in one word, and back.
   Register store(Ref term);
@@ -71,6 +73,7 @@ class Builder {
   // Loops and cases: control.cpp.
   /// The tuple of `body(item)` for each item of a list.
   Ref map(Ref list, const Body& body);
+  void for_each(Ref list, const std::function<void(Ref)>& body);
   /// The first item of a list for which `body` is true.
   Ref find(Ref list, const Body& body, dsl::Failure otherwise);
   /// `body` applied to `start` as many times as `list` has items.

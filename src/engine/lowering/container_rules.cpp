@@ -27,7 +27,9 @@ bool needs_unrolling(Types& types, Ref term) {
 
 Ref Lowerer::on_containers(Op op, const Refs& args) {
   switch (op) {
-    case Op::kSize: return terms.in(Shape::kInteger, size(args[0]));
+    case Op::kSize:
+      if (is_fixed(args[0])) return number(static_cast<int>(types.item_types(args[0]).size()));
+      return terms.in(Shape::kInteger, size(args[0]));
     case Op::kFirst: return item(args[0], number(0), unless_dialect(Reason::kEmpty));
     case Op::kLast: return item(args[0], number(-1), unless_dialect(Reason::kEmpty));
     case Op::kNth: return item_or(args[0], args[1], args[2]);
@@ -59,7 +61,10 @@ Ref Lowerer::on_containers(Op op, const Refs& args) {
       return terms.list(all->parts[0], all->reg, false);
     }
     case Op::kToSet: return as_set(args[0]);
-    case Op::kAsPatch: return in_dialect() ? as_set(args[0]) : args[0];
+    case Op::kAsPatch:
+      if (in_dialect()) return as_set(args[0]);
+      require(integer(truth(args[0])), failure(Reason::kEmpty));
+      return args[0];
     case Op::kRepeat: {
       const Ref value = coerce(args[0], types.general(args[0]));
       const Register word = store(value);
@@ -196,7 +201,7 @@ Ref Lowerer::merge(Ref containers) {
     Ref all =
         terms.constant(is_set(containers) ? dsl::Value::empty_set() : dsl::Value::empty_tuple());
     for (const Ref inner : items(containers)) {
-      charge_reading(inner, 8);
+      charge_reading(inner, 32);
       all = combine(all, inner);
     }
     return all;

@@ -42,6 +42,13 @@ Ref Builder::map(Ref list, const Body& body) {
   return terms.list(result, results, false);
 }
 
+void Builder::for_each(Ref list, const std::function<void(Ref)>& body) {
+  const Loop loop = open_loop(list->reg);
+  body(load(list->parts[0], loop.item));
+  code.control(line(Opcode::kJump).to(loop.head));
+  close_loop(loop, code.close(), line(Opcode::kLoopNext));
+}
+
 Ref Builder::find(Ref list, const Body& body, dsl::Failure otherwise) {
   const Loop loop = open_loop(list->reg);
   const Register found = integer(truth(body(load(list->parts[0], loop.item))));

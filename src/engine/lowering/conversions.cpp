@@ -89,11 +89,7 @@ Ref Builder::bag(Ref term) {
   if (parts.empty() || !std::ranges::all_of(parts, is_function)) {
     return list_of(parts, types.item_type(term), is_set(term));
   }
-  Refs positions;
-  for (std::size_t n = 0; n < parts.size(); ++n) positions.push_back(number(static_cast<int>(n)));
-  const Ref choice = terms.make({Shape::kChoice, 0, parts, false, !is_set(term)});
-  return terms.list(choice, list_of(positions, types.general(positions[0]), false)->reg,
-                    is_set(term));
+  return function_list(parts, is_set(term));
 }
 
 Refs Builder::items(Ref term) {

@@ -21,29 +21,6 @@ constexpr dsl::Budget kFoldingBudget{20'000, 20'000};
 /// A larger value is quicker to compute on boards than to load.
 constexpr std::uint64_t kHeaviestFolded = 32;
 
-/// The ticks for the memory of the largest patch.
-constexpr std::uint64_t kBoardTicks = 4 * kernels::kSide * kernels::kSide / tape::kTickBytes + 2;
-
-/// What the interpreter may charge an operation beyond the weights of what it reads and makes.
-std::uint64_t extra_ticks(Op op) {
-  switch (op) {
-    // These can sort a whole board's cells.
-    case Op::kInsert:
-    case Op::kRemove:
-    case Op::kCombine:
-    case Op::kDifference: return 180;
-    // These make up to two boards' cells, as many objects.
-    case Op::kObjects:
-    case Op::kPartition:
-    case Op::kForegroundPartition:
-    case Op::kFrontiers: return 2 * kBoardTicks;
-    // These pass over the cells once for each shift.
-    case Op::kHorizontalPeriod:
-    case Op::kVerticalPeriod: return 1024;
-    default: return 0;
-  }
-}
-
 }  // namespace
 
 Lowerer::Lowerer(dsl::Language language, Tapes& tapes, Folding folding)
@@ -204,38 +181,6 @@ std::optional<Value> Lowerer::value_of(Ref term) {
     parts.push_back(*value);
   }
   return dsl::make_closure(constants_, term->closure, term->arity, parts);
-}
-
-// The interpreter charges a bulk operation the weights of its arguments and its result, and the
-// memory of what it makes. A tape charges no less.
-void Lowerer::charge(Op op, const Refs& args, Ref result) {
-  code.charge(1 + args.size() / 4 + extra_ticks(op));
-  if (op == Op::kMakeTuple) {
-    // A tuple of rows is copied into a flat grid.
-    for (const Ref part : args) {
-      if (is_tuple(part) && part->shape != Shape::kGrid) charge_reading(part);
-    }
-  }
-  if (dsl::kCosts[id_of(op)] == dsl::Cost::kFlat) return;
-  for (const Ref argument : args) charge_reading(argument);
-  charge_reading(result);
-  if (is_patch(result) || result->shape == Shape::kGrid) code.charge(kBoardTicks);
-}
-
-void Lowerer::charge_reading(Ref term, std::uint64_t times) {
-  terms.spend();
-  if (is_number_word(term)) return;
-  // An item may be read, sorted and copied: 20 of its weight make a tick.
-  if (term->shape == Shape::kList) {
-    code.charge_per_item(term->reg, times * (2 + types.weight_bound(term->parts[0]) / 20));
-  } else if (is_constant(term)) {
-    code.charge(times * (term->constant.size() + term->constant.weight() / 20));
-  } else if (term->parts.empty()) {
-    code.charge(times * (types.weight_bound(term) / tape::kTickWork));
-  } else {
-    code.charge(times * term->parts.size());
-    for (const Ref part : term->parts) charge_reading(part, times);
-  }
 }
 
 }  // namespace lowering

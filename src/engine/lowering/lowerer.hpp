@@ -21,7 +21,7 @@ class Lowerer : private Builder {
  private:
   using Op = dsl::Op;
 
-  // lowerer.cpp: calls, folding and charges.
+  // lowerer.cpp: calls and folding.
   Ref node(const dsl::Node& node, Refs args);
   Ref call(Ref function, const Refs& args);
   Ref call_primitive(dsl::PrimitiveId id, Refs args);
@@ -32,8 +32,11 @@ class Lowerer : private Builder {
   std::optional<dsl::Value> value_of(Ref term);
   void start_folding();
   void charge_folding();
+
+  // charges.cpp
   void charge(Op op, const Refs& args, Ref result);
   void charge_reading(Ref term, std::uint64_t times = 1);
+  void charge_list(Ref list, std::uint64_t times);
 
   // The rule for each core operation. A group gives null for one that is not its own.
   Ref on_basics(Op op, const Refs& args);

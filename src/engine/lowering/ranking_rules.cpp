@@ -35,7 +35,7 @@ Ref Lowerer::on_rankings(Op op, const Refs& args) {
 Ref Lowerer::keys_of(Ref items, const Body& key) {
   const Ref keys = map(items, key);
   // The interpreter charges each comparison of keys that are not integers.
-  if (!is_integer(keys->parts[0])) charge_reading(keys, 4);
+  if (!is_integer(keys->parts[0])) charge_reading(keys, 16);
   return keys;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <compare>
+#include <optional>
+#include <utility>
 
 #include "dsl/order.hpp"
 #include "engine/lowering/builder.hpp"
@@ -25,24 +27,44 @@ tape::Word word_of(dsl::Value value) {
                  : tape::cell_word(value.i(), value.j(), value.colour());
 }
 
-/// The language's order on functions, where it does not depend on what is in registers.
-std::strong_ordering compare_known(Terms& terms, Ref a, Ref b) {
+/// The language's order on functions. Unordered where it depends on what is in registers.
+std::partial_ordering compare_known(Terms& terms, Ref a, Ref b) {
   terms.spend();
   if (is_constant(a) && is_constant(b)) return dsl::compare(a->constant, b->constant);
   if (family_of(a) != family_of(b)) return family_of(a) <=> family_of(b);
   if (a == b || (a->reg != 0 && a->reg == b->reg && a->shape == b->shape && a->parts == b->parts)) {
-    return std::strong_ordering::equal;
+    return std::partial_ordering::equivalent;
   }
   const auto is_definite = [](Ref term) {
     return is_function(term) && term->shape != Shape::kChoice &&
            (term->closure != dsl::Closure::kPower || is_constant(term->parts[1]));
   };
-  refuse_unless(is_definite(a) && is_definite(b), kUnordered);
+  if (!is_definite(a) || !is_definite(b)) return std::partial_ordering::unordered;
   if (a->closure != b->closure) return a->closure <=> b->closure;
   for (std::size_t n = 0; n < a->parts.size(); ++n) {
     if (const auto order = compare_known(terms, a->parts[n], b->parts[n]); order != 0) return order;
   }
-  return std::strong_ordering::equal;
+  return std::partial_ordering::equivalent;
+}
+
+/// The distinct `functions` in ascending order, if that is known. `positions` gets where each went.
+std::optional<Refs> ascending(Terms& terms, const Refs& functions, std::vector<int>& positions) {
+  Refs sorted;
+  for (const Ref function : functions) {
+    int position = 0;
+    auto order = std::partial_ordering::less;
+    while (std::cmp_less(position, sorted.size()) &&
+           (order = compare_known(terms, sorted[position], function)) < 0) {
+      ++position;
+    }
+    if (order == std::partial_ordering::unordered) return std::nullopt;
+    if (order != 0) {
+      sorted.insert(sorted.begin() + position, function);
+      for (int& earlier : positions) earlier += earlier >= position ? 1 : 0;
+    }
+    positions.push_back(position);
+  }
+  return sorted;
 }
 
 }  // namespace
@@ -69,13 +91,24 @@ Ref Builder::tuple(const Refs& parts) {
   return terms.make({Shape::kItems, 0, parts});
 }
 
-Ref Builder::set(Refs parts) {
+Ref Builder::function_list(const Refs& functions, bool as_set) {
+  std::vector<int> positions;
+  const std::optional<Refs> sorted = ascending(terms, functions, positions);
+  Refs numbers;
+  for (std::size_t n = 0; n < functions.size(); ++n) {
+    numbers.push_back(number(sorted ? positions[n] : static_cast<int>(n)));
+  }
+  const Ref choice = terms.make({Shape::kChoice, 0, sorted.value_or(functions), false, !sorted});
+  return terms.list(choice, list_of(numbers, types.general(numbers[0]), false)->reg, as_set);
+}
+
+Ref Builder::set(const Refs& parts) {
   if (parts.empty()) return terms.constant(dsl::Value::empty_set());
   if (std::ranges::all_of(parts, is_function)) {
-    std::ranges::sort(parts, [&](Ref a, Ref b) { return compare_known(terms, a, b) < 0; });
-    const auto is_repeat = [&](Ref a, Ref b) { return compare_known(terms, a, b) == 0; };
-    parts.erase(std::unique(parts.begin(), parts.end(), is_repeat), parts.end());
-    return terms.make({Shape::kItems, 0, parts, true});
+    std::vector<int> positions;
+    const std::optional<Refs> sorted = ascending(terms, parts, positions);
+    if (!sorted) refuse(kUnordered);
+    return terms.make({Shape::kItems, 0, *sorted, true});
   }
   const Ref single = terms.make({Shape::kItems, 0, parts, true});
   if (parts.size() == 1 && types.patch_shape(single)) return patch(single);
@@ -144,6 +177,7 @@ Ref Builder::rebuild(Ref type, const std::function<Register()>& next_word) {
 }
 
 Ref Builder::select(Register condition, Ref a, Ref b) {
+  if (a == b) return a;
   if (is_function(a) && is_function(b)) {
     const Register is_second = code.value(line(Opcode::kSame, condition, code.constant(0)));
     return terms.make({Shape::kChoice, is_second, {a, b}, false, true});
