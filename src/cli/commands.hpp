@@ -10,6 +10,7 @@
 #include "cluster/options.hpp"
 #include "cluster/world.hpp"
 #include "engine/attempts.hpp"
+#include "engine/bench/bench.hpp"
 #include "io/engine_report.hpp"
 #include "io/task_set.hpp"
 
@@ -55,7 +56,17 @@ struct InfoArguments {
   bool json = false;
 };
 
-using Command = std::variant<Notice, RunArguments, CheckArguments, EvalArguments, InfoArguments>;
+struct BenchArguments {
+  io::TaskSources tasks;
+  io::Selection selection;
+  std::vector<std::string> solvers;
+  engine::bench::Plan plan;
+  engine::Options options;
+  bool json = false;
+};
+
+using Command = std::variant<Notice, RunArguments, CheckArguments, EvalArguments, InfoArguments,
+                             BenchArguments>;
 
 struct Context {
   cluster::World& world;
@@ -74,5 +85,6 @@ int execute(const Context& context, const RunArguments& arguments);
 int execute(const Context& context, const CheckArguments& arguments);
 int execute(const Context& context, const EvalArguments& arguments);
 int execute(const Context& context, const InfoArguments& arguments);
+int execute(const Context& context, const BenchArguments& arguments);
 
 }  // namespace arcbatt::cli

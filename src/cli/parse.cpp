@@ -24,6 +24,9 @@ constexpr const char* kEvalExample = R"text(Example:
   arcbatt eval 'vmirror(((1, 2), (3, 4)))')text";
 constexpr const char* kInfoExample = R"(Example:
   mpirun -np 4 arcbatt info)";
+constexpr const char* kBenchExample = R"(Examples:
+  arcbatt bench
+  arcbatt bench data/training --solvers solvers.py --only o_g tapes --batches 100 1000000)";
 
 [[noreturn]] void reject(const std::string& option, const std::string& text,
                          const std::string& expected) {
@@ -42,17 +45,22 @@ CLI::Option* add_value(CLI::App& app, const std::string& option, const std::stri
 
 /// CLI11's own conversions read 010 as eight, and wrap what is out of range.
 template <class Number>
+Number read_number(const std::string& option, const std::string& text, Number least) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error == std::errc() && stop == end && number >= least) return number;
+  if (error == std::errc::result_out_of_range) reject(option, text, "a smaller number");
+  const std::string kind = std::is_integral_v<Number> ? "a whole number" : "a number";
+  const std::string range = " from " + std::to_string(static_cast<std::int64_t>(least)) + " up";
+  reject(option, text, least >= 0 ? kind + range : kind);
+}
+
+template <class Number>
 void add_number(CLI::App& app, const std::string& option, const std::string& value_name,
                 Number& number, std::type_identity_t<Number> least, const std::string& help) {
-  add_value(app, option, value_name, help, [=, &number](const std::string& text) {
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    if (error == std::errc() && stop == end && number >= least) return;
-    if (error == std::errc::result_out_of_range) reject(option, text, "a smaller number");
-    const std::string kind = std::is_integral_v<Number> ? "a whole number" : "a number";
-    const std::string range = " from " + std::to_string(static_cast<std::int64_t>(least)) + " up";
-    reject(option, text, least >= 0 ? kind + range : kind);
-  });
+  add_value(app, option, value_name, help,
+            [=, &number](const std::string& text) { number = read_number(option, text, least); });
 }
 
 template <class Choice>
@@ -162,11 +170,16 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* help, const c
   return *app.add_subcommand(name, help)->footer(example)->callback([&] { command = arguments; });
 }
 
-void describe_run(CLI::App& app, RunArguments& run) {
-  add_task_options(app, run.tasks, run.selection)
+template <class Arguments>
+void add_inputs_with_defaults(CLI::App& app, Arguments& arguments) {
+  add_task_options(app, arguments.tasks, arguments.selection)
       ->description("Task files, folders of them, or Kaggle's files (default: embedded examples)");
-  add_solver_paths(app, run.solvers)
+  add_solver_paths(app, arguments.solvers)
       ->description("Solver files, or folders of *.py (default: the embedded battery)");
+}
+
+void describe_run(CLI::App& app, RunArguments& run) {
+  add_inputs_with_defaults(app, run);
   add_number(app, "--battery", "N", run.battery, 0, "Use a seeded sample of N solvers");
   app.add_flag("--all", run.attempts.all, "Run every solver on every demo, and keep the matrix");
   add_number(app, "-t,--timeout", "SECONDS", run.attempts.task_seconds, 0,
@@ -199,6 +212,39 @@ void describe_info(CLI::App& app, InfoArguments& info) {
   add_cluster_options(app, info.options);
 }
 
+void add_bench_plan(CLI::App& app, engine::bench::Plan& plan) {
+  app.option_defaults()->group("Benchmarks");
+  std::vector<std::string> names;
+  for (const auto& benchmark : engine::bench::all_benchmarks()) names.push_back(benchmark.name);
+  app.add_option("--only", plan.names, "Run only these")
+      ->type_name("NAME")
+      ->delimiter(',')
+      ->check(CLI::IsMember(names));
+  const auto set_batches = [&plan](const std::vector<std::string>& texts) {
+    plan.batches.clear();
+    for (const std::string& text : texts) {
+      plan.batches.push_back(read_number<std::uint32_t>("--batches", text, 1));
+    }
+  };
+  // No delimiter, so that 10,000 is an error and not two sizes.
+  app.add_option_function<std::vector<std::string>>(
+         "--batches", set_batches,
+         "Batch sizes (default " + CLI::detail::join(plan.batches, " ") + ")")
+      ->type_name("N");
+  add_number(
+      app, "--repeat", "N", plan.samples, 1,
+      "Samples of each figure, within two seconds (default " + std::to_string(plan.samples) + ")");
+}
+
+void describe_bench(CLI::App& app, BenchArguments& bench) {
+  add_inputs_with_defaults(app, bench);
+  add_bench_plan(app, bench.plan);
+  app.add_flag("--json", bench.json, "Print one JSON object");
+  add_engine_options(app, bench.options);
+  app.remove_option(app.get_option("--executor"));
+  app.get_option("--device")->description("auto times a GPU if there is one; cuda insists");
+}
+
 }  // namespace
 
 Command parse(int argc, const char* const* argv, const std::string& version) {
@@ -211,6 +257,7 @@ Command parse(int argc, const char* const* argv, const std::string& version) {
   CheckArguments check;
   EvalArguments eval;
   InfoArguments info;
+  BenchArguments bench;
   describe_run(
       add_command(app, "run", "Try a battery of solvers on tasks", kRunExample, run, command), run);
   describe_check(add_command(app, "check", "Run each solver on every pair of its own task",
@@ -222,6 +269,9 @@ Command parse(int argc, const char* const* argv, const std::string& version) {
   describe_info(
       add_command(app, "info", "Show what each rank would run on", kInfoExample, info, command),
       info);
+  describe_bench(add_command(app, "bench", "Check the kernels and tapes, then time them",
+                             kBenchExample, bench, command),
+                 bench);
 
   try {
     app.parse(argc, argv);

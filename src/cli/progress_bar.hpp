@@ -8,7 +8,8 @@ namespace arcbatt::cli {
 /// Draws on standard error if that reaches a terminal, and otherwise does nothing.
 class ProgressBar {
  public:
-  ProgressBar();
+  /// `unit` is a plural, and outlives the bar.
+  explicit ProgressBar(const char* unit);
   /// Ends the bar's line.
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
@@ -19,6 +20,7 @@ class ProgressBar {
  private:
   using Clock = std::chrono::steady_clock;
 
+  const char* unit_;
   bool on_terminal_;
   bool drawn_ = false;
   Clock::time_point started_ = Clock::now();

@@ -55,7 +55,7 @@ std::optional<io::RunResult> work(cluster::World& world, const RunArguments& arg
   options.engine.warn = warn;
   cluster::Job job = inputs.job();
   job.summarise_lowering = arguments.detail.timing || arguments.json;
-  ProgressBar bar;
+  ProgressBar bar("tasks");
   if (world.is_root()) bar.show(0, inputs.set.tasks.size());
   return cluster::run_job(world, job, options, arguments.attempts,
                           [&](std::size_t done, std::size_t total) { bar.show(done, total); });

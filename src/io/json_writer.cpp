@@ -32,6 +32,11 @@ JsonWriter& JsonWriter::number(double value) {
   return *this;
 }
 
+JsonWriter& JsonWriter::flag(bool value) {
+  state_->writer.Bool(value);
+  return *this;
+}
+
 JsonWriter& JsonWriter::begin_object() {
   state_->writer.StartObject();
   return *this;

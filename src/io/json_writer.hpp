@@ -19,6 +19,7 @@ class JsonWriter {
   JsonWriter& text(std::string_view value);
   JsonWriter& count(std::uint64_t value);
   JsonWriter& number(double value);
+  JsonWriter& flag(bool value);
   JsonWriter& begin_object();
   JsonWriter& end_object();
   JsonWriter& begin_list();

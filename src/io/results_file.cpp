@@ -1,11 +1,11 @@
 #include "io/results_file.hpp"
 
-#include <fstream>
 #include <set>
 
 #include "io/fault_list.hpp"
 #include "io/hdf5_file.hpp"
 #include "io/measures.hpp"
+#include "io/processor.hpp"
 #include "io/text.hpp"
 
 namespace arcbatt::io {
@@ -50,15 +50,6 @@ class Joined {
 };
 
 std::uint8_t code_of(engine::Outcome outcome) { return static_cast<std::uint8_t>(outcome); }
-
-std::string processor_name() {
-  std::ifstream file("/proc/cpuinfo");
-  for (std::string line; std::getline(file, line);) {
-    const size_t colon = line.find(": ");
-    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
-  }
-  return "unknown processor";
-}
 
 std::string hardware_of(const RunResult& result) {
   std::set<std::string> parts;

@@ -1,0 +1,155 @@
+#include <array>
+
+#include "engine/bench/workload.hpp"
+#include "engine/engine.hpp"
+#include "kernels/plain.hpp"
+
+namespace arcbatt::engine::bench {
+namespace {
+
+/// An engine for each way, started on first use.
+class Engines {
+ public:
+  explicit Engines(const Rig& rig) : rig_(rig) {}
+
+  Engine& operator[](Way way) {
+    auto& engine = engines_.at(static_cast<std::size_t>(way));
+    if (!engine) engine = std::make_unique<Engine>(rig_.battery, rig_.tasks, rig_.options_for(way));
+    return *engine;
+  }
+
+  [[nodiscard]] std::optional<double> share_on_tapes(Way way) const {
+    const auto& engine = engines_.at(static_cast<std::size_t>(way));
+    if (!engine || way == Way::kPlain) return std::nullopt;
+    const Statistics s = engine->statistics();
+    const auto own = way == Way::kCard ? s.gpu_tape_evaluations : s.cpu_tape_evaluations;
+    const auto all = s.gpu_tape_evaluations + s.cpu_tape_evaluations + s.interpreted_evaluations;
+    if (all == 0) return std::nullopt;
+    return static_cast<double>(own) / static_cast<double>(all);
+  }
+
+ private:
+  const Rig& rig_;
+  std::array<std::unique_ptr<Engine>, kWays> engines_;
+};
+
+constexpr std::array kSteps = {"rot90(I)", "replace(I, 0, 5)", "hmirror(I)"};
+
+arc::Grid plain_steps(const arc::Grid& grid) {
+  namespace plain = kernels::plain;
+  plain::Grid turned =
+      plain::orient({grid.height, grid.width, grid.cells}, kernels::Orientation::kRot90);
+  std::ranges::replace(turned.cells, std::int8_t{0}, std::int8_t{5});
+  plain::Grid flipped = plain::orient(turned, kernels::Orientation::kHmirror);
+  return {flipped.height, flipped.width, std::move(flipped.cells)};
+}
+
+/// Loads grids, applies three operations to the resident values, and fetches the results.
+class Pipeline final : public Workload {
+ public:
+  explicit Pipeline(const Rig& rig) : engines_(rig) {
+    const auto demos = rig.demos();
+    grids_.resize(rig.items_for(demos.size(), kMostGridsInCall));
+    for (std::size_t n = 0; n < grids_.size(); ++n) grids_[n] = demos[n % demos.size()]->input;
+  }
+
+  [[nodiscard]] std::size_t size() const override { return grids_.size(); }
+
+  void run(Way way, std::size_t first, std::size_t count) override {
+    const auto grids = std::span(grids_).subspan(first, count);
+    if (way == Way::kPlain) {
+      results_.resize(count);
+      std::ranges::transform(grids, results_.begin(), plain_steps);
+      return;
+    }
+    Engine& engine = engines_[way];
+    std::vector<Operation>& steps = steps_.at(static_cast<std::size_t>(way));
+    while (steps.size() < kSteps.size()) steps.push_back(engine.compile(kSteps.at(steps.size())));
+    ResidentBatch values = engine.load(grids);
+    for (const Operation& step : steps) values = engine.apply(step, values);
+    engine.fetch(values, results_);
+  }
+
+  std::optional<std::size_t> find_mismatch(Way way, std::size_t count) override {
+    results_.clear();
+    run(way, 0, count);
+    return first_wrong(count, [&](std::size_t n) {
+      return n < results_.size() && results_[n] == plain_steps(grids_[n]);
+    });
+  }
+
+ private:
+  Engines engines_;
+  std::array<std::vector<Operation>, kWays> steps_;
+  std::vector<arc::Grid> grids_;
+  std::vector<arc::Grid> results_;
+};
+
+/// Every solver on every demo, with one grid's evaluations together as in a run.
+std::vector<Evaluation> distinct_evaluations(const Rig& rig) {
+  std::vector<Evaluation> grids;
+  for (std::uint32_t task = 0; task < rig.tasks.size(); ++task) {
+    for (std::uint32_t demo = 0; demo < rig.tasks[task].demos.size(); ++demo) {
+      grids.push_back({0, task, demo});
+    }
+  }
+  shuffle(grids);
+  const std::size_t solvers = rig.battery.solvers().size();
+  std::vector<Evaluation> evaluations(std::min(grids.size() * solvers, kMostEvaluationsInCall));
+  for (std::size_t n = 0; n < evaluations.size(); ++n) {
+    evaluations[n] = grids[n / solvers];
+    evaluations[n].solver = static_cast<std::uint32_t>(n % solvers);
+  }
+  return evaluations;
+}
+
+/// Scores whole programs. The plain way is the interpreter.
+class Tapes final : public Workload {
+ public:
+  explicit Tapes(const Rig& rig)
+      : engines_(rig), items_(distinct_evaluations(rig)), distinct_(items_.size()) {
+    items_.resize(rig.items_for(distinct_, kMostEvaluationsInCall));
+    for (std::size_t n = distinct_; n < items_.size(); ++n) items_[n] = items_[n - distinct_];
+    engines_[Way::kPlain].prepare(distinct());
+    engines_[Way::kVectors].prepare(distinct());
+    if (rig.card != nullptr) engines_[Way::kCard].prepare(distinct());
+  }
+
+  [[nodiscard]] std::size_t size() const override { return items_.size(); }
+
+  void run(Way way, std::size_t first, std::size_t count) override {
+    engines_[way].evaluate(std::span(items_).subspan(first, count), scores_);
+  }
+
+  std::optional<std::size_t> find_mismatch(Way way, std::size_t count) override {
+    if (expected_.empty()) engines_[Way::kPlain].evaluate(distinct(), expected_);
+    run(way, 0, count);
+    return first_wrong(count, [&](std::size_t n) {
+      const Score& expected = expected_[n % distinct_];
+      return scores_[n].outcome == expected.outcome &&
+             scores_[n].cells_right == expected.cells_right && scores_[n].fault == expected.fault;
+    });
+  }
+
+  [[nodiscard]] std::optional<double> share_on_tapes(Way way) const override {
+    return engines_.share_on_tapes(way);
+  }
+
+ private:
+  [[nodiscard]] std::span<const Evaluation> distinct() const {
+    return std::span(items_).first(distinct_);
+  }
+
+  Engines engines_;
+  std::vector<Evaluation> items_;
+  std::size_t distinct_;
+  std::vector<Score> scores_;
+  std::vector<Score> expected_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_pipeline(const Rig& rig) { return std::make_unique<Pipeline>(rig); }
+std::unique_ptr<Workload> make_tapes(const Rig& rig) { return std::make_unique<Tapes>(rig); }
+
+}  // namespace arcbatt::engine::bench
