@@ -48,6 +48,10 @@ class FaultyCard : public Device {
     cpu_.compare(items, out);
     if (items.size() == 3) ++out[2].equal_cells;
   }
+  void run_tapes(const TapeLibrary& library, std::span<const tape::Job> jobs,
+                 std::span<tape::Result> results, std::span<Board> outputs) override {
+    cpu_.run_tapes(library, jobs, results, outputs);
+  }
 
  private:
   static void spoil(MaskLists& lists) {
