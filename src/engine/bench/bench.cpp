@@ -10,7 +10,7 @@
 namespace arcbatt::engine::bench {
 namespace {
 
-/// A sample repeats its batch, on fresh items, for at least this long.
+/// A sample repeats its batch, on further items, for at least this long.
 constexpr std::uint64_t kSampleNanoseconds = 10'000'000;
 /// A figure gets no further samples after this long.
 constexpr std::uint64_t kFigureNanoseconds = 2'000'000'000;
@@ -29,11 +29,16 @@ std::optional<Mismatch> check(const std::string& name, Workload& workload, Way w
   return std::nullopt;
 }
 
-/// Runs batches of one size, going round a workload's items.
+/// Runs batches of one size, going round the distinct items. It touches no more repeats than a
+/// batch needs, so that small batches are as warm in the cache as they are in a run.
 class Sampler {
  public:
   Sampler(Workload& workload, Way way, std::size_t batch)
-      : workload_(workload), way_(way), batch_(batch), items_(workload.size()) {}
+      : workload_(workload),
+        way_(way),
+        batch_(batch),
+        distinct_(workload.distinct()),
+        items_(workload.size()) {}
 
   Figure figure(int samples) {
     // Untimed, so that buffers have grown and kernels are loaded. A core needs less of that.
@@ -52,7 +57,7 @@ class Sampler {
       const std::size_t count = std::min(left, items_);
       if (next_ + count > items_) next_ = 0;
       workload_.run(way_, next_, count);
-      next_ += count;
+      next_ = (next_ + count) % distinct_;
       left -= count;
     }
   }
@@ -75,6 +80,7 @@ class Sampler {
   Workload& workload_;
   Way way_;
   std::size_t batch_;
+  std::size_t distinct_;
   std::size_t items_;
   std::size_t next_ = 0;
   std::uint64_t spent_ = 0;

@@ -54,7 +54,7 @@ Case make_case(const arc::Pair& demo, int number) {
   return made;
 }
 
-/// Each item gets boards of its own, so that a repeated case is transferred like a new one.
+/// Each item gets boards of its own, so that a repeated case is read and sent like a new one.
 class Operands {
  public:
   const Board* keep(const plain::Grid& grid) { return &boards_.emplace_back(to_board(grid)); }
@@ -86,21 +86,22 @@ class KernelWorkload final : public Workload {
   template <class MakeItem>
   KernelWorkload(const Rig& rig, Launch launch, MakeItem make_item, Plain plain)
       : rig_(rig), launch_(launch), plain_(plain) {
-    for (const arc::Pair* demo : rig.demos()) {
-      cases_.push_back(make_case(*demo, static_cast<int>(cases_.size())));
-    }
-    for (std::size_t n = 0; n < rig.items_for(cases_.size(), kMostGridsInCall); ++n) {
-      order_.push_back(&cases_[n % cases_.size()]);
-      items_.push_back(make_item(*order_.back(), operands_));
+    const auto demos = rig.demos();
+    distinct_ = demos.size();
+    cases_.resize(rig.items_for(distinct_, kMostGridsInCall));
+    for (std::size_t n = 0; n < cases_.size(); ++n) {
+      cases_[n] = n < distinct_ ? make_case(*demos[n], static_cast<int>(n)) : cases_[n - distinct_];
+      items_.push_back(make_item(cases_[n], operands_));
     }
     clear_results();
   }
 
   [[nodiscard]] std::size_t size() const override { return items_.size(); }
+  [[nodiscard]] std::size_t distinct() const override { return distinct_; }
 
   void run(Way way, std::size_t first, std::size_t count) override {
     if (way == Way::kPlain) {
-      for (const Case* c : std::span(order_).subspan(first, count)) plain_result_ = plain_(*c);
+      for (const Case& c : std::span(cases_).subspan(first, count)) plain_result_ = plain_(c);
       return;
     }
     Device& device = way == Way::kCard ? *rig_.card : rig_.cpu;
@@ -110,11 +111,11 @@ class KernelWorkload final : public Workload {
   std::optional<std::size_t> find_mismatch(Way way, std::size_t count) override {
     clear_results();
     run(way, 0, count);
-    while (expected_.size() < std::min(count, cases_.size())) {
+    while (expected_.size() < std::min(count, distinct_)) {
       expected_.push_back(plain_(cases_[expected_.size()]));
     }
     return first_wrong(count, [&](std::size_t n) {
-      return n < results_.size() && same(results_[n], expected_[n % cases_.size()]);
+      return n < results_.size() && same(results_[n], expected_[n % distinct_]);
     });
   }
 
@@ -131,7 +132,7 @@ class KernelWorkload final : public Workload {
   Launch launch_;
   Plain plain_;
   std::vector<Case> cases_;
-  std::vector<const Case*> order_;
+  std::size_t distinct_ = 0;
   Operands operands_;
   std::vector<Item> items_;
   Results results_;

@@ -49,11 +49,13 @@ class Pipeline final : public Workload {
  public:
   explicit Pipeline(const Rig& rig) : engines_(rig) {
     const auto demos = rig.demos();
-    grids_.resize(rig.items_for(demos.size(), kMostGridsInCall));
+    distinct_ = demos.size();
+    grids_.resize(rig.items_for(distinct_, kMostGridsInCall));
     for (std::size_t n = 0; n < grids_.size(); ++n) grids_[n] = demos[n % demos.size()]->input;
   }
 
   [[nodiscard]] std::size_t size() const override { return grids_.size(); }
+  [[nodiscard]] std::size_t distinct() const override { return distinct_; }
 
   void run(Way way, std::size_t first, std::size_t count) override {
     const auto grids = std::span(grids_).subspan(first, count);
@@ -82,6 +84,7 @@ class Pipeline final : public Workload {
   Engines engines_;
   std::array<std::vector<Operation>, kWays> steps_;
   std::vector<arc::Grid> grids_;
+  std::size_t distinct_ = 0;
   std::vector<arc::Grid> results_;
 };
 
@@ -110,19 +113,20 @@ class Tapes final : public Workload {
       : engines_(rig), items_(distinct_evaluations(rig)), distinct_(items_.size()) {
     items_.resize(rig.items_for(distinct_, kMostEvaluationsInCall));
     for (std::size_t n = distinct_; n < items_.size(); ++n) items_[n] = items_[n - distinct_];
-    engines_[Way::kPlain].prepare(distinct());
-    engines_[Way::kVectors].prepare(distinct());
-    if (rig.card != nullptr) engines_[Way::kCard].prepare(distinct());
+    engines_[Way::kPlain].prepare(first_round());
+    engines_[Way::kVectors].prepare(first_round());
+    if (rig.card != nullptr) engines_[Way::kCard].prepare(first_round());
   }
 
   [[nodiscard]] std::size_t size() const override { return items_.size(); }
+  [[nodiscard]] std::size_t distinct() const override { return distinct_; }
 
   void run(Way way, std::size_t first, std::size_t count) override {
     engines_[way].evaluate(std::span(items_).subspan(first, count), scores_);
   }
 
   std::optional<std::size_t> find_mismatch(Way way, std::size_t count) override {
-    if (expected_.empty()) engines_[Way::kPlain].evaluate(distinct(), expected_);
+    if (expected_.empty()) engines_[Way::kPlain].evaluate(first_round(), expected_);
     run(way, 0, count);
     return first_wrong(count, [&](std::size_t n) {
       const Score& expected = expected_[n % distinct_];
@@ -136,7 +140,7 @@ class Tapes final : public Workload {
   }
 
  private:
-  [[nodiscard]] std::span<const Evaluation> distinct() const {
+  [[nodiscard]] std::span<const Evaluation> first_round() const {
     return std::span(items_).first(distinct_);
   }
 

@@ -53,6 +53,7 @@ class Workload {
   virtual ~Workload() = default;
 
   [[nodiscard]] virtual std::size_t size() const = 0;
+  [[nodiscard]] virtual std::size_t distinct() const = 0;
   /// One call, from inputs in the host's memory to results there.
   virtual void run(Way way, std::size_t first, std::size_t count) = 0;
   /// Runs the first `count` items, and finds one whose result is not that of `Way::kPlain`.
