@@ -6,14 +6,16 @@
 // library. The test `Symbols` holds the AVX files to this.
 
 #ifdef __CUDACC__
-/// For templates on the lanes, which the compiler inlines as it sees fit.
-#define ARCBATT_ROUTINE __host__ __device__ inline
-/// For small functions, and for all that are not templates on the lanes.
+// On a card everything is inlined. One real call that took the tape machine's state would keep that
+// state in local memory for the whole kernel.
 #define ARCBATT_INLINE __host__ __device__ __forceinline__
-/// For large templates on the lanes with several callers.
-#define ARCBATT_OUTLINE __host__ __device__ __noinline__
+#define ARCBATT_ROUTINE ARCBATT_INLINE
+#define ARCBATT_OUTLINE ARCBATT_INLINE
 #else
+/// For templates on the lanes, which the compiler inlines as it sees fit.
 #define ARCBATT_ROUTINE inline
+/// For small functions, and for all that are not templates on the lanes.
 #define ARCBATT_INLINE [[gnu::always_inline]] inline
+/// For large templates on the lanes with several callers.
 #define ARCBATT_OUTLINE [[gnu::noinline]]
 #endif

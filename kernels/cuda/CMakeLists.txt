@@ -8,7 +8,8 @@ if(ARCBATT_HAVE_CUDA)
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   set_property(TARGET arcbatt_cuda PROPERTY CUDA_STANDARD 20)
-  target_compile_options(arcbatt_cuda PRIVATE -Xcompiler=-Wall,-Wextra,-Wshadow
+  # The tape kernel takes half a minute for each architecture, so they are compiled side by side.
+  target_compile_options(arcbatt_cuda PRIVATE --threads=0 -Xcompiler=-Wall,-Wextra,-Wshadow
     "$<$<BOOL:${ARCBATT_WERROR}>:--Werror=all-warnings;-Xcompiler=-Werror>")
 else()
   add_library(arcbatt_cuda OBJECT absent.cpp)

@@ -10,8 +10,8 @@ namespace {
 /// while sm_75, which holds 16 of them, is still filled.
 constexpr unsigned kWarpsPerBlock = 2;
 constexpr unsigned kThreadsPerBlock = kWarpsPerBlock * kSide;
-/// This bounds a thread to 64 registers.
-constexpr unsigned kBlocksPerMultiprocessor = 16;
+/// This allows a thread 80 registers. With 64 it spills five times as much.
+constexpr unsigned kBlocksPerMultiprocessor = 12;
 
 /// The cost of jobs is skewed, so each warp stays and draws one after another.
 __global__ void __launch_bounds__(kThreadsPerBlock, kBlocksPerMultiprocessor)
