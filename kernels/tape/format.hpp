@@ -67,13 +67,13 @@ enum class Leaf : std::uint8_t { kNumber = 1, kIndices, kObject, kGrid };
 constexpr Ordering kListOf = 8;
 constexpr int kMaxFields = 8;
 
-constexpr int kMaxItems = 2048;  ///< In a list.
+constexpr int kMaxItems = 4096;  ///< In a list.
 
 /// Where an evaluation keeps its boards and lists. It is the same size on every device, so that
 /// the same evaluations outgrow it. Beyond the limits is room for the instruction that does.
 struct Arena {
   static constexpr int kBlockLimit = 4096;
-  static constexpr int kWordLimit = 16384;
+  static constexpr int kWordLimit = 32768;
 
   Mask blocks[kBlockLimit + kSide * kSide + 16];
   Word words[kWordLimit + 4 * kMaxItems];

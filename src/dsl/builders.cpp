@@ -143,6 +143,12 @@ Value ItemBuilder::set() {
   return make_collection(machine_, Kind::kSet, members);
 }
 
+Value ItemBuilder::ascending_set() {
+  if (items().empty() || machine_.failed()) return Value::empty_set();
+  if (const auto patch = try_patch(machine_, items())) return *patch;
+  return make_collection(machine_, Kind::kSet, items());
+}
+
 void PatchBuilder::add_outlier(std::int64_t i, std::int64_t j, Value colour) {
   if (kind_ == Kind::kIndices) {
     outliers_.add(pair_of(machine_, i, j));

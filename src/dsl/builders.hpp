@@ -52,6 +52,10 @@ class ItemBuilder {
 
   Value tuple() { return tuple_of(machine_, items()); }
   Value set();
+  /// The set of items that were added in ascending order, without repeats.
+  Value ascending_set();
+  /// Like `like`, for some of `model`'s own items in their order.
+  Value part_of(Value model) { return model.is_tuple() ? tuple() : ascending_set(); }
   /// A tuple if `model` is one, else a set.
   Value like(Value model) { return model.is_tuple() ? tuple() : set(); }
 

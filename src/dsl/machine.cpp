@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <string_view>
 #include <utility>
 
 #include "dsl/primitives.hpp"
@@ -17,6 +18,14 @@ using Definition = Value (*)(Machine&, Arguments);
 constexpr std::array<Definition, id_of(Op::kEnd)> kDefinitions = {
     nullptr,
 #define OP(name, cost, origin, signature, help) plain::name,
+#include "dsl/operations.def"
+#undef OP
+};
+
+constexpr std::array<std::uint8_t, id_of(Op::kEnd)> kArities = {
+    0,
+#define OP(name, cost, origin, signature, help) \
+  static_cast<std::uint8_t>(std::ranges::count(std::string_view(signature), ':')),
 #include "dsl/operations.def"
 #undef OP
 };
@@ -71,35 +80,47 @@ bool Machine::try_charge(const Budget& cost) {
   return true;
 }
 
-Value Machine::run(Op op, Arguments args) {
-  if (kCosts[id_of(op)] != Cost::kFlat) return run_bulk(op, args);
-  return charge(kCallWork) ? kDefinitions[id_of(op)](*this, args) : Value();
-}
-
-Value Machine::run_bulk(Op op, Arguments args) {
+// Closures call small operations by the million, so the way to a core operation is all inline.
+[[gnu::always_inline]] inline Value Machine::run_inline(Op op, Arguments args) {
+  const Cost cost = kCosts[id_of(op)];
+  if (cost == Cost::kFlat) return charge(kCallWork) ? kDefinitions[id_of(op)](*this, args) : Value();
   std::uint64_t work = kCallWork + product_work(op, args);
   for (const Value argument : args) work += argument.weight();
   if (!charge(work)) return {};
-  std::optional<Value> result;
-  if (shortcuts != nullptr && kCosts[id_of(op)] == Cost::kKernel) {
-    result = shortcuts->answer(*this, op, args);
-  }
-  if (!result) result = kDefinitions[id_of(op)](*this, args);
-  if (!failed()) charge(result->weight());
-  return *result;
+  const Value result = cost == Cost::kKernel && shortcuts != nullptr
+                           ? run_kernel(op, args)
+                           : kDefinitions[id_of(op)](*this, args);
+  if (!failed()) charge(result.weight());
+  return result;
 }
 
-Value Machine::call(Value function, Arguments args) {
-  if (!require(function.is_function(), Reason::kNotFunction) ||
-      !require(call_depth_ < kMaxNesting, Reason::kNestingLimit) || !charge(kCallWork)) {
-    return {};
+[[gnu::always_inline]] inline Value Machine::call_inline(Value function, Arguments args) {
+  if (!require(function.is_function(), Reason::kNotFunction) || !charge(kCallWork)) return {};
+  if (function.closure_kind() != Closure::kPrimitive) {
+    if (!require(call_depth_ < kMaxNesting, Reason::kNestingLimit)) return {};
+    ++call_depth_;
+    const Value result = call_closure(function, args);
+    --call_depth_;
+    return result;
   }
-  ++call_depth_;
-  const Value result = function.closure_kind() == Closure::kPrimitive
-                           ? call_primitive(function.primitive_id(), args)
-                           : call_closure(function, args);
-  --call_depth_;
+  const PrimitiveId id = function.primitive_id();
+  const bool is_plain = id < id_of(Op::kEnd) && kArities[id] == args.size() && profile == nullptr;
+  const Value result = is_plain ? run_inline(static_cast<Op>(id), args) : call_primitive(id, args);
+  if (failed()) blame(id);
   return result;
+}
+
+Value Machine::run(Op op, Arguments args) { return run_inline(op, args); }
+
+Value Machine::call(Value function, Arguments args) { return call_inline(function, args); }
+
+Value Machine::run_kernel(Op op, Arguments args) {
+  const std::optional<Value> answer = shortcuts->answer(*this, op, args);
+  return answer ? *answer : kDefinitions[id_of(op)](*this, args);
+}
+
+void Machine::blame(PrimitiveId id) {
+  if (failure_.primitive == kNoPrimitive && !primitives()[id].hidden) failure_.primitive = id;
 }
 
 Value Machine::call_primitive(PrimitiveId id, Arguments args) {
@@ -108,38 +129,40 @@ Value Machine::call_primitive(PrimitiveId id, Arguments args) {
     if (!require(callee.accepts(args.size()), Reason::kArity)) return Value();
     return id < id_of(Op::kEnd) ? run(static_cast<Op>(id), args) : run_body(callee, args);
   };
-  if (callee.hidden) return invoke();
-  const Value result = timed(id, true, invoke);
-  if (failed() && failure_.primitive == kNoPrimitive) failure_.primitive = id;
-  return result;
+  return callee.hidden ? invoke() : timed(id, true, invoke);
 }
 
 Value Machine::call_closure(Value closure, Arguments args) {
   if (!require(static_cast<int>(args.size()) == closure.closure_arity(), Reason::kArity)) return {};
   const Arguments parts = closure.items();
-  std::array<Value, kMaxArity> bound;
+  Slots<kMaxArity> slots;
+  std::array<Value, kMaxArity>& given = slots.values;
+  std::size_t count = args.size() + 1;
   switch (closure.closure_kind()) {
-    case Closure::kCompose: return call(parts[0], call(parts[1], args));
+    case Closure::kCompose:
+      given[0] = call_inline(parts[1], args);
+      count = 1;
+      break;
     case Closure::kFork:
-      bound[0] = call(parts[1], args);
-      bound[1] = call(parts[2], args);
-      return call(parts[0], {bound.data(), 2});
+      given[0] = call_inline(parts[1], args);
+      given[1] = call_inline(parts[2], args);
+      break;
     case Closure::kLeftBound:
-      bound[0] = parts[1];
-      for (std::size_t n = 0; n < args.size(); ++n) bound[n + 1] = args[n];
-      return call(parts[0], {bound.data(), args.size() + 1});
+      given[0] = parts[1];
+      for (std::size_t n = 0; n < args.size(); ++n) given[n + 1] = args[n];
+      break;
     case Closure::kRightBound:
-      for (std::size_t n = 0; n < args.size(); ++n) bound[n] = args[n];
-      bound[args.size()] = parts[1];
-      return call(parts[0], {bound.data(), args.size() + 1});
-    default: {
-      Value value = args[0];
-      for (std::int64_t n = 0; n < parts[1].number() && !failed(); ++n) {
-        value = call(parts[0], value);
+      for (std::size_t n = 0; n < args.size(); ++n) given[n] = args[n];
+      given[args.size()] = parts[1];
+      break;
+    default:
+      given[0] = args[0];
+      count = 1;
+      for (std::int64_t n = 1; n < parts[1].number() && !failed(); ++n) {
+        given[0] = call(parts[0], given[0]);
       }
-      return value;
-    }
   }
+  return call_inline(parts[0], {given.data(), count});
 }
 
 Value Machine::run_body(const Primitive& primitive, Arguments args) {

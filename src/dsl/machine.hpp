@@ -146,7 +146,10 @@ class Machine {
 
  private:
   void stop();
-  Value run_bulk(Op op, Arguments args);
+  Value run_inline(Op op, Arguments args);
+  Value call_inline(Value function, Arguments args);
+  Value run_kernel(Op op, Arguments args);
+  void blame(PrimitiveId id);
   Value call_primitive(PrimitiveId id, Arguments args);
   Value call_closure(Value closure, Arguments args);
   Value run_body(const Primitive& primitive, Arguments args);

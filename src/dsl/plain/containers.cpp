@@ -28,7 +28,7 @@ Value keep_if(Machine& machine, Value container, Condition condition) {
   for (const Value item : machine.container(container)) {
     if (condition(item) && !kept.add(item)) break;
   }
-  return kept.like(container);
+  return kept.part_of(container);
 }
 
 /// The items of `container` that are in `set`, or those that are not.
@@ -199,7 +199,9 @@ Value Product(Machine& machine, Arguments args) {
   for (const Value left : a) {
     for (const Value right : b) pairs.add(tuple_of(machine, {left, right}));
   }
-  return pairs.set();
+  // The pairs of two sets come out in order, unless some have the form of a cell.
+  const bool in_order = a.is_set() && b.is_set() && a.size() != 0 && a[0].is_container();
+  return in_order ? pairs.ascending_set() : pairs.set();
 }
 
 Value Pair(Machine& machine, Arguments args) {

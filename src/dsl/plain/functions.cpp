@@ -53,7 +53,7 @@ Value Filter(Machine& machine, Arguments args) {
     if (machine.call(args[1], item).is_true()) kept.add(item);
     if (machine.failed()) return {};
   }
-  return kept.like(args[0]);
+  return kept.part_of(args[0]);
 }
 
 Value Extract(Machine& machine, Arguments args) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <bitset>
 #include <utility>
 #include <vector>
 
@@ -41,21 +40,22 @@ Point center_of(Machine& machine, Value patch) {
   return {narrow(machine, box.top + height / 2), narrow(machine, box.left + width / 2)};
 }
 
-bool share(Machine& machine, Value a, Value b, std::int64_t Point::*axis) {
-  std::bitset<2 * kKeyBias> near;
+template <std::int64_t Point::*kAxis>
+bool share(Machine& machine, Value a, Value b) {
+  // Lines 0 to 63 are bits, and only those beyond need a search.
+  const auto bit = [](std::int64_t line) {
+    return line >= 0 && line < 64 ? std::uint64_t{1} << line : 0;
+  };
+  std::uint64_t near = 0;
   std::vector<std::int64_t> far;
   PatchView(machine, a).for_each([&](const Point& cell) {
-    if (fits_key(cell.*axis, 0)) {
-      near[cell.*axis + kKeyBias] = true;
-    } else {
-      far.push_back(cell.*axis);
-    }
+    near |= bit(cell.*kAxis);
+    if (bit(cell.*kAxis) == 0 && (far.empty() || far.back() != cell.*kAxis)) far.push_back(cell.*kAxis);
   });
-  std::ranges::sort(far);
+  if (!far.empty()) std::ranges::sort(far);
   bool shared = false;
   PatchView(machine, b).for_each([&](const Point& cell) {
-    shared = shared || (fits_key(cell.*axis, 0) ? near[cell.*axis + kKeyBias]
-                                                : std::ranges::binary_search(far, cell.*axis));
+    shared = shared || (near & bit(cell.*kAxis)) != 0 || std::ranges::binary_search(far, cell.*kAxis);
   });
   return shared;
 }
@@ -185,11 +185,11 @@ Value HorizontalPeriod(Machine& machine, Arguments args) { return period(machine
 Value VerticalPeriod(Machine& machine, Arguments args) { return period(machine, args[0], false); }
 
 Value ShareRow(Machine& machine, Arguments args) {
-  return Value::boolean(share(machine, args[0], args[1], &Point::i));
+  return Value::boolean(share<&Point::i>(machine, args[0], args[1]));
 }
 
 Value ShareColumn(Machine& machine, Arguments args) {
-  return Value::boolean(share(machine, args[0], args[1], &Point::j));
+  return Value::boolean(share<&Point::j>(machine, args[0], args[1]));
 }
 
 Value Manhattan(Machine& machine, Arguments args) {
@@ -213,7 +213,7 @@ Value Gravitate(Machine& machine, Arguments args) {
   if (machine.in_dialect() && !args[1].is_true()) return args[0];
   const Point from = center_of(machine, args[0]);
   const Point to = center_of(machine, args[1]);
-  const bool vertical = share(machine, args[0], args[1], &Point::j);
+  const bool vertical = share<&Point::j>(machine, args[0], args[1]);
   const int direction = vertical ? towards(from.i, to.i) : towards(from.j, to.j);
   // Bit n: after n steps, some two cells coincide, or are side by side.
   std::uint64_t overlapping = 0;

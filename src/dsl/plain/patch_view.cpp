@@ -30,15 +30,14 @@ bool is_coloured(Machine& machine, Value patch) {
          first[1].is_tuple();
 }
 
-PatchView::PatchView(Machine& machine, Value patch) : machine_(machine), patch_(patch) {
-  if (patch.kind() == Kind::kIndices) return;
-  if (is_coloured(machine, patch)) kind_ = object_kind(machine);
-  if (!patch.has_keys()) {
-    for (std::size_t n = 0; n < patch.size() && !machine.failed(); ++n) (void)decode(patch[n]);
+void PatchView::examine() {
+  if (is_coloured(machine_, patch_)) kind_ = object_kind(machine_);
+  if (!patch_.has_keys()) {
+    for (std::size_t n = 0; n < patch_.size() && !machine_.failed(); ++n) (void)decode(patch_[n]);
   } else {
-    machine.require(patch.kind() == kind_ || patch.size() == 0, Reason::kNotPatch);
+    machine_.require(patch_.kind() == kind_ || patch_.size() == 0, Reason::kNotPatch);
   }
-  if (machine.failed()) patch_ = Value::empty_set();
+  if (machine_.failed()) patch_ = Value::empty_set();
 }
 
 PatchView PatchView::object(Machine& machine, Value patch) {

@@ -49,7 +49,13 @@ bool is_coloured(Machine& machine, Value patch);
 /// Any container of places or of coloured cells. One that is neither fails, and reads as empty.
 class PatchView {
  public:
-  PatchView(Machine& machine, Value patch);
+  PatchView(Machine& machine, Value patch) : machine_(machine), patch_(patch) {
+    if (patch.kind() == object_kind(machine)) {
+      kind_ = patch.kind();
+    } else if (patch.kind() != Kind::kIndices) {
+      examine();
+    }
+  }
   /// Also fails unless the cells, if there are any, have colours.
   static PatchView object(Machine& machine, Value patch);
 
@@ -83,6 +89,7 @@ class PatchView {
   }
 
  private:
+  void examine();
   [[nodiscard]] Point decode(Value item) const;
 
   Machine& machine_;

@@ -62,6 +62,8 @@ class Builder {
   // Putting terms together: structures.cpp.
   Ref tuple(const Refs& parts);
   Ref set(const Refs& parts);
+  /// A set of functions, or of pairs of them, as items. Null if their order is not known.
+  Ref fixed_set(const Refs& parts);
   /// A list of choices among the functions.
   Ref function_list(const Refs& functions, bool as_set);
   Ref list_of(const Refs& parts, Ref type, bool as_set);

@@ -23,15 +23,12 @@ bool is_board(Ref term) { return is_patch(term) || term->shape == Shape::kGrid; 
 std::uint64_t extra_ticks(Op op, const Refs& args, Ref result) {
   switch (op) {
     case Op::kInsert:
-    case Op::kRemove:
     case Op::kCombine:
     case Op::kMerge:
     case Op::kToSet: return is_patch(result) ? kPatchSortingTicks : 0;
     case Op::kIntersection:
     case Op::kDifference:
-      if (is_patch(args[0]) && is_patch(args[1]))
-        return op == Op::kDifference ? kPatchSortingTicks : 0;
-      return 3 * kPatchSortingTicks;
+      return is_patch(args[0]) && !is_patch(args[1]) ? kPatchSortingTicks : 0;
     // These make up to two boards' cells, as many objects.
     case Op::kObjects:
     case Op::kPartition:
@@ -86,7 +83,7 @@ void Lowerer::charge_reading(Ref term, std::uint64_t times) {
 void Lowerer::charge_list(Ref list, std::uint64_t times) {
   const Ref item = list->parts[0];
   // Only an item that is itself a collection is charged its weight for each pass of a sort.
-  if (list->is_set && !is_board(item) && !is_number_word(item)) times += kSortingPasses;
+  if (list->unsorted && !is_board(item) && !is_number_word(item)) times += kSortingPasses;
   const auto is_list = [](Ref leaf) { return leaf->shape == Shape::kList; };
   if (std::ranges::any_of(types.leaves(item), is_list)) {
     // The bound on an inner list is far above the usual length, so each is measured.

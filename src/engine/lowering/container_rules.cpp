@@ -9,18 +9,26 @@ namespace {
 
 using dsl::Reason;
 
-/// A fixed container up to this long is handled item by item, so its items can differ in type.
+/// A fixed container this short is handled item by item, so its items can differ in type.
 constexpr std::size_t kLongestUnrolled = 8;
+/// Likewise for one of functions, as a loop over them would need a case for each anyway.
+constexpr std::size_t kMostUnrolledFunctions = 32;
+
+/// Whether its first item is a function, or a fixed container that starts with one.
+bool holds_functions(Types& types, Ref term) {
+  if (!is_fixed(term) || is_empty(term)) return false;
+  const Ref first = types.item_types(term).front();
+  return is_function(first) || holds_functions(types, first);
+}
 
 bool is_short(Types& types, Ref term) {
-  return is_fixed(term) && types.item_types(term).size() <= kLongestUnrolled;
+  return is_fixed(term) && types.item_types(term).size() <=
+                               (holds_functions(types, term) ? kMostUnrolledFunctions : kLongestUnrolled);
 }
 
 /// Whether a loop over a list would not do for it.
 bool needs_unrolling(Types& types, Ref term) {
-  if (!is_short(types, term)) return false;
-  const Refs items = types.item_types(term);
-  return items.size() <= 3 || std::ranges::any_of(items, is_function);
+  return is_short(types, term) && (types.item_types(term).size() <= 3 || holds_functions(types, term));
 }
 
 }  // namespace
@@ -261,6 +269,14 @@ Ref Lowerer::zip(Ref a, Ref b) {
 }
 
 Ref Lowerer::product(Ref a, Ref b) {
+  if (holds_functions(types, a) && holds_functions(types, b) &&
+      items(a).size() * items(b).size() <= kMostUnrolledFunctions) {
+    Refs pairs;
+    for (const Ref first : items(a)) {
+      for (const Ref second : items(b)) pairs.push_back(tuple({first, second}));
+    }
+    if (const Ref known = fixed_set(pairs)) return known;
+  }
   const Ref left = list(a);
   const Ref right = list(b);
   const Ref rows = map(left, [&](Ref first) {
@@ -268,7 +284,7 @@ Ref Lowerer::product(Ref a, Ref b) {
   });
   const Ref type = rows->parts[0]->parts[0];
   // The pairs of two sets come out in order, unless they have the form of cells.
-  const bool in_order = is_set(a) && is_set(b) && !is_integer(left->parts[0]);
+  const bool in_order = is_set(a) && is_set(b) && is_container(left->parts[0]);
   return terms.list(type, code.value(line(Opcode::kFlatten, rows->reg)), true, !in_order);
 }
 

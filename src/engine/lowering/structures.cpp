@@ -27,7 +27,7 @@ tape::Word word_of(dsl::Value value) {
                  : tape::cell_word(value.i(), value.j(), value.colour());
 }
 
-/// The language's order on functions. Unordered where it depends on what is in registers.
+/// The language's order on functions and pairs of them. Unordered where it depends on what is in registers.
 std::partial_ordering compare_known(Terms& terms, Ref a, Ref b) {
   terms.spend();
   if (is_constant(a) && is_constant(b)) return dsl::compare(a->constant, b->constant);
@@ -36,6 +36,7 @@ std::partial_ordering compare_known(Terms& terms, Ref a, Ref b) {
     return std::partial_ordering::equivalent;
   }
   const auto is_definite = [](Ref term) {
+    if (term->shape == Shape::kItems) return term->parts.size() == 2 && is_function(term->parts[0]) && !term->is_set;
     return is_function(term) && term->shape != Shape::kChoice &&
            (term->closure != dsl::Closure::kPower || is_constant(term->parts[1]));
   };
@@ -102,13 +103,18 @@ Ref Builder::function_list(const Refs& functions, bool as_set) {
   return terms.list(choice, list_of(numbers, types.general(numbers[0]), false)->reg, as_set);
 }
 
+Ref Builder::fixed_set(const Refs& parts) {
+  std::vector<int> positions;
+  const std::optional<Refs> sorted = ascending(terms, parts, positions);
+  return sorted ? terms.make({Shape::kItems, 0, *sorted, true}) : nullptr;
+}
+
 Ref Builder::set(const Refs& parts) {
   if (parts.empty()) return terms.constant(dsl::Value::empty_set());
   if (std::ranges::all_of(parts, is_function)) {
-    std::vector<int> positions;
-    const std::optional<Refs> sorted = ascending(terms, parts, positions);
-    if (!sorted) refuse(kUnordered);
-    return terms.make({Shape::kItems, 0, *sorted, true});
+    const Ref known = fixed_set(parts);
+    refuse_unless(known != nullptr, kUnordered);
+    return known;
   }
   const Ref single = terms.make({Shape::kItems, 0, parts, true});
   if (parts.size() == 1 && types.patch_shape(single)) return patch(single);
