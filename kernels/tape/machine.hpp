@@ -11,12 +11,24 @@
 
 namespace arcbatt::kernels::tape {
 
+ARCBATT_INLINE Call decode(const Instruction& now, const Word* registers) {
+  return {registers[now.a],
+          registers[now.b],
+          registers[now.c],
+          now.x,
+          now.y,
+          now.variant,
+          now.flags,
+          now.b};
+}
+
+// Each case decodes for itself, so that a small instruction loads only what it reads.
 template <class L>
-ARCBATT_INLINE Word execute(State<L>& state, Opcode opcode, const Call& call) {
-  switch (opcode) {
+ARCBATT_INLINE Word execute(State<L>& state, const Instruction& now, const Word* registers) {
+  switch (now.opcode) {
 #define OPCODE(name, effect) \
   case Opcode::k##name:      \
-    return name(state, call);
+    return name(state, decode(now, registers));
 #include "kernels/tape/opcodes.def"
 #undef OPCODE
   }
@@ -31,14 +43,13 @@ ARCBATT_ROUTINE Result run_job(const Context& context, const Job& job, Arena& ar
   Word registers[kRegisters];
   registers[0] = 0;
   State<L> state{context, job, arena, registers, job.start};
+  const Instruction* const code = context.code;
   Word value = 0;
   std::uint32_t position = 0;
   while (state.status == Status::kRunning) {
     position = state.next++;
-    const Instruction now = context.code[position];
-    value = execute(state, now.opcode,
-                    {registers[now.a], registers[now.b], registers[now.c], now.x, now.y,
-                     now.variant, now.flags, now.b});
+    const Instruction& now = code[position];
+    value = execute(state, now, registers);
     registers[now.out] = value;
   }
   // Ticks take a patch to have 1,024 cells at most; the interpreter's had the spilled ones too.

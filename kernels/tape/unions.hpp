@@ -82,7 +82,8 @@ ARCBATT_ROUTINE Word UnionAll(State<L>& state, const Call& call) {
   const List parts = list_of(call.a);
   // The interpreter gathers their cells, repeats and all, and has room for a million.
   int cells = 0;
-  for (int n = 0; parts.size > 1000 && n < parts.size; ++n) cells += L::count(state.cells(patch_of(state.item(parts, n))));
+  for (int n = 0; parts.size > 1000 && n < parts.size; ++n)
+    cells += L::count(state.cells(patch_of(state.item(parts, n))));
   if (cells > 1'000'000) return state.leave();
   return unite(state, call, parts.size, [&](int n) { return patch_of(state.item(parts, n)); });
 }

@@ -83,7 +83,8 @@ bool Machine::try_charge(const Budget& cost) {
 // Closures call small operations by the million, so the way to a core operation is all inline.
 [[gnu::always_inline]] inline Value Machine::run_inline(Op op, Arguments args) {
   const Cost cost = kCosts[id_of(op)];
-  if (cost == Cost::kFlat) return charge(kCallWork) ? kDefinitions[id_of(op)](*this, args) : Value();
+  if (cost == Cost::kFlat)
+    return charge(kCallWork) ? kDefinitions[id_of(op)](*this, args) : Value();
   std::uint64_t work = kCallWork + product_work(op, args);
   for (const Value argument : args) work += argument.weight();
   if (!charge(work)) return {};
@@ -181,7 +182,7 @@ Value Machine::run_body(const Primitive& primitive, Arguments args) {
         operands.values[count++] = slots.values[operand];
       }
       const Arguments given(operands.values.data(), count);
-      slots.values[id] = node.kind == NodeKind::kOperation ? run(node.op, given)
+      slots.values[id] = node.kind == NodeKind::kOperation ? run_inline(node.op, given)
                                                            : call(given[0], given.subspan(1));
       if (failed()) return {};
     }

@@ -87,8 +87,10 @@ TEST(Tapes, KeepWhatTheyCanOnTheBoard) {
            // Choices among functions, loops and tuples of mixed types.
            {"branch(portrait(I), hmirror, vmirror)(I)", Status::kFinished},
            {"mir_rot_t(I, a_mr(((I, rot90(I)),)))", Status::kFinished},
-{"merge(rapply(totuple(apply(fork(compose, first, last), product((rot180, hmirror), (hmirror, vmirror)))), I))", Status::kFinished},
-{"power(rot90, 401)(I)", Status::kFinished},
+           {"merge(rapply(totuple(apply(fork(compose, first, last), product((rot180, hmirror), "
+            "(hmirror, vmirror)))), I))",
+            Status::kFinished},
+           {"power(rot90, 401)(I)", Status::kFinished},
            {"last(power(fork(astuple, compose(increment, first), last), 9)((0, I)))",
             Status::kFinished},
            // Failures stay on the tape, and what has no board leaves it.

@@ -50,12 +50,14 @@ bool share(Machine& machine, Value a, Value b) {
   std::vector<std::int64_t> far;
   PatchView(machine, a).for_each([&](const Point& cell) {
     near |= bit(cell.*kAxis);
-    if (bit(cell.*kAxis) == 0 && (far.empty() || far.back() != cell.*kAxis)) far.push_back(cell.*kAxis);
+    if (bit(cell.*kAxis) == 0 && (far.empty() || far.back() != cell.*kAxis))
+      far.push_back(cell.*kAxis);
   });
   if (!far.empty()) std::ranges::sort(far);
   bool shared = false;
   PatchView(machine, b).for_each([&](const Point& cell) {
-    shared = shared || (near & bit(cell.*kAxis)) != 0 || std::ranges::binary_search(far, cell.*kAxis);
+    shared =
+        shared || (near & bit(cell.*kAxis)) != 0 || std::ranges::binary_search(far, cell.*kAxis);
   });
   return shared;
 }

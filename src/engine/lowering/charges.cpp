@@ -27,8 +27,7 @@ std::uint64_t extra_ticks(Op op, const Refs& args, Ref result) {
     case Op::kMerge:
     case Op::kToSet: return is_patch(result) ? kPatchSortingTicks : 0;
     case Op::kIntersection:
-    case Op::kDifference:
-      return is_patch(args[0]) && !is_patch(args[1]) ? kPatchSortingTicks : 0;
+    case Op::kDifference: return is_patch(args[0]) && !is_patch(args[1]) ? kPatchSortingTicks : 0;
     // These make up to two boards' cells, as many objects.
     case Op::kObjects:
     case Op::kPartition:

@@ -22,13 +22,15 @@ bool holds_functions(Types& types, Ref term) {
 }
 
 bool is_short(Types& types, Ref term) {
-  return is_fixed(term) && types.item_types(term).size() <=
-                               (holds_functions(types, term) ? kMostUnrolledFunctions : kLongestUnrolled);
+  return is_fixed(term) &&
+         types.item_types(term).size() <=
+             (holds_functions(types, term) ? kMostUnrolledFunctions : kLongestUnrolled);
 }
 
 /// Whether a loop over a list would not do for it.
 bool needs_unrolling(Types& types, Ref term) {
-  return is_short(types, term) && (types.item_types(term).size() <= 3 || holds_functions(types, term));
+  return is_short(types, term) &&
+         (types.item_types(term).size() <= 3 || holds_functions(types, term));
 }
 
 }  // namespace

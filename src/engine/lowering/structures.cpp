@@ -27,7 +27,8 @@ tape::Word word_of(dsl::Value value) {
                  : tape::cell_word(value.i(), value.j(), value.colour());
 }
 
-/// The language's order on functions and pairs of them. Unordered where it depends on what is in registers.
+/// The language's order on functions and pairs of them. Unordered where it depends on what is in
+/// registers.
 std::partial_ordering compare_known(Terms& terms, Ref a, Ref b) {
   terms.spend();
   if (is_constant(a) && is_constant(b)) return dsl::compare(a->constant, b->constant);
@@ -36,7 +37,8 @@ std::partial_ordering compare_known(Terms& terms, Ref a, Ref b) {
     return std::partial_ordering::equivalent;
   }
   const auto is_definite = [](Ref term) {
-    if (term->shape == Shape::kItems) return term->parts.size() == 2 && is_function(term->parts[0]) && !term->is_set;
+    if (term->shape == Shape::kItems)
+      return term->parts.size() == 2 && is_function(term->parts[0]) && !term->is_set;
     return is_function(term) && term->shape != Shape::kChoice &&
            (term->closure != dsl::Closure::kPower || is_constant(term->parts[1]));
   };
