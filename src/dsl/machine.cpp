@@ -113,7 +113,13 @@ bool Machine::try_charge(const Budget& cost) {
 
 Value Machine::run(Op op, Arguments args) { return run_inline(op, args); }
 
-Value Machine::call(Value function, Arguments args) { return call_inline(function, args); }
+// An operation that calls a function is a level of nesting too.
+Value Machine::call(Value function, Arguments args) {
+  ++call_depth_;
+  const Value result = call_inline(function, args);
+  --call_depth_;
+  return result;
+}
 
 Value Machine::run_kernel(Op op, Arguments args) {
   const std::optional<Value> answer = shortcuts->answer(*this, op, args);

@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "conformance.hpp"
-#include "random_programs.hpp"
 #include "tape_rig.hpp"
+#include "tests/programs/random_programs.hpp"
 
 namespace arcbatt::engine {
 namespace {

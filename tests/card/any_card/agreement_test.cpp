@@ -4,6 +4,7 @@
 #include "io/task_set.hpp"
 #include "kernels/cards.hpp"
 #include "tests/card/rig.hpp"
+#include "tests/programs/random_programs.hpp"
 
 namespace arcbatt::engine {
 namespace {
@@ -43,6 +44,22 @@ TEST_F(OnCard, TheBatteryGivesTheSameScoresFaultsAndOutputs) {
   EXPECT_GT(card.statistics().gpu_tape_evaluations, batch.size() / 2);
   EXPECT_GT(card.statistics().left_board, 0U);
   EXPECT_EQ(card.statistics().cpu_tape_evaluations, 0U);
+}
+
+TEST_F(OnCard, RandomProgramsGiveWhatTheInterpreterDoes) {
+  RandomPrograms arc_dsl(dsl::Language::kArcDsl);
+  RandomPrograms dialect(dsl::Language::kDialect);
+  std::string text;
+  std::vector<Evaluation> batch;
+  for (std::uint32_t seed = 0; seed < (is_emulated ? 3'000 : 30'000); ++seed) {
+    text += (seed % 4 == 0 ? dialect : arc_dsl).solver(seed);
+    batch.push_back({seed, static_cast<std::uint32_t>(seed / 4 % tasks.size()), 0});
+  }
+  const Battery random = battery_of({"random.py", text});
+  Engine plain(random, tasks, on(DeviceChoice::kCpu, Executor::kInterpreter));
+  Engine card(random, tasks, on(DeviceChoice::kCuda));
+  expect_same(answers(card, batch), answers(plain, batch));
+  EXPECT_GT(card.statistics().gpu_tape_evaluations, batch.size() / 2);
 }
 
 TEST_F(OnCard, ResidentBatchesGiveWhatTheInterpreterDoes) {

@@ -1,4 +1,4 @@
-#include "random_programs.hpp"
+#include "tests/programs/random_programs.hpp"
 
 #include <algorithm>
 #include <array>
