@@ -103,8 +103,8 @@ TEST(BenchReport, ShowsWhereTheCardLoses) {
                     {}},
                    {"p_g", {{1'000, figure(80), figure(10), figure(40)}}, {}, {}, {}}};
   std::string text = io::bench_text(report, "a CPU");
-  text.erase(std::ranges::unique(text, [](char a, char b) { return a == ' ' && b == ' '; }).begin(),
-             text.end());
+  const auto both_blank = [](char a, char b) { return a == ' ' && b == ' '; };
+  text.erase(std::unique(text.begin(), text.end(), both_blank), text.end());
   for (const char* line : {"\no_g 1 800 50% 200 50% 4.00x 20,000 50% 0.01x\n",
                            "\no_g 1,000 800 50% 200 50% 4.00x 50.0 50% 4.00x\n", "\no_g 117 1\n",
                            "\np_g never 1,000\n"}) {
