@@ -87,6 +87,10 @@ ARCBATT_ROUTINE Word Distance(State<L>& state, const Call& call) {
   const int pairs = L::count(state.cells(a)) * L::count(state.cells(b));
   if (pairs == 0) return state.fail(call);
   state.ticks += pairs / kTickWork;
+  if (pairs == 1 && !call.has(kOpposite)) {
+    const Box both = enclosing(state.bounds(a), state.bounds(b));
+    return both.height + both.width - 2;
+  }
   Point origin{};
   if (!common_window(state, a, b, origin)) return state.leave();
   const Rows<L> from = state.cells_at(a, origin);

@@ -132,6 +132,8 @@ ARCBATT_INLINE Word Equal(State<L>& state, const Call& call) {
 template <class L>
 ARCBATT_ROUTINE Word Count(State<L>& state, const Call& call) {
   const List list = list_of(call.a);
+  // Searching is the tape's own cost, where the interpreter would sort: ticks bound its time too.
+  state.ticks += list.size / 16;
   int count = 0;
   for (int n = 0; n < list.size; ++n) {
     count += compare_words(state, state.item(list, n), call.b, call) == 0 ? 1 : 0;
@@ -193,6 +195,7 @@ ARCBATT_ROUTINE Word Dedupe(State<L>& state, const Call& call) {
     const Word item = state.item(items, n);
     int seen = 0;
     while (seen < count && compare_words(state, state.item(kept, seen), item, call) != 0) ++seen;
+    state.ticks += seen / 16;
     if (seen == count) state.set_item(kept, count++, item);
   }
   return state.cut(kept, count);

@@ -125,12 +125,20 @@ ARCBATT_ROUTINE Word Gather(State<L>& state, const Call& call) {
   Rows<L> taken = L::zero();
   Planes<L> colors = solid<L>(0);
   int color = 0;
-  for (int n = 0; n < list.size; ++n) {
-    const Rows<L> cell = single_cell<L>(place(n).i - origin.i, place(n).j - origin.j);
+  // A run of cells in one row and of one colour is added at once.
+  for (int n = 0; n < list.size;) {
+    const int row = place(n).i;
     if (call.has(kColored)) color = color_of_cell(state.item(list, n));
     if (!is_color(color)) return state.leave();
-    if (mixes) add_colors(state, call, colors, taken, solid<L>(color), cell, call.has(kOpposite));
-    taken |= cell;
+    std::uint32_t columns = 0;
+    do {
+      const int column = place(n).j - origin.j;
+      if (column >= 0 && column < kSide) columns |= 1U << column;
+    } while (++n < list.size && place(n).i == row &&
+             (!mixes || color_of_cell(state.item(list, n)) == color));
+    const Rows<L> run = whole_row<L>(row - origin.i) & L::splat(columns);
+    if (mixes) add_colors(state, call, colors, taken, solid<L>(color), run, call.has(kOpposite));
+    taken |= run;
   }
   return state.placed({state.keep(taken), mixes ? state.keep(colors) : 0, color, origin});
 }

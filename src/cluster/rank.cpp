@@ -32,6 +32,8 @@ std::unique_ptr<Collectives> connect(World& world, const Options& options,
 
 Rank::Rank(World& world, Options options, std::uint64_t evaluations)
     : world_(world), options_(std::move(options)) {
+  // Whoever asks for NCCL wants the cards, however small the job.
+  if (options_.collectives == CollectivesChoice::kNccl) evaluations = UINT64_MAX;
   const Placement placement = place_ranks(world, options_.engine.device, evaluations);
   world.on_root([&] {
     if (options_.engine.device == engine::DeviceChoice::kCuda && placement.card_ranks.empty()) {

@@ -43,11 +43,11 @@ std::optional<Value> try_grid(Machine& machine, Arguments rows) {
 }
 
 /// A copy of `items` in the arena, behind their summary. Null after a failure.
-const Value* store(Machine& machine, Arguments items) {
+[[gnu::always_inline]] inline const Value* store(Machine& machine, Arguments items) {
   auto* const block = machine.allocate<Value>(items.size() + 1);
   if (block == nullptr) return nullptr;
   block[0] = Value::summary(items);
-  std::ranges::copy(items, block + 1);
+  for (std::size_t n = 0; n < items.size(); ++n) block[n + 1] = items[n];
   const int depth = Value::collection(Kind::kTuple, block + 1, items.size()).depth();
   return machine.require(depth <= kMaxNesting, Reason::kNestingLimit) ? block + 1 : nullptr;
 }

@@ -32,10 +32,9 @@ constexpr std::array<std::uint8_t, id_of(Op::kEnd)> kArities = {
 
 /// Operations that weigh one argument against another cost the product of their sizes. It is
 /// charged here, so that a shortcut costs the same as the plain definition.
-std::uint64_t product_work(Op op, Arguments args) {
-  if (op != Op::kManhattan && op != Op::kGravitate && op != Op::kOccurrences) return 0;
-  const std::uint64_t product = std::min(args[0].weight() * args[1].weight(), kHugeWork);
-  return op == Op::kOccurrences ? product / 4 : product;
+[[gnu::always_inline]] inline std::uint64_t weighing_work(Op op, std::uint64_t a, std::uint64_t b) {
+  if (op == Op::kManhattan || op == Op::kGravitate) return std::min(a * b, kHugeWork);
+  return op == Op::kOccurrences ? a * b / 4 : 0;
 }
 
 /// Room for values that are written before they are read, without the cost of clearing it.
@@ -80,38 +79,49 @@ bool Machine::try_charge(const Budget& cost) {
   return true;
 }
 
-// Closures call small operations by the million, so the way to a core operation is all inline.
-[[gnu::always_inline]] inline Value Machine::run_inline(Op op, Arguments args) {
+// Closures call small operations by the million, so the way to a core operation is all inline, and
+// is compiled for each number of arguments that is known.
+template <std::size_t kCount>
+[[gnu::always_inline]] inline Value Machine::run_inline(Op op, std::span<const Value, kCount> args,
+                                                        std::uint64_t work) {
   const Cost cost = kCosts[id_of(op)];
-  if (cost == Cost::kFlat)
-    return charge(kCallWork) ? kDefinitions[id_of(op)](*this, args) : Value();
-  std::uint64_t work = kCallWork + product_work(op, args);
-  for (const Value argument : args) work += argument.weight();
+  if (cost == Cost::kFlat) return charge(work) ? kDefinitions[id_of(op)](*this, args) : Value();
+  if (args.size() == 2) {
+    const std::uint64_t a = args.front().weight();
+    const std::uint64_t b = args.back().weight();
+    work += a + b + weighing_work(op, a, b);
+  } else {
+    for (const Value argument : args) work += argument.weight();
+  }
   if (!charge(work)) return {};
   const Value result = cost == Cost::kKernel && shortcuts != nullptr
                            ? run_kernel(op, args)
                            : kDefinitions[id_of(op)](*this, args);
-  if (!failed()) charge(result.weight());
+  if (result.size() != 0 && !failed()) charge(result.weight());
   return result;
 }
 
-[[gnu::always_inline]] inline Value Machine::call_inline(Value function, Arguments args) {
-  if (!require(function.is_function(), Reason::kNotFunction) || !charge(kCallWork)) return {};
-  if (function.closure_kind() != Closure::kPrimitive) {
-    if (!require(call_depth_ < kMaxNesting, Reason::kNestingLimit)) return {};
-    ++call_depth_;
-    const Value result = call_closure(function, args);
-    --call_depth_;
-    return result;
-  }
+template <std::size_t kCount>
+[[gnu::always_inline]] inline Value Machine::call_inline(Value function,
+                                                         std::span<const Value, kCount> args) {
+  if (!require(function.is_function(), Reason::kNotFunction)) return {};
+  if (function.closure_kind() != Closure::kPrimitive) return call_closure(function, args);
   const PrimitiveId id = function.primitive_id();
   const bool is_plain = id < id_of(Op::kEnd) && kArities[id] == args.size() && profile == nullptr;
-  const Value result = is_plain ? run_inline(static_cast<Op>(id), args) : call_primitive(id, args);
+  // Taking a pair apart is the commonest call of all.
+  if (kCount == 1 && is_plain && args[0].kind() == Kind::kTuple && args[0].size() == 2 &&
+      (id == id_of(Op::kFirst) || id == id_of(Op::kLast)) &&
+      spent_.work + 2 * kCallWork <= next_stop_) {
+    spent_.work += 2 * kCallWork;
+    return args[0].items()[id == id_of(Op::kFirst) ? 0 : 1];
+  }
+  const Value result =
+      is_plain ? run_inline(static_cast<Op>(id), args, 2 * kCallWork) : call_primitive(id, args);
   if (failed()) blame(id);
   return result;
 }
 
-Value Machine::run(Op op, Arguments args) { return run_inline(op, args); }
+Value Machine::run(Op op, Arguments args) { return run_inline(op, args, kCallWork); }
 
 // An operation that calls a function is a level of nesting too.
 Value Machine::call(Value function, Arguments args) {
@@ -133,62 +143,73 @@ void Machine::blame(PrimitiveId id) {
 Value Machine::call_primitive(PrimitiveId id, Arguments args) {
   const Primitive& callee = primitives()[id];
   const auto invoke = [&] {
-    if (!require(callee.accepts(args.size()), Reason::kArity)) return Value();
+    if (!charge(kCallWork) || !require(callee.accepts(args.size()), Reason::kArity)) return Value();
     return id < id_of(Op::kEnd) ? run(static_cast<Op>(id), args) : run_body(callee, args);
   };
   return callee.hidden ? invoke() : timed(id, true, invoke);
 }
 
 Value Machine::call_closure(Value closure, Arguments args) {
-  if (!require(static_cast<int>(args.size()) == closure.closure_arity(), Reason::kArity)) return {};
-  const Arguments parts = closure.items();
-  Slots<kMaxArity> slots;
-  std::array<Value, kMaxArity>& given = slots.values;
-  std::size_t count = args.size() + 1;
-  switch (closure.closure_kind()) {
-    case Closure::kCompose:
-      given[0] = call_inline(parts[1], args);
-      count = 1;
-      break;
-    case Closure::kFork:
-      given[0] = call_inline(parts[1], args);
-      given[1] = call_inline(parts[2], args);
-      break;
-    case Closure::kLeftBound:
-      given[0] = parts[1];
-      for (std::size_t n = 0; n < args.size(); ++n) given[n + 1] = args[n];
-      break;
-    case Closure::kRightBound:
-      for (std::size_t n = 0; n < args.size(); ++n) given[n] = args[n];
-      given[args.size()] = parts[1];
-      break;
-    default:
-      given[0] = args[0];
-      count = 1;
-      for (std::int64_t n = 1; n < parts[1].number() && !failed(); ++n) {
-        given[0] = call(parts[0], given[0]);
-      }
+  if (!charge(kCallWork) || !require(call_depth_ < kMaxNesting, Reason::kNestingLimit) ||
+      !require(static_cast<int>(args.size()) == closure.closure_arity(), Reason::kArity)) {
+    return {};
   }
-  return call_inline(parts[0], {given.data(), count});
+  ++call_depth_;
+  const Arguments parts = closure.items();
+  const Closure kind = closure.closure_kind();
+  Value result;
+  if (kind == Closure::kCompose) {
+    const std::array inner{call_inline(parts[1], args.first<1>())};
+    result = call_inline(parts[0], std::span(inner));
+  } else if (kind != Closure::kPower && args.size() == 1) {
+    const bool forks = kind == Closure::kFork;
+    const std::array both{forks                         ? call_inline(parts[1], args.first<1>())
+                          : kind == Closure::kLeftBound ? parts[1]
+                                                        : args[0],
+                          forks                         ? call_inline(parts[2], args.first<1>())
+                          : kind == Closure::kLeftBound ? args[0]
+                                                        : parts[1]};
+    result = call_inline(parts[0], std::span(both));
+  } else {
+    result = call_rare_closure(closure, args);
+  }
+  --call_depth_;
+  return result;
+}
+
+Value Machine::call_rare_closure(Value closure, Arguments args) {
+  const Arguments parts = closure.items();
+  if (closure.closure_kind() == Closure::kPower) {
+    Value value = args[0];
+    for (std::int64_t n = 0; n < parts[1].number() && !failed(); ++n) value = call(parts[0], value);
+    return value;
+  }
+  const bool on_left = closure.closure_kind() == Closure::kLeftBound;
+  std::array<Value, kMaxArity> given;
+  given[on_left ? 0 : args.size()] = parts[1];
+  std::ranges::copy(args, given.begin() + (on_left ? 1 : 0));
+  return call(parts[0], {given.data(), args.size() + 1});
 }
 
 Value Machine::run_body(const Primitive& primitive, Arguments args) {
   Slots<kMaxBodyNodes> slots;
   Slots<kMaxBodyOperands> operands;
   const Graph& body = primitive.body;
-  for (NodeId id = 0; id < body.size(); ++id) {
+  NodeId id = 0;
+  for (; id < args.size(); ++id) slots.values[id] = args[id];
+  for (const std::size_t end = body.size(); id < end; ++id) {
     const Node& node = body[id];
     if (node.kind == NodeKind::kConstant) {
       slots.values[id] = node.constant;
     } else if (node.kind == NodeKind::kParameter) {
-      slots.values[id] = id < args.size() ? args[id] : primitive.last_default;
+      slots.values[id] = primitive.last_default;
     } else {
       std::size_t count = 0;
       for (const NodeId operand : body.operands(node)) {
         operands.values[count++] = slots.values[operand];
       }
       const Arguments given(operands.values.data(), count);
-      slots.values[id] = node.kind == NodeKind::kOperation ? run_inline(node.op, given)
+      slots.values[id] = node.kind == NodeKind::kOperation ? run_inline(node.op, given, kCallWork)
                                                            : call(given[0], given.subspan(1));
       if (failed()) return {};
     }

@@ -146,12 +146,15 @@ class Machine {
 
  private:
   void stop();
-  Value run_inline(Op op, Arguments args);
-  Value call_inline(Value function, Arguments args);
+  template <std::size_t kCount>
+  Value run_inline(Op op, std::span<const Value, kCount> args, std::uint64_t work);
+  template <std::size_t kCount>
+  Value call_inline(Value function, std::span<const Value, kCount> args);
   Value run_kernel(Op op, Arguments args);
   void blame(PrimitiveId id);
   Value call_primitive(PrimitiveId id, Arguments args);
   Value call_closure(Value closure, Arguments args);
+  Value call_rare_closure(Value closure, Arguments args);
   Value run_body(const Primitive& primitive, Arguments args);
   PrimitiveId switch_clock(PrimitiveId primitive);
 

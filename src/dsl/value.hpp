@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -174,6 +175,18 @@ class Value {
     const void* data_;
   };
 };
+
+inline Value Value::summary(std::span<const Value> items) {
+  std::uint64_t weight = items.size();
+  int depth = 0;
+  for (const Value item : items) {
+    weight += item.weight();
+    depth = std::max(depth, item.depth());
+  }
+  return {Kind::kNone, 0, static_cast<std::uint16_t>(depth + 1),
+          std::min<std::uint64_t>(weight, std::numeric_limits<std::uint32_t>::max()),
+          std::int64_t{0}};
+}
 
 class Value::Iterator {
  public:

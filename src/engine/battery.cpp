@@ -1,6 +1,7 @@
 #include "engine/battery.hpp"
 
 #include <filesystem>
+#include <unordered_map>
 
 #include "dsl/module.hpp"
 #include "dsl/parser.hpp"
@@ -32,6 +33,13 @@ bool is_differ(std::string_view name) { return name == "differ" || name.starts_w
 
 Battery::Battery(std::span<const SourceFile> files) : module_(std::make_shared<dsl::Module>()) {
   for (const SourceFile& file : files) add(file);
+  std::unordered_map<std::string_view, int> copies;
+  for (const Solver& solver : solvers_) ++copies[solver.name];
+  for (Solver& solver : solvers_) {
+    solver.label = solver.name;
+    if (copies[solver.name] > 1)
+      solver.label += " (" + solver.path + ":" + std::to_string(solver.line) + ")";
+  }
 }
 
 void Battery::add(const SourceFile& source) {

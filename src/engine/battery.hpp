@@ -24,6 +24,7 @@ struct Solver {
   int line = 0;
   std::string source;
   std::uint32_t program = 0;  ///< Its place in the battery's module.
+  std::string label{};        ///< Its name, with its file and line if another solver has that name.
 };
 
 /// A function, or other text, of a solver file that is outside the language.

@@ -1,7 +1,7 @@
 #include "engine/check.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <utility>
 
 #include "engine/stopwatch.hpp"
 
@@ -43,13 +43,23 @@ Verdict check_solver(Engine& engine, std::uint32_t solver, std::uint32_t task,
   std::vector<Score> scores;
   std::vector<arc::Grid> outputs;
   engine.prepare(batch);
-  Verdict verdict{true, {}, std::numeric_limits<double>::infinity()};
-  for (int repeat = 0; repeat < std::max(repeats, 1); ++repeat) {
-    Stopwatch watch;
+
+  // The first time goes pair by pair, so that a solver past its budget costs one budget.
+  std::vector<Score> one_score;
+  std::vector<arc::Grid> one_output;
+  Stopwatch watch;
+  for (const Evaluation& evaluation : batch) {
+    engine.evaluate({&evaluation, 1}, one_score, &one_output);
+    scores.push_back(one_score[0]);
+    outputs.push_back(std::move(one_output[0]));
+    if (one_score[0].outcome == Outcome::kOverBudget) break;
+  }
+  Verdict verdict{true, {}, static_cast<double>(watch.lap()) * 1e-9};
+  for (int repeat = 1; repeat < repeats && scores.size() == batch.size(); ++repeat) {
     engine.evaluate(batch, scores, &outputs);
     verdict.seconds = std::min(verdict.seconds, static_cast<double>(watch.lap()) * 1e-9);
   }
-  for (std::size_t grid = 0; grid < batch.size() && verdict.passed; ++grid) {
+  for (std::size_t grid = 0; grid < scores.size() && verdict.passed; ++grid) {
     const bool is_demo = grid < demos.size();
     const std::size_t number = is_demo ? grid : grid - demos.size();
     const arc::Grid* expected = is_demo ? &demos[number].output : nullptr;

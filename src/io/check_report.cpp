@@ -38,7 +38,7 @@ CheckResult run_check(engine::Engine& engine, const CheckPlan& plan, const TaskS
     const std::uint32_t position = plan.tasks[i];
     const arc::Task& task = set.tasks[position];
     result.checked.push_back(
-        {engine.battery().solvers()[i].name, task.id,
+        {engine.battery().solvers()[i].label, task.id,
          engine::check_solver(engine, i, position, set.solutions[position], repeats),
          task.demos.size() + task.test_inputs.size()});
   }

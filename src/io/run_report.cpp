@@ -14,7 +14,7 @@ std::vector<ProfileRow> solver_rows(const RunResult& result) {
   rows.reserve(result.solvers.size());
   for (std::size_t i = 0; i < result.solvers.size(); ++i) {
     const SolverTotals& totals = result.totals[i];
-    rows.push_back({result.solvers[i].name, totals.evaluations, to_seconds(totals.nanoseconds)});
+    rows.push_back({result.solvers[i].label, totals.evaluations, to_seconds(totals.nanoseconds)});
   }
   return rows;
 }
@@ -95,7 +95,7 @@ void add_fits(JsonWriter& json, const Run& run) {
   json.key("fits").begin_object();
   for (const engine::TaskRecord& record : run.result.records) {
     if (record.solver < 0) continue;
-    json.key(run.set.tasks[record.task].id).text(run.result.solvers[record.solver].name);
+    json.key(run.set.tasks[record.task].id).text(run.result.solvers[record.solver].label);
   }
   json.end_object();
 }

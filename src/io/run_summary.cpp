@@ -17,7 +17,7 @@ RunSummary summarise(const TaskSet& set, const RunResult& result) {
       summary.evaluations += attempt.evaluations;
       if (attempt.outcome == engine::Outcome::kFailed) ++summary.failed_attempts;
       if (attempt.outcome == engine::Outcome::kOverBudget && ++summary.over_budget_attempts == 1) {
-        summary.first_over_budget = result.solvers[attempt.solver].name + " on " +
+        summary.first_over_budget = result.solvers[attempt.solver].label + " on " +
                                     set.tasks[record.task].id + ": " +
                                     engine::describe(attempt.fault);
       }

@@ -15,8 +15,10 @@ std::vector<std::size_t> positions_of(const TaskSet& set, const std::vector<std:
   for (const std::string& id : ids) {
     const auto position = find_task(set, id);
     if (!position) {
-      throw arc::InputError("-i " + id + ": no such ID among the " +
-                            count_of(set.tasks.size(), "task"));
+      throw arc::InputError(
+          "-i " + id + ": no such ID among the " + count_of(set.tasks.size(), "task") +
+          (set.files.empty() ? ", which are the embedded examples; TASKS go before the options"
+                             : ""));
     }
     positions.insert(*position);
   }

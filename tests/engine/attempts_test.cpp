@@ -175,6 +175,8 @@ TEST(Battery, FindsEachSolversOwnTask) {
   std::vector<std::string> tasks;
   for (const Solver& solver : battery.solvers()) tasks.push_back(solver.task_id);
   EXPECT_EQ(tasks, std::vector<std::string>({"a", "b", "", "stem", "b", ""}));
+  EXPECT_EQ(battery.solvers()[4].label, "verify_b (/x/stem.py:2)");
+  EXPECT_EQ(battery_returning({"I"}).solvers()[0].label, "f");
   ASSERT_EQ(battery.rejections().size(), 2);
   EXPECT_EQ(battery.rejections()[1].task_id, "c");
   EXPECT_EQ(battery.rejections()[1].message, "/x/stem.py:5:24: `nonsense` is not defined");

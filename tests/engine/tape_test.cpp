@@ -84,6 +84,12 @@ TEST(Tapes, KeepWhatTheyCanOnTheBoard) {
            // Likewise a second colour at one place.
            {"paint(I, combine(recolor(7, asindices(I)), asobject(I)))", Status::kFinished},
            {"underpaint(I, combine(recolor(7, asindices(I)), asobject(I)))", Status::kLeftBoard},
+           {"paint(I, ((height(I), ORIGIN), (1, ORIGIN)))", Status::kFinished},
+           {"paint(I, shift(((height(I), ORIGIN), (1, ORIGIN)), UNITY))", Status::kFinished},
+           // Cells with huge colours still sort by place, which a record does not.
+           {"canvas(last(last(first(toset(merge(repeat(((100000, RIGHT), (100001, ORIGIN)), "
+            "height(I))))))), UNITY)",
+            Status::kRunning},
            // Choices among functions, loops and tuples of mixed types.
            {"branch(portrait(I), hmirror, vmirror)(I)", Status::kFinished},
            {"mir_rot_t(I, a_mr(((I, rot90(I)),)))", Status::kFinished},
@@ -106,6 +112,21 @@ TEST(Tapes, KeepWhatTheyCanOnTheBoard) {
               status)
         << expression;
   }
+}
+
+TEST(Tapes, CountTheArgumentsOfAnOperationThatFails) {
+  const arc::Grid grid{30, 30, std::vector<std::int8_t>(900)};
+  // The interpreter meets the work limit on reading the list, before it finds no match in it.
+  EXPECT_EQ(TapeRig().compare("def f(I): return first(extract(repeat(repeat(I, 100), 200), flip))",
+                              {"t", {{grid, grid}}, {}}),
+            Status::kLeftBoard);
+}
+
+TEST(Tapes, RefuseChoicesThatAreTooManyToFollow) {
+  std::string source = "def f(I):\n  c = even(height(I))\n  g = add\n";
+  for (int level = 0; level < 60; ++level) source += "  g = branch(c, g, multiply)\n";
+  source += "  return canvas(lbind(g, 1)(2), UNITY)\n";
+  EXPECT_EQ(TapeRig().compare(source, real_tasks()[0]), Status::kRunning);
 }
 
 }  // namespace

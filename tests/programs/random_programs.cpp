@@ -34,7 +34,7 @@ si: palette g; palette sc
 sv: ofcolor g k; asindices g; toindices P; toindices tc; backdrop P; delta P; box P; inbox P
 sv: outbox P; corners P; connect v v; shoot v v; neighbors v; dneighbors v; ineighbors v
 sv: vfrontier v; hfrontier v; occurrences g sc; product Ki si; shift tv v
-sc: asobject g; toobject P g; recolor k P; upscale sc i; recolor k tv; normalize tc
+sc: asobject g; toobject P g; recolor k P; upscale sc i; recolor k tv; normalize tc; shift tc v
 P: shift P v; normalize P; hmirror P; vmirror P; dmirror P; cmirror P; mir_rot_f P k
 ssc: objects g i i i; o_g g k; partition g; fgpartition g; frontiers g; colorfilter ssc k
 ssc: sizefilter ssc i

@@ -68,6 +68,9 @@ Value MakeSet(Machine& machine, Arguments args) {
 
 Value Branch(Machine& /*machine*/, Arguments args) { return args[0].is_true() ? args[1] : args[2]; }
 
+Value Both(Machine& /*machine*/, Arguments args) { return args[args[0].is_true() ? 1 : 0]; }
+Value Either(Machine& /*machine*/, Arguments args) { return args[args[0].is_true() ? 0 : 1]; }
+
 Value Choose(Machine& /*machine*/, Arguments args) {
   const auto position = static_cast<std::size_t>(args[0].is_integer() ? args[0].number() : -1);
   return position < args[1].size() ? args[1][position] : args[2];

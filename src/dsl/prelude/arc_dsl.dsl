@@ -11,14 +11,6 @@ def flip(b: Boolean) -> Boolean:
     """Logical not."""
     return branch(b, False, True)
 
-def both(a: Boolean, b: Boolean) -> Boolean:
-    """Logical and."""
-    return branch(a, b, a)
-
-def either(a: Boolean, b: Boolean) -> Boolean:
-    """Logical or."""
-    return branch(a, a, b)
-
 def astuple(a: Integer, b: Integer) -> IntegerTuple:
     """The two as a pair."""
     return (a, b)

@@ -19,6 +19,8 @@ Ref Lowerer::on_basics(Op op, const Refs& args) {
       if (is_constant(condition)) return args[condition->constant.is_true() ? 1 : 2];
       return select(condition->reg, args[1], args[2]);
     }
+    case Op::kBoth: return on_basics(Op::kBranch, {args[0], args[1], args[0]});
+    case Op::kEither: return on_basics(Op::kBranch, {args[0], args[0], args[1]});
     case Op::kChoose: return choose(args[0], args[1], args[2]);
     case Op::kItem:
       refuse_unless(is_tuple(args[0]));
@@ -122,6 +124,7 @@ Ref Lowerer::equality(Ref a, Ref b) {
 Ref Lowerer::negation(Ref term) { return equality(truth(term), number(0)); }
 
 int Lowerer::arity(Ref function) {
+  terms.spend();
   refuse_unless(is_function(function));
   if (is_constant(function)) return dsl::arity_of(function->constant);
   if (function->shape == Shape::kClosure) return function->arity;

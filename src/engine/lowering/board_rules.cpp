@@ -230,7 +230,7 @@ Ref Lowerer::on_grids(Op op, const Refs& args) {
           op == Op::kUnderfill);
     case Op::kPaint:
     case Op::kUnderpaint:
-      return make_grid({Opcode::kPaint, {grid(a), object(args[1])}}, op == Op::kUnderpaint);
+      return make_grid({Opcode::kPaint, {grid(a), object(args[1], true)}}, op == Op::kUnderpaint);
     case Op::kReplace:
     case Op::kSwitch:
       return make_grid({Opcode::kReplace, {grid(a), integer(args[1]), integer(args[2])}},

@@ -41,10 +41,11 @@ class Builder {
   /// Python's `term[0], term[1]`.
   Register leading_pair(Ref term);
   Register grid(Ref term);
-  /// The places or cells of any container, as a set.
-  Ref patch(Ref term);
+  /// The places or cells of any container, as a set. Only when it is `to_paint` does the order of a
+  /// tuple say which of two colours at one place shows.
+  Ref patch(Ref term, bool to_paint = false);
   /// Likewise, where they must have colours.
-  Register object(Ref term);
+  Register object(Ref term, bool to_paint = false);
   /// A container's items in order.
   Ref list(Ref term);
   /// Likewise, but a set's may be in any order, and repeated.

@@ -41,8 +41,8 @@ std::uint64_t extra_ticks(Op op, const Refs& args, Ref result) {
 
 }  // namespace
 
-void Lowerer::charge(Op op, const Refs& args, Ref result) {
-  code.charge(1 + args.size() / 4 + extra_ticks(op, args, result));
+void Lowerer::charge_arguments(Op op, const Refs& args) {
+  code.charge(1 + args.size() / 4);
   if (op == Op::kMakeTuple) {
     // A tuple of rows is copied into a flat grid.
     for (const Ref part : args) {
@@ -55,6 +55,11 @@ void Lowerer::charge(Op op, const Refs& args, Ref result) {
   for (const Ref argument : args) {
     charge_reading(argument, sorts && !is_patch(argument) ? kSortingPasses + 1 : 1);
   }
+}
+
+void Lowerer::charge_result(Op op, const Refs& args, Ref result) {
+  if (dsl::kCosts[id_of(op)] == dsl::Cost::kFlat) return;
+  code.charge(extra_ticks(op, args, result));
   // `apply` reads its results before it makes a container of them.
   charge_reading(result, op == Op::kApply || op == Op::kRepeat || op == Op::kProduct ? 2 : 1);
   // A tick pays for work and for memory at once, so reading the result covers part of this.

@@ -41,7 +41,7 @@ Register Builder::grid(Ref term) {
   return code.value(line(Opcode::kRowsGrid, rows->reg));
 }
 
-Ref Builder::patch(Ref term) {
+Ref Builder::patch(Ref term, bool to_paint) {
   if (is_patch(term)) return term;
   const std::optional<Shape> shape = types.patch_shape(term);
   if (!shape) refuse(kIllTyped);
@@ -58,11 +58,11 @@ Ref Builder::patch(Ref term) {
   const Ref cells = is_fixed(term) ? list_of(items(term), cell, false) : coerce_items(term, cell);
   return make(*shape, line(Opcode::kGather, cells->reg)
                           .with(tape::kColored, coloured)
-                          .with(tape::kOpposite, is_tuple(term)));
+                          .with(tape::kOpposite, to_paint && is_tuple(term)));
 }
 
-Register Builder::object(Ref term) {
-  const Ref cells = patch(term);
+Register Builder::object(Ref term, bool to_paint) {
+  const Ref cells = patch(term, to_paint);
   refuse_unless(cells->shape == Shape::kObject || is_empty(term));
   return cells->reg;
 }

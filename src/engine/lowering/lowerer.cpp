@@ -134,11 +134,13 @@ Ref Lowerer::call_power(Ref function, Ref times, Ref argument) {
 
 Ref Lowerer::operation(Op op, const Refs& args) {
   if (const Ref folded = fold(op, args)) return folded;
+  // Before the operation, which may fail and so end the count.
+  charge_arguments(op, args);
   for (const auto rules : {&Lowerer::on_basics, &Lowerer::on_functions, &Lowerer::on_containers,
                            &Lowerer::on_rankings, &Lowerer::on_measures, &Lowerer::on_patches,
                            &Lowerer::on_extractions, &Lowerer::on_grids}) {
     if (const Ref result = (this->*rules)(op, args)) {
-      charge(op, args, result);
+      charge_result(op, args, result);
       return result;
     }
   }

@@ -34,7 +34,8 @@ class Lowerer : private Builder {
   void charge_folding();
 
   // charges.cpp
-  void charge(Op op, const Refs& args, Ref result);
+  void charge_arguments(Op op, const Refs& args);
+  void charge_result(Op op, const Refs& args, Ref result);
   void charge_reading(Ref term, std::uint64_t times = 1);
   void charge_list(Ref list, std::uint64_t times);
 

@@ -33,10 +33,13 @@ Ref Lowerer::on_rankings(Op op, const Refs& args) {
 }
 
 Ref Lowerer::keys_of(Ref items, const Body& key) {
-  const Ref keys = map(items, key);
-  // The interpreter charges each comparison of keys that are not integers.
-  if (!is_integer(keys->parts[0])) charge_reading(keys, 16);
-  return keys;
+  return map(items, [&](Ref value) {
+    const Ref result = key(value);
+    // The interpreter charges each comparison of keys that are not integers.
+    if (!is_integer(result)) code.charge(1);
+    charge_reading(result, 16);
+    return result;
+  });
 }
 
 Register Lowerer::best(Ref keys, bool largest) {

@@ -161,7 +161,10 @@ void Types::check_orderable(Ref type, bool as_key) {
   if (type->shape == Shape::kChoice) return refuse_unless(!type->unsorted, kUnordered);
   // Some of these would have the form of a cell, and sort as one.
   if (type->shape == Shape::kItems && type->parts.size() == 2 && is_integer(type->parts[0])) {
-    refuse_unless(type->parts[1]->shape != Shape::kList || is_set(type->parts[1]), kUnordered);
+    const Ref second = type->parts[1];
+    refuse_unless(
+        is_set(second) || (second->shape != Shape::kList && form_of(second) != Shape::kPair),
+        kUnordered);
   }
   if (is_composite(type) || type->shape == Shape::kList) {
     for (const Ref part : type->parts) check_orderable(part, as_key);
