@@ -31,6 +31,9 @@ if(ARCBATT_CUDA)
     set(CMAKE_CUDA_ARCHITECTURES 75-real 89-real 90 CACHE STRING "CUDA architectures")
   endif()
   enable_language(CUDA)
+  # CMake before 3.25.2 does not know this flag.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   find_package(CUDAToolkit REQUIRED)
 endif()
 

@@ -4,9 +4,6 @@ if(ARCBATT_HAVE_CUDA)
   file(GLOB sources CONFIGURE_DEPENDS *.cu)
   add_library(arcbatt_cuda OBJECT ${sources})
   target_link_libraries(arcbatt_cuda PRIVATE CUDA::cudart_static)
-  # CMake before 3.25.2 does not know this flag.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   set_property(TARGET arcbatt_cuda PROPERTY CUDA_STANDARD 20)
   # The tape kernel takes half a minute for each architecture, so they are compiled side by side.
   target_compile_options(arcbatt_cuda PRIVATE --threads=0 -Xcompiler=-Wall,-Wextra,-Wshadow

@@ -108,13 +108,6 @@ template <std::size_t kCount>
   if (function.closure_kind() != Closure::kPrimitive) return call_closure(function, args);
   const PrimitiveId id = function.primitive_id();
   const bool is_plain = id < id_of(Op::kEnd) && kArities[id] == args.size() && profile == nullptr;
-  // Taking a pair apart is the commonest call of all.
-  if (kCount == 1 && is_plain && args[0].kind() == Kind::kTuple && args[0].size() == 2 &&
-      (id == id_of(Op::kFirst) || id == id_of(Op::kLast)) &&
-      spent_.work + 2 * kCallWork <= next_stop_) {
-    spent_.work += 2 * kCallWork;
-    return args[0].items()[id == id_of(Op::kFirst) ? 0 : 1];
-  }
   const Value result =
       is_plain ? run_inline(static_cast<Op>(id), args, 2 * kCallWork) : call_primitive(id, args);
   if (failed()) blame(id);
@@ -122,6 +115,15 @@ template <std::size_t kCount>
 }
 
 Value Machine::run(Op op, Arguments args) { return run_inline(op, args, kCallWork); }
+
+Value Machine::run(Op op, Value a) {
+  return run_inline(op, std::span<const Value, 1>(&a, 1), kCallWork);
+}
+
+Value Machine::run(Op op, Value a, Value b) {
+  const std::array both{a, b};
+  return run_inline(op, std::span(both), kCallWork);
+}
 
 // An operation that calls a function is a level of nesting too.
 Value Machine::call(Value function, Arguments args) {

@@ -53,6 +53,8 @@ class Machine {
   void start(Language language, const Budget& budget);
 
   Value run(Op op, Arguments args);
+  Value run(Op op, Value a);
+  Value run(Op op, Value a, Value b);
   Value call(Value function, Arguments args);
   Value call(Value function, Value argument) { return call(function, {&argument, 1}); }
 
@@ -119,6 +121,12 @@ class Machine {
   [[nodiscard]] const Budget& spent() const { return spent_; }
   /// Charges what a shared value cost to make. False, with nothing charged, if that is too much.
   bool try_charge(const Budget& cost);
+  /// Forgets the failure, and what has been charged since `spent()` was `earlier`.
+  void take_back(const Budget& earlier) {
+    spent_ = earlier;
+    failure_ = {};
+  }
+  [[nodiscard]] bool can_nest(int levels) const { return call_depth_ + levels < kMaxNesting; }
 
   /// Runs `body`, and books its time to `primitive` if a profile is being kept.
   template <class Body>

@@ -3,7 +3,7 @@
 namespace arcbatt::dsl {
 
 Value Value::unpack(std::size_t position) const {
-  switch (kind_) {
+  switch (kind()) {
     case Kind::kPair:
     case Kind::kTriple: return integer(position == 0 ? i() : position == 1 ? j() : colour());
     case Kind::kCell: return position == 0 ? integer(colour()) : pair(i(), j());
@@ -17,8 +17,8 @@ Value Value::unpack(std::size_t position) const {
     }
     default: {
       const Key key = keys()[position];
-      if (kind_ == Kind::kIndices) return pair(key_i(key), key_j(key));
-      if (kind_ == Kind::kTriples) return triple(key_i(key), key_j(key), key_colour(key));
+      if (kind() == Kind::kIndices) return pair(key_i(key), key_j(key));
+      if (kind() == Kind::kTriples) return triple(key_i(key), key_j(key), key_colour(key));
       return cell(key_colour(key), key_i(key), key_j(key));
     }
   }

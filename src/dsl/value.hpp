@@ -88,57 +88,59 @@ class Value {
 
   static constexpr std::size_t kMaxGridWidth = std::numeric_limits<std::uint16_t>::max();
 
-  [[nodiscard]] Kind kind() const { return kind_; }
-  [[nodiscard]] bool is_none() const { return kind_ == Kind::kNone; }
-  [[nodiscard]] bool is_integer() const { return kind_ == Kind::kInteger; }
-  [[nodiscard]] bool is_boolean() const { return is_integer() && tag_ != 0; }
-  [[nodiscard]] bool is_tuple() const { return kind_ >= Kind::kPair && kind_ <= Kind::kTuple; }
-  [[nodiscard]] bool is_set() const { return kind_ >= Kind::kIndices && kind_ <= Kind::kSet; }
-  [[nodiscard]] bool is_container() const { return kind_ >= Kind::kPair && kind_ <= Kind::kSet; }
-  [[nodiscard]] bool has_keys() const { return kind_ >= Kind::kIndices && kind_ <= Kind::kObject; }
-  [[nodiscard]] bool is_function() const { return kind_ == Kind::kFunction; }
+  [[nodiscard]] Kind kind() const { return static_cast<Kind>(header_ & 0xff); }
+  [[nodiscard]] bool is_none() const { return kind() == Kind::kNone; }
+  [[nodiscard]] bool is_integer() const { return kind() == Kind::kInteger; }
+  [[nodiscard]] bool is_boolean() const { return is_integer() && tag() != 0; }
+  [[nodiscard]] bool is_tuple() const { return kind() >= Kind::kPair && kind() <= Kind::kTuple; }
+  [[nodiscard]] bool is_set() const { return kind() >= Kind::kIndices && kind() <= Kind::kSet; }
+  [[nodiscard]] bool is_container() const { return kind() >= Kind::kPair && kind() <= Kind::kSet; }
+  [[nodiscard]] bool has_keys() const {
+    return kind() >= Kind::kIndices && kind() <= Kind::kObject;
+  }
+  [[nodiscard]] bool is_function() const { return kind() == Kind::kFunction; }
   [[nodiscard]] bool is_true() const {
-    return is_integer() ? number_ != 0 : is_function() || count_ != 0;
+    return is_integer() ? number_ != 0 : is_function() || size() != 0;
   }
 
   [[nodiscard]] std::int64_t number() const { return number_; }
   /// A container's length, or how many parts a closure has.
-  [[nodiscard]] std::size_t size() const { return count_; }
+  [[nodiscard]] std::size_t size() const { return header_ >> 32; }
   /// A container's item at `position`, in the language's order. It never allocates.
   [[nodiscard]] Value operator[](std::size_t position) const {
-    return kind_ == Kind::kTuple || kind_ == Kind::kSet ? items()[position] : unpack(position);
+    return kind() == Kind::kTuple || kind() == Kind::kSet ? items()[position] : unpack(position);
   }
 
   // Of a pair, a triple or a cell.
   [[nodiscard]] int i() const { return static_cast<std::int32_t>(number_ >> 32); }
   [[nodiscard]] int j() const { return static_cast<std::int32_t>(number_); }
-  [[nodiscard]] int colour() const { return static_cast<std::int16_t>(extra_); }
+  [[nodiscard]] int colour() const { return static_cast<std::int16_t>(extra()); }
 
   // Of a flat grid. A row has `cells` too.
-  [[nodiscard]] std::size_t width() const { return extra_; }
+  [[nodiscard]] std::size_t width() const { return extra(); }
   [[nodiscard]] std::span<const std::int8_t> cells() const {
-    return {static_cast<const std::int8_t*>(data_), std::size_t{count_} * extra_};
+    return {static_cast<const std::int8_t*>(data_), size() * extra()};
   }
 
   [[nodiscard]] std::span<const Key> keys() const {
-    return {static_cast<const Key*>(data_), count_};
+    return {static_cast<const Key*>(data_), size()};
   }
   /// Of `kTuple`, `kSet` or a closure.
   [[nodiscard]] std::span<const Value> items() const {
-    return {static_cast<const Value*>(data_), count_};
+    return {static_cast<const Value*>(data_), size()};
   }
 
-  [[nodiscard]] Closure closure_kind() const { return static_cast<Closure>(tag_); }
-  [[nodiscard]] PrimitiveId primitive_id() const { return extra_; }
-  [[nodiscard]] int closure_arity() const { return extra_; }
+  [[nodiscard]] Closure closure_kind() const { return static_cast<Closure>(tag()); }
+  [[nodiscard]] PrimitiveId primitive_id() const { return extra(); }
+  [[nodiscard]] int closure_arity() const { return extra(); }
 
   /// The logical size: cells and items at every level, shared ones as often as they occur.
   [[nodiscard]] std::uint64_t weight() const {
-    if (kind_ == Kind::kGrid) return cells().size();
-    return has_summary() ? (items().data() - 1)->count_ : count_;
+    if (kind() == Kind::kGrid) return cells().size();
+    return has_summary() ? (items().data() - 1)->size() : size();
   }
   /// How many collections and closures are nested in it.
-  [[nodiscard]] int depth() const { return has_summary() ? (items().data() - 1)->extra_ : 0; }
+  [[nodiscard]] int depth() const { return has_summary() ? (items().data() - 1)->extra() : 0; }
 
   class Iterator;
   [[nodiscard]] Iterator begin() const;
@@ -146,30 +148,26 @@ class Value {
 
  private:
   Value(Kind kind, std::uint8_t tag, std::uint16_t extra, std::size_t count, std::int64_t number)
-      : kind_(kind),
-        tag_(tag),
-        extra_(extra),
-        count_(static_cast<std::uint32_t>(count)),
-        number_(number) {}
+      : header_(header(kind, tag, extra, count)), number_(number) {}
   Value(Kind kind, std::uint8_t tag, std::uint16_t extra, std::size_t count, const void* data)
-      : kind_(kind),
-        tag_(tag),
-        extra_(extra),
-        count_(static_cast<std::uint32_t>(count)),
-        data_(data) {}
+      : header_(header(kind, tag, extra, count)), data_(data) {}
 
+  static std::uint64_t header(Kind kind, std::uint64_t tag, std::uint64_t extra,
+                              std::uint64_t count) {
+    return static_cast<std::uint64_t>(kind) | tag << 8 | extra << 16 | count << 32;
+  }
+  [[nodiscard]] std::uint8_t tag() const { return static_cast<std::uint8_t>(header_ >> 8); }
+  [[nodiscard]] std::uint16_t extra() const { return static_cast<std::uint16_t>(header_ >> 16); }
   static std::int64_t join(std::int32_t i, std::int32_t j) {
     return std::int64_t{i} << 32 | static_cast<std::uint32_t>(j);
   }
   [[nodiscard]] bool has_summary() const {
-    return count_ != 0 && (kind_ == Kind::kTuple || kind_ >= Kind::kSet);
+    return size() != 0 && (kind() == Kind::kTuple || kind() >= Kind::kSet);
   }
   [[nodiscard]] Value unpack(std::size_t position) const;
 
-  Kind kind_ = Kind::kNone;
-  std::uint8_t tag_ = 0;
-  std::uint16_t extra_ = 0;
-  std::uint32_t count_ = 0;
+  /// One word, as compilers take separate fields apart and put them together again at every call.
+  std::uint64_t header_ = 0;
   union {
     std::int64_t number_ = 0;
     const void* data_;
@@ -204,6 +202,6 @@ class Value::Iterator {
 };
 
 inline Value::Iterator Value::begin() const { return {*this, 0}; }
-inline Value::Iterator Value::end() const { return {*this, count_}; }
+inline Value::Iterator Value::end() const { return {*this, size()}; }
 
 }  // namespace arcbatt::dsl

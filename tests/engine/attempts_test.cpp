@@ -132,9 +132,12 @@ TEST(Engine, GivesWhatEachSolverGivesAloneOnAnyBudget) {
     Engine engine(battery, tasks, options);
     const std::vector<Evaluation> batch = everything(engine);
     const Answers found = answers(engine, batch);
+    std::vector<dsl::PrimitiveTime> profile(dsl::primitives().size());
     int over_budget = 0;
     for (std::size_t n = 0; n < batch.size(); ++n) {
       dsl::Interpreter alone(battery.module().graph(), budget);
+      // A profile makes it call every closure as written.
+      alone.machine().profile = &profile;
       alone.set_input(input_of(tasks[0], batch[n].grid), tasks[0].demos);
       const dsl::Result result = alone.run(battery.module().program(batch[n].solver));
       ASSERT_EQ(describe(found.scores[n].fault), describe(fault_of(result.failure))) << n;

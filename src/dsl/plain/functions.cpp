@@ -2,6 +2,7 @@
 
 #include "dsl/builders.hpp"
 #include "dsl/primitives.hpp"
+#include "dsl/unary_function.hpp"
 
 namespace arcbatt::dsl::plain {
 namespace {
@@ -37,9 +38,10 @@ Value Power(Machine& machine, Arguments args) {
 
 Value Apply(Machine& machine, Arguments args) {
   ItemBuilder results(machine);
+  UnaryFunction function(machine, args[0], args[1].size());
   std::uint64_t weight = 0;
   for (const Value item : machine.container(args[1])) {
-    const Value result = machine.call(args[0], item);
+    const Value result = function(item);
     if (!results.add(result)) return {};
     weight += result.weight();
   }
@@ -49,8 +51,9 @@ Value Apply(Machine& machine, Arguments args) {
 
 Value Filter(Machine& machine, Arguments args) {
   ItemBuilder kept(machine);
+  UnaryFunction condition(machine, args[1], args[0].size());
   for (const Value item : machine.container(args[0])) {
-    if (machine.call(args[1], item).is_true()) kept.add(item);
+    if (condition(item).is_true()) kept.add(item);
     if (machine.failed()) return {};
   }
   return kept.part_of(args[0]);

@@ -41,25 +41,34 @@ Point center_of(Machine& machine, Value patch) {
 }
 
 template <std::int64_t Point::*kAxis>
-bool share(Machine& machine, Value a, Value b) {
-  // Lines 0 to 63 are bits, and only those beyond need a search.
-  const auto bit = [](std::int64_t line) {
-    return line >= 0 && line < 64 ? std::uint64_t{1} << line : 0;
-  };
-  std::uint64_t near = 0;
-  std::vector<std::int64_t> far;
-  PatchView(machine, a).for_each([&](const Point& cell) {
-    near |= bit(cell.*kAxis);
-    if (bit(cell.*kAxis) == 0 && (far.empty() || far.back() != cell.*kAxis))
-      far.push_back(cell.*kAxis);
+[[gnu::noinline]] bool share_far_lines(const PatchView& a, const PatchView& b) {
+  std::vector<std::int64_t> lines;
+  a.for_each([&](const Point& cell) {
+    if (lines.empty() || lines.back() != cell.*kAxis) lines.push_back(cell.*kAxis);
   });
-  if (!far.empty()) std::ranges::sort(far);
+  std::ranges::sort(lines);
   bool shared = false;
-  PatchView(machine, b).for_each([&](const Point& cell) {
-    shared =
-        shared || (near & bit(cell.*kAxis)) != 0 || std::ranges::binary_search(far, cell.*kAxis);
+  b.for_each([&](const Point& cell) {
+    shared = shared || std::ranges::binary_search(lines, cell.*kAxis);
   });
   return shared;
+}
+
+template <std::int64_t Point::*kAxis>
+bool share(Machine& machine, Value first, Value second) {
+  const PatchView a(machine, first);
+  const PatchView b(machine, second);
+  // Lines 0 to 63, which is nearly always all of them, are the bits of a word.
+  std::uint64_t beyond = 0;
+  const auto lines = [&](const PatchView& patch) {
+    std::uint64_t bits = 0;
+    patch.for_each([&](const Point& cell) {
+      bits |= std::uint64_t{1} << (cell.*kAxis & 63);
+      beyond |= static_cast<std::uint64_t>(cell.*kAxis) >> 6;
+    });
+    return bits;
+  };
+  return (lines(a) & lines(b)) != 0 && (beyond == 0 || share_far_lines<kAxis>(a, b));
 }
 
 /// Visits the offset from each cell of `a` to each cell of `b`.

@@ -7,6 +7,7 @@
 #include "dsl/builders.hpp"
 #include "dsl/order.hpp"
 #include "dsl/plain/table.hpp"
+#include "dsl/unary_function.hpp"
 
 namespace arcbatt::dsl::plain {
 namespace {
@@ -43,8 +44,7 @@ Value extreme(Machine& machine, Value container, bool largest) {
 }
 
 std::optional<Keyed> best_by_function(Machine& machine, Arguments args, bool largest) {
-  return best_of(machine, args[0], largest,
-                 [&](Value item) { return machine.call(args[1], item); });
+  return best_of(machine, args[0], largest, UnaryFunction(machine, args[1], args[0].size()));
 }
 
 Value best_item(Machine& machine, Arguments args, bool largest) {
