@@ -83,10 +83,12 @@ ARCBATT_INLINE Word LoopStore(State<L>& state, const Call& call) {
   return Jump(state, call);
 }
 
-/// Counts `y` ticks for each item of the list `a`.
+/// Counts `y` ticks for each item of the list `a` or, with `kColored`, each cell of that object.
 template <class L>
 ARCBATT_INLINE Word Charge(State<L>& state, const Call& call) {
-  state.ticks += static_cast<std::uint64_t>(call.y) * list_of(call.a).size;
+  const int items =
+      call.has(kColored) ? L::count(state.cells(patch_of(call.a))) : list_of(call.a).size;
+  state.ticks += static_cast<std::uint64_t>(call.y) * items;
   return 0;
 }
 

@@ -100,6 +100,21 @@ ARCBATT_ROUTINE Word Intersect(State<L>& state, const Call& call) {
   return patch_word(a);
 }
 
+/// The cells of the object `a` that have those of the colours in `b` whose flags in `c` are not 0.
+template <class L>
+ARCBATT_ROUTINE Word KeepColors(State<L>& state, const Call& call) {
+  Patch object = patch_of(call.a);
+  const List colors = list_of(call.b);
+  Rows<L> kept = L::zero();
+  for (int n = 0; n < colors.size; ++n) {
+    if (state.item(list_of(call.c), n) == 0) continue;
+    kept |= cells_of_color<L>(state.colors(object), state.cells(object),
+                              static_cast<int>(state.item(colors, n)));
+  }
+  object.mask = state.keep(kept);
+  return patch_word(object);
+}
+
 /// The patch of the pairs, or with `kColored` the cells, in the list `a`. With `kOpposite` that
 /// list is a tuple, whose later cells are painted over the earlier.
 template <class L>

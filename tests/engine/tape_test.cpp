@@ -90,6 +90,11 @@ TEST(Tapes, KeepWhatTheyCanOnTheBoard) {
            {"canvas(last(last(first(toset(merge(repeat(((100000, RIGHT), (100001, ORIGIN)), "
             "height(I))))))), UNITY)",
             Status::kRunning},
+           // A condition on colours alone is asked once a colour, and one on places is not.
+           {"paint(rot180(I), sfilter(asobject(I), compose(even, first)))", Status::kFinished},
+           {"paint(rot180(I), sfilter(asobject(I), compose(last, last)))", Status::kFinished},
+           {"paint(I, sfilter(asobject(I), chain(lbind(divide, 1), decrement, first)))",
+            Status::kFailed},
            // Choices among functions, loops and tuples of mixed types.
            {"branch(portrait(I), hmirror, vmirror)(I)", Status::kFinished},
            {"mir_rot_t(I, a_mr(((I, rot90(I)),)))", Status::kFinished},

@@ -76,6 +76,8 @@ class Builder {
   // Loops and cases: control.cpp.
   /// The tuple of `body(item)` for each item of a list.
   Ref map(Ref list, const Body& body);
+  /// The cells of an object for which `body` is true.
+  Ref keep_cells(Ref object, const Body& body);
   void for_each(Ref list, const std::function<void(Ref)>& body);
   /// The first item of a list for which `body` is true.
   Ref find(Ref list, const Body& body, dsl::Failure otherwise);

@@ -231,6 +231,7 @@ Ref Lowerer::merge(Ref containers) {
 
 Ref Lowerer::filter(Ref container, const Body& condition) {
   if (is_empty(container)) return container;
+  if (container->shape == Shape::kObject) return keep_cells(container, condition);
   const Ref all = list(container);
   const Ref flags = map(all, [&](Ref value) { return truth(condition(value)); });
   const Ref kept = terms.list(all->parts[0],

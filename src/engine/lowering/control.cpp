@@ -1,8 +1,28 @@
 // Loops and cases.
 
+#include <algorithm>
+
 #include "engine/lowering/builder.hpp"
 
 namespace arcbatt::engine::lowering {
+namespace {
+
+/// Whether a loop's body does the same, at the same cost, for all cells of one colour.
+bool reads_only_colour(const Code& body, Register cell, Register result) {
+  // Taking a cell apart makes lines for its place too, which count only if something reads them.
+  std::vector<Register> from_place{cell};
+  const auto is_from_place = [&](Register reg) { return std::ranges::count(from_place, reg) != 0; };
+  for (const Line& made : body) {
+    if (made.effect() == Effect::kControl) return false;
+    if (std::ranges::none_of(made.in, is_from_place)) continue;
+    if (made.opcode != Opcode::kUnary) return false;
+    if (made.variant != static_cast<int>(tape::Function::kCellColor))
+      from_place.push_back(made.out);
+  }
+  return !is_from_place(result);
+}
+
+}  // namespace
 
 // A choice keeps its functions as terms, with the registers that they captured.
 void Builder::check_escape(Ref term, bool captured) {
@@ -40,6 +60,30 @@ Ref Builder::map(Ref list, const Body& body) {
   code.control(line(Opcode::kNewList, list->reg).into(results));
   close_loop(loop, region, line(Opcode::kLoopNext).with(tape::kOpposite, is_number_word(result)));
   return terms.list(result, results, false);
+}
+
+Ref Builder::keep_cells(Ref object, const Body& body) {
+  const Register flags = code.new_register();
+  Loop loop = open_loop(0);
+  const Register flag = integer(truth(body(terms.in(types.cell_shape(), loop.item))));
+  Assembler::Region region = code.close();
+  const bool by_colour = reads_only_colour(region.code, loop.item, flag);
+  region.code.push_back(line(Opcode::kLoopStore, flags, loop.cursor, flag).to(loop.head));
+  if (by_colour) {
+    // Each colour is asked once, in the order first seen. As a word, it is also a cell at (0, 0).
+    loop.list = code.value(line(Opcode::kColors, object->reg).with(tape::kOpposite));
+    code.control(line(Opcode::kCharge, object->reg)
+                     .with(tape::kColored)
+                     .constants(0, clamped_ticks(region.ticks + 1)));
+  } else {
+    loop.list = list(object)->reg;
+  }
+  code.control(line(Opcode::kNewList, loop.list).into(flags));
+  close_loop(loop, region, line(Opcode::kLoopNext).with(tape::kOpposite));
+  if (by_colour)
+    return make(Shape::kObject, line(Opcode::kKeepColors, object->reg, loop.list, flags));
+  return patch(terms.list(types.item_type(object),
+                          code.value(line(Opcode::kFilter, loop.list, flags)), true));
 }
 
 void Builder::for_each(Ref list, const std::function<void(Ref)>& body) {

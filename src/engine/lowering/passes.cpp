@@ -40,8 +40,8 @@ std::array<Needs, 3> needs_of(const Line& line, const std::vector<Needs>& needs,
   const bool opposite = (line.flags & tape::kOpposite) != 0;
   switch (line.opcode) {
     case Opcode::kPaint: return {0, opposite ? kHiddenColors : Needs{0}};
+    case Opcode::kCharge: return {colors != 0 ? kEverything : Needs{0}};
     case Opcode::kToObject:
-    case Opcode::kCharge:
     case Opcode::kNewList: return {};
     case Opcode::kRecolor: return {static_cast<Needs>(result & kOutside)};
     case Opcode::kShift: return {static_cast<Needs>(result | kOutside)};
