@@ -119,12 +119,14 @@ TEST(Tapes, KeepWhatTheyCanOnTheBoard) {
   }
 }
 
-TEST(Tapes, CountTheArgumentsOfAnOperationThatFails) {
+TEST(Tapes, CountAllThatTheInterpreterChargesOnAFullBoard) {
   const arc::Grid grid{30, 30, std::vector<std::int8_t>(900)};
+  const arc::Task task{"t", {{grid, grid}}, {}};
+  EXPECT_EQ(TapeRig().compare("def f(I): return vupscale(I, 1)", task), Status::kFinished);
   // The interpreter meets the work limit on reading the list, before it finds no match in it.
-  EXPECT_EQ(TapeRig().compare("def f(I): return first(extract(repeat(repeat(I, 100), 200), flip))",
-                              {"t", {{grid, grid}}, {}}),
-            Status::kLeftBoard);
+  EXPECT_EQ(
+      TapeRig().compare("def f(I): return first(extract(repeat(repeat(I, 100), 200), flip))", task),
+      Status::kLeftBoard);
 }
 
 TEST(Tapes, RefuseChoicesThatAreTooManyToFollow) {

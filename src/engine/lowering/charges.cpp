@@ -60,10 +60,10 @@ void Lowerer::charge_arguments(Op op, const Refs& args) {
 void Lowerer::charge_result(Op op, const Refs& args, Ref result) {
   if (dsl::kCosts[id_of(op)] == dsl::Cost::kFlat) return;
   code.charge(extra_ticks(op, args, result));
-  // `apply` reads its results before it makes a container of them.
-  charge_reading(result, op == Op::kApply || op == Op::kRepeat || op == Op::kProduct ? 2 : 1);
+  // Several operations charge for their result before they make it, and again afterwards.
+  charge_reading(result, 2);
   // A tick pays for work and for memory at once, so reading the result covers part of this.
-  if (is_patch(result)) code.charge(kPatchMemoryTicks - kBoardCells / tape::kTickWork);
+  if (is_patch(result)) code.charge(kPatchMemoryTicks - 2 * kBoardCells / tape::kTickWork);
 }
 
 void Lowerer::charge_reading(Ref term, std::uint64_t times) {

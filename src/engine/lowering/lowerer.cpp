@@ -13,7 +13,6 @@ namespace lowering {
 namespace {
 
 using dsl::Closure;
-using dsl::Op;
 using dsl::Value;
 
 constexpr int kMaxCallDepth = 200;

@@ -45,7 +45,8 @@ std::partial_ordering compare_known(Terms& terms, Ref a, Ref b) {
   if (!is_definite(a) || !is_definite(b)) return std::partial_ordering::unordered;
   if (a->closure != b->closure) return a->closure <=> b->closure;
   for (std::size_t n = 0; n < a->parts.size(); ++n) {
-    if (const auto order = compare_known(terms, a->parts[n], b->parts[n]); order != 0) return order;
+    if (const auto order = compare_known(terms, a->parts[n], b->parts[n]); std::is_neq(order))
+      return order;
   }
   return std::partial_ordering::equivalent;
 }
@@ -57,11 +58,11 @@ std::optional<Refs> ascending(Terms& terms, const Refs& functions, std::vector<i
     int position = 0;
     auto order = std::partial_ordering::less;
     while (std::cmp_less(position, sorted.size()) &&
-           (order = compare_known(terms, sorted[position], function)) < 0) {
+           std::is_lt(order = compare_known(terms, sorted[position], function))) {
       ++position;
     }
     if (order == std::partial_ordering::unordered) return std::nullopt;
-    if (order != 0) {
+    if (std::is_neq(order)) {
       sorted.insert(sorted.begin() + position, function);
       for (int& earlier : positions) earlier += earlier >= position ? 1 : 0;
     }
