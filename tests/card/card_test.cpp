@@ -85,7 +85,7 @@ TEST_F(EmulatedEngine, HalvesItsArenasWhenAnAllocationFails) {
 }
 
 TEST_F(EmulatedEngine, HalvesASliceWhenAnAllocationFails) {
-  emulator::configure({.max_allocation = 1 << 20});
+  emulator::configure({.max_allocation = kArena + 1});
   const auto card = kernels::open_card(0);
   EXPECT_EQ(card->tapes().make_room(4096, true), 1024U);
   EXPECT_GT(emulator::counters().failed_allocations, 2U);
