@@ -65,6 +65,11 @@ std::string replaced(std::string text, const std::string& from, const std::strin
   return text;
 }
 
+std::string binding(const std::string& side, const std::string& function,
+                    const std::string& fixed) {
+  return side + "(" + function + ", " + fixed + ")";
+}
+
 /// Every way to fill in a signature's type variables.
 std::vector<std::string> instances(const std::string& generic) {
   static const std::vector<std::pair<std::string, std::vector<std::string>>> kVariables = {
@@ -262,10 +267,10 @@ std::string RandomPrograms::through(const Type& from, const Signature& last, std
                      distance(from, parameters[position + 1]) < depth && below(2) == 0;
   std::string bound = last.name;
   for (std::size_t n = 0; n < position; ++n) {
-    bound = "lbind(" + bound + ", " + value(parameters[n], 0) + ")";
+    bound = binding("lbind", bound, value(parameters[n], 0));
   }
   for (std::size_t n = parameters.size(); n-- > position + (forks ? 2 : 1);) {
-    bound = "rbind(" + bound + ", " + value(parameters[n], 0) + ")";
+    bound = binding("rbind", bound, value(parameters[n], 0));
   }
   const std::string inner = function(from, parameters[position], depth - 1);
   if (!forks) return inner == "identity" ? bound : "compose(" + bound + ", " + inner + ")";
