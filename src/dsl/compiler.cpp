@@ -45,18 +45,31 @@ std::string signature(const Primitive& primitive) {
   return backquoted(text + ")");
 }
 
+template <class AnyFile>
+FileScope globals_of(const AnyFile& file) {
+  FileScope scope(file.globals.size() + file.functions.size());
+  std::unordered_map<std::string_view, const char*> last_import;
+  for (const Token& name : file.imports) last_import[name.text] = name.text.data();
+  for (const Assignment& global : file.globals) {
+    const auto follows = [&](std::string_view name) {
+      const auto found = last_import.find(name);
+      return found != last_import.end() && found->second > global.value.token.text.data();
+    };
+    scope[global.name] = {&global, follows(global.name) || follows("*"), {}};
+  }
+  return scope;
+}
+
 }  // namespace
 
 FileScope scope_of(const File& file) {
-  FileScope scope;
-  for (const Assignment& global : file.globals) scope[global.name] = {&global.value, {}};
+  FileScope scope = globals_of(file);
   for (const Function& function : file.functions) scope[function.name.text] = {};
   return scope;
 }
 
 FileScope scope_of(const Outline& file) {
-  FileScope scope(file.globals.size() + file.functions.size());
-  for (const Assignment& global : file.globals) scope[global.name] = {&global.value, {}};
+  FileScope scope = globals_of(file);
   for (const std::string_view name : file.functions) scope[name] = {};
   return scope;
 }
@@ -111,9 +124,13 @@ void Compiler::bind_solver_parameters(const Function& solver) {
 
 NodeId Compiler::body(const Function& function) {
   for (const Assignment& assignment : function.assignments) locals_.try_emplace(assignment.name);
+  for (const Token& name : function.imports) local_imports_.insert(name.text);
   const std::vector<bool> used = used_assignments(function);
   for (std::size_t n = 0; n < used.size(); ++n) {
-    if (used[n]) locals_[function.assignments[n].name] = expression(function.assignments[n].value);
+    if (!used[n]) continue;
+    const Assignment& assignment = function.assignments[n];
+    check_import(assignment, false, locals_.contains(assignment.value.token.text));
+    locals_[assignment.name] = expression(assignment.value);
   }
   return expression(function.result);
 }
@@ -153,6 +170,12 @@ NodeId Compiler::global(const Token& token, const Global& known) {
                                  " is a function of this file, and a solver can call only "
                                  "primitives");
   }
+  const Assignment& definition = *known.definition;
+  check_import(definition, known.is_imported_later, false);
+  if (definition.origin != Assignment::Origin::kStatement && global_depth_ > 0 &&
+      token.text.data() < definition.value.token.text.data()) {
+    throw SourceError(token, backquoted(token.text) + " is used before it is imported");
+  }
   if (known.constant) return graph_.constant(*known.constant);
   if (const auto& node = globals_[token.text]) return *node;
   if (++global_depth_ > kMaxGlobalDepth) {
@@ -160,11 +183,30 @@ NodeId Compiler::global(const Token& token, const Global& known) {
                                  " is defined by itself, or through more than " +
                                  std::to_string(kMaxGlobalDepth) + " names");
   }
-  const NodeId node = expression(*known.definition);
+  const NodeId node = expression(definition.value);
   if (graph_[node].kind == NodeKind::kConstant) known.constant = graph_[node].constant;
   --global_depth_;
   globals_[token.text] = node;
   return node;
+}
+
+/// Refuses an import that the assignment `b = a` would not stand for.
+void Compiler::check_import(const Assignment& alias, bool is_imported_later, bool is_hidden) const {
+  if (alias.origin == Assignment::Origin::kStatement) return;
+  const Token& original = alias.value.token;
+  const auto refuse = [&](const std::string& why) {
+    throw SourceError(original, backquoted(original.text) + " cannot be imported as " +
+                                    backquoted(alias.name) + ": " + why);
+  };
+  if (alias.origin == Assignment::Origin::kOtherImport) {
+    refuse("`as` can rename only what comes from `dsl` or `constants`");
+  }
+  if (is_hidden || (file_ != nullptr && file_->contains(original.text))) {
+    refuse("the file defines " + backquoted(original.text) + " too");
+  }
+  if ((is_imported_later || local_imports_.contains(alias.name)) && table_.find(alias.name)) {
+    refuse("a later import may replace " + backquoted(alias.name));
+  }
 }
 
 void Compiler::unknown(const Token& token) const {

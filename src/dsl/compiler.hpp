@@ -14,7 +14,8 @@ namespace arcbatt::dsl {
 
 /// What a file defines at its top level.
 struct Global {
-  const Expression* definition = nullptr;  ///< Null for a function.
+  const Assignment* definition = nullptr;  ///< Null for a function.
+  bool is_imported_later = false;          ///< By its name, or by a `*`.
   /// Kept so that a large literal is compiled once, however many solvers name it.
   mutable std::optional<Value> constant;
 };
@@ -45,6 +46,7 @@ class Compiler {
   NodeId expression(const Expression& syntax);
   NodeId name(const Token& token);
   NodeId global(const Token& token, const Global& known);
+  void check_import(const Assignment& alias, bool is_imported_later, bool is_hidden) const;
   NodeId call(const Expression& syntax);
   static Nodes by_parameter(const Expression& syntax, const Primitive& callee, const Nodes& given);
   NodeId invoke(NodeId callee, Nodes arguments);
@@ -62,6 +64,7 @@ class Compiler {
   /// A name that the function assigns, and has not assigned yet, maps to nothing.
   std::unordered_map<std::string_view, std::optional<NodeId>> locals_;
   std::unordered_map<std::string_view, std::optional<NodeId>> globals_;
+  std::unordered_set<std::string_view> local_imports_;
   int global_depth_ = 0;
   std::uint64_t folding_credit_ = 0;
   Program program_;

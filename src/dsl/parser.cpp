@@ -82,14 +82,14 @@ class Parser {
     body(function);
   }
 
-  /// Reads one statement that is an assignment, or else is ignored.
-  std::optional<Assignment> statement() {
+  /// Reads one statement that is an assignment or an import, or else is ignored.
+  void statement(std::vector<Assignment>& assignments, Imports& imports) {
     line_ = at_;
     std::optional<Assignment> assignment;
     if (at_->kind == TokenKind::kString) {
       while (!at_line_end() && at_->kind == TokenKind::kString) ++at_;
     } else if (at_->is("import") || at_->is("from")) {
-      while (!at_line_end() && !at_->is(";")) ++at_;
+      import_statement(assignments, imports);
     } else {
       const Token target = *at_;
       if (is_keyword(target)) outside_language(target);
@@ -102,7 +102,7 @@ class Parser {
       }
     }
     end_statement();
-    return assignment;
+    if (assignment) assignments.push_back(std::move(*assignment));
   }
 
   [[nodiscard]] bool done() const { return at_ == end_; }
@@ -148,6 +148,31 @@ class Parser {
     if (!accept(";") && !at_line_end()) unexpected("the end of the statement");
   }
 
+  void import_statement(std::vector<Assignment>& assignments, Imports& imports) {
+    const auto goes_on = [&] { return !at_line_end() && !sees(";"); };
+    while (goes_on() && !sees("import")) ++at_;
+    const bool is_of_dsl = at_ != line_ && ((at_ - 1)->is("dsl") || (at_ - 1)->is("constants"));
+    while (goes_on()) {
+      const Token& token = *at_++;
+      if (accept("as")) {
+        const std::string_view alias = name("a name").text;
+        if (!is_of_dsl) {
+          assignments.push_back({alias,
+                                 {Expression::Form::kLiteral, token, {}, {}, {}},
+                                 Assignment::Origin::kOtherImport});
+        } else if (token.is(alias)) {
+          imports.push_back(token);
+        } else {
+          assignments.push_back({alias,
+                                 {Expression::Form::kName, token, {}, {}, {}},
+                                 Assignment::Origin::kDslImport});
+        }
+      } else if (token.kind == TokenKind::kName || token.is("*")) {
+        if (!sees(".") && !is_keyword(token)) imports.push_back(token);
+      }
+    }
+  }
+
   std::string_view annotation() {
     const Token* const first = at_;
     for (int depth = 0; !at_line_end(); ++at_) {
@@ -162,7 +187,7 @@ class Parser {
   void body(Function& function) {
     if (!done() && at_->kind == TokenKind::kString) function.docstring = at_->text;
     while (!done() && !at_->is("return")) {
-      if (auto assignment = statement()) function.assignments.push_back(std::move(*assignment));
+      statement(function.assignments, function.imports);
       if (function.assignments.size() > kMostAssignments) {
         throw SourceError(function.name, "the function is longer than the limit of " +
                                              std::to_string(kMostAssignments) + " assignments");
@@ -247,6 +272,11 @@ class Parser {
     } else if (!accept("None")) {
       value.form = Expression::Form::kName;
       name("an expression");
+      if (accept(".")) {
+        throw SourceError(value.token, backquoted(text_between(value.token, name("a name"))) +
+                                           " is not in the solver language: a primitive goes by "
+                                           "its bare name");
+      }
     }
     return value;
   }
@@ -284,9 +314,7 @@ Function function_of(std::span<const Token> tokens, const std::optional<Token>& 
 
 void add_statements(File& file, std::span<const Token> tokens) {
   try {
-    for (Parser parser(tokens); !parser.done();) {
-      if (auto assignment = parser.statement()) file.globals.push_back(std::move(*assignment));
-    }
+    for (Parser parser(tokens); !parser.done();) parser.statement(file.globals, file.imports);
   } catch (const SourceError& error) {
     file.errors.emplace_back(error.what());
   }
@@ -331,7 +359,8 @@ Outline parse_outline(std::string_view text) {
   File file = read_file(text, [&](std::span<const Token> tokens, const auto& /*decorator*/) {
     if (tokens.size() > 1) names.push_back(tokens[1].text);
   });
-  return {std::move(names), std::move(file.globals), std::move(file.errors)};
+  return {std::move(names), std::move(file.globals), std::move(file.errors),
+          std::move(file.imports)};
 }
 
 void for_each_function(std::string_view text, const std::function<void(const Function&)>& visit) {

@@ -37,10 +37,17 @@ struct Expression {
   std::vector<Expression> parts;  ///< The items, or the callee and then the arguments.
 };
 
+/// `from dsl import a as b` is the assignment `b = a`.
 struct Assignment {
+  enum class Origin : std::uint8_t { kStatement, kDslImport, kOtherImport };
+
   std::string_view name;
-  Expression value;
+  Expression value;  ///< Of `kOtherImport`, only the place.
+  Origin origin = Origin::kStatement;
 };
+
+/// The names that are imported without `as`, and each `*`.
+using Imports = std::vector<Token>;
 
 struct Parameter {
   std::string_view name;
@@ -54,6 +61,7 @@ struct Function {
   std::string_view annotation;
   std::string_view docstring;
   std::vector<Assignment> assignments;
+  Imports imports;
   Expression result;
   std::string_view source;
   std::string error;  ///< If it is not empty, only the name and the source can be relied on.
@@ -63,6 +71,7 @@ struct File {
   std::vector<Function> functions;
   std::vector<Assignment> globals;
   std::vector<std::string> errors;  ///< Of text outside the functions.
+  Imports imports;
 };
 
 /// A file without its functions' bodies.
@@ -70,6 +79,7 @@ struct Outline {
   std::vector<std::string_view> functions;
   std::vector<Assignment> globals;
   std::vector<std::string> errors;
+  Imports imports;
 };
 
 }  // namespace arcbatt::dsl

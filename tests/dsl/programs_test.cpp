@@ -44,6 +44,48 @@ TEST(Reading, AcceptsFilesAsTheyAreSavedAndTyped) {
   }
 }
 
+TEST(Reading, GivesAnImportWithAsItsMeaningInPython) {
+  const std::string flipped = "((3, 4), (1, 2))";
+  expect_outcomes({
+      {"from dsl import hmirror as vmirror\n" + returning("vmirror(I)"), flipped},
+      {"from dsl import *\nfrom a.dsl import (size,\n hmirror as flip,)\n" + returning("flip(I)"),
+       flipped},
+      {"from dsl import hmirror as turn; from dsl import *\n" + returning("turn(I)"), flipped},
+      {"from dsl import hmirror as hmirror\n" + returning("hmirror(I)"), flipped},
+      {"from .constants import ONE as TWO\nA = TWO\n" + returning("A"), "1"},
+      {"def solve(I):\n from dsl import hmirror as flip\n return flip(I)", flipped},
+      {"from dsl import hmirror as f\ndef solve(I):\n hmirror = I\n return f(hmirror)", flipped},
+      {"import numpy as np\ndef solve(I):\n import os.path as p\n return hmirror(I)", flipped},
+  });
+}
+
+TEST(Messages, RefuseAnImportThatCannotHaveItsMeaningInPython) {
+  const std::string alias = "from dsl import hmirror as flip\n";
+  const std::string call = returning("flip(I)");
+  const std::string foreign = ": `as` can rename only what comes from `dsl` or `constants`";
+  const std::string refused = "1:17: `hmirror` cannot be imported as `flip`: ";
+  const std::string replaced = refused + "a later import may replace `flip`";
+  expect_outcomes({
+      {"from numpy import add as flip\n" + call,
+       "1:19: `add` cannot be imported as `flip`" + foreign},
+      {"import dsl as flip\n" + call, "1:8: `dsl` cannot be imported as `flip`" + foreign},
+      {"x = 1; import dsl as flip\n" + call, "1:15: `dsl` cannot be imported as `flip`" + foreign},
+      {"from dsl import hmiror as flip\n" + call,
+       "1:17: `hmiror` is not defined; did you mean `hmirror`?"},
+      {"from dsl import hmirror as flip, flip as hmirror\n" + call,
+       refused + "the file defines `hmirror` too"},
+      {"def solve(I):\n hmirror = 1\n " + alias + " return flip(I)",
+       "3:18: `hmirror` cannot be imported as `flip`: the file defines `hmirror` too"},
+      {alias + "from dsl import *\n" + call, replaced},
+      {alias + "from dsl import flip\n" + call, replaced},
+      {alias + "def solve(I):\n from dsl import flip\n return flip(I)", replaced},
+      {"A = flip\n" + alias + returning("A(I)"), "1:5: `flip` is used before it is imported"},
+      {"from dsl import hmirror as\n" + call, "1:25: expected a name after `as`"},
+      {"import dsl as d\n" + returning("d.vmirror(I)"),
+       "3:12: `d.vmirror` is not in the solver language: a primitive goes by its bare name"},
+  });
+}
+
 TEST(Reading, TakesPythonsLiterals) {
   expect_outcomes({
       {returning("1_000, -0x10, +0b11, 0o17,"), "(1000, -16, 3, 15)"},
