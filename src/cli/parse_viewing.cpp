@@ -71,7 +71,7 @@ void describe(CLI::App& app, ScoreArguments& score) {
       ->type_name("FILE")
       ->required();
   add_json(app, score.json);
-  add_tasks(app, score.tasks, score.selection);
+  add_task_options(app, score.tasks, score.selection)->required();
 }
 
 void describe(CLI::App& app, PrimitivesArguments& primitives) {

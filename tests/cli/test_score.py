@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import arcbatt, flip, mirror, report, task, the_error, write
+from support import ROOT, arcbatt, flip, mirror, report, task, the_error, write
 
 TOTALS = ("tasks", "score", "outputs", "outputs_right", "tasks_right", "tasks_unknown")
 BLANK = [[0]]
@@ -41,7 +41,7 @@ def test_the_three_scores_differ_as_they_should():
 def test_our_own_submission_is_valid_and_scores_as_its_job_said():
     job = report("run", "--battery", 20, "--submission", "sub.json")
     Path("sub.json").write_bytes(Path("sub.json").read_text().encode("utf-16"))
-    found = report("score", "sub.json")
+    found = report("score", "sub.json", ROOT / "src/io/examples.jsonl")
     assert found["valid"] and 0 < found["score"] < found["tasks"]
     assert [found[key] for key in TOTALS] == [job[key] for key in TOTALS]
 
@@ -127,3 +127,7 @@ def test_without_solutions_it_only_validates():
 )
 def test_what_is_no_submission_is_bad_input(text, cause):
     assert cause in the_error(arcbatt("score", write("sub.json", text), "tasks"))
+
+
+def test_it_asks_for_the_tasks():
+    assert "TASKS is required" in the_error(arcbatt("score", submit()))
