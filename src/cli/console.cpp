@@ -7,7 +7,7 @@
 
 #include "io/printable.hpp"
 #include "io/text.hpp"
-#include "picture/picture.hpp"
+#include "ops/picture.hpp"
 
 namespace arcbatt::cli {
 
@@ -40,7 +40,7 @@ void warn_of_rejections(const engine::Battery& battery) {
 
 void warn_of_unsearchable(const std::vector<arc::Task>& tasks) {
   const auto is_large = [](const arc::Grid& grid) {
-    return !picture::is_allowed_shape(grid.height, grid.width);
+    return !ops::is_allowed_shape(grid.height, grid.width);
   };
   const auto has_large = [&](const arc::Task& task) {
     return std::ranges::any_of(task.test_inputs, is_large) ||
@@ -51,7 +51,7 @@ void warn_of_unsearchable(const std::vector<arc::Task>& tasks) {
   if (first == tasks.end()) return;
   const auto others = std::count_if(first + 1, tasks.end(), has_large);
   warn("task " + first->id + (others == 0 ? "" : " and " + io::count_of(others, "other")) +
-       ": a grid is over the search's limit of " + std::to_string(picture::kLongestSide) +
+       ": a grid is over the search's limit of " + std::to_string(ops::kLongestSide) +
        " a side, so only the battery is tried");
 }
 

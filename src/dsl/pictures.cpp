@@ -8,18 +8,18 @@
 #include <vector>
 
 #include "dsl/builders.hpp"
-#include "picture/extension.hpp"
+#include "ops/table.hpp"
 
 namespace arcbatt::dsl {
 namespace {
 
-using picture::Type;
+using ops::Type;
 
-const std::vector<const picture::Extension*>& extensions() {
+const std::vector<const ops::Operation*>& extensions() {
   static const auto all = [] {
-    std::vector<const picture::Extension*> list;
-    for (const picture::Family& family : picture::families()) {
-      for (const picture::Extension& extension : family.extensions) list.push_back(&extension);
+    std::vector<const ops::Operation*> list;
+    for (const ops::Family& family : ops::families()) {
+      for (const ops::Operation& extension : family.operations) list.push_back(&extension);
     }
     return list;
   }();
@@ -32,12 +32,12 @@ std::string_view annotation(Type type) {
   return type == Type::kOffset ? "IntegerTuple" : "Integer";
 }
 
-void define(std::string& text, const picture::Extension& extension, std::size_t position) {
+void define(std::string& text, const ops::Operation& extension, std::size_t position) {
   const std::size_t open = extension.signature.find('(') + 1;
   const std::string_view names = extension.signature.substr(open);
   text.append("def ").append(extension.signature.substr(0, open));
   std::size_t next = 0;
-  for (const picture::Parameter& parameter : extension.parameters) {
+  for (const ops::Parameter& parameter : extension.parameters) {
     const std::size_t end = names.find_first_of(",)", next);
     text.append(names.substr(next, end - next)).append(": ").append(annotation(parameter.type));
     text += names.at(end);
@@ -67,9 +67,8 @@ void read_layer(Machine& machine, Value value, arc::Grid& grid) {
   read_numbers(machine, value, grid);
   std::uint8_t highest = 0;
   for (const std::int8_t cell : grid.cells) highest = std::max<std::uint8_t>(highest, cell + 1);
-  machine.require(
-      highest <= picture::kColours && picture::is_allowed_shape(grid.height, grid.width),
-      Reason::kOutOfRange);
+  machine.require(highest <= ops::kColours && ops::is_allowed_shape(grid.height, grid.width),
+                  Reason::kOutOfRange);
 }
 
 template <class Grids, class Read>
@@ -80,15 +79,13 @@ void read_each(Machine& machine, Value value, Grids& grids, Read read) {
   for (std::size_t n = 0; n < items.size(); ++n) read(machine, items[n], grids[n]);
 }
 
-void read(Machine& machine, Value value, picture::Parameter parameter, picture::Argument& to) {
+void read(Machine& machine, Value value, ops::Parameter parameter, ops::Argument& to) {
   switch (parameter.type) {
     case Type::kLayer: return read_layer(machine, value, to.grid);
     case Type::kLayers: return read_each(machine, value, to.layers, read_layer);
     case Type::kNumbers: return read_numbers(machine, value, to.grid);
     case Type::kTables: return read_each(machine, value, to.tables, read_numbers);
-    case Type::kColour:
-      to.number = bounded(machine, value, picture::kClear, picture::kColours - 1);
-      return;
+    case Type::kColour: to.number = bounded(machine, value, ops::kClear, ops::kColours - 1); return;
     case Type::kInteger: to.number = small(machine, value); return;
     case Type::kChoice: to.number = bounded(machine, value, 0, parameter.choices - 1); return;
     case Type::kOffset:
@@ -108,8 +105,8 @@ void read(Machine& machine, Value value, picture::Parameter parameter, picture::
 std::string_view picture_prelude() {
   static const std::string prelude = [] {
     std::string text;
-    for (const picture::Family& family : picture::families()) {
-      for (const picture::Constant& constant : family.constants) {
+    for (const ops::Family& family : ops::families()) {
+      for (const ops::Constant& constant : family.constants) {
         text.append(constant.name).append(" = ").append(std::to_string(constant.value)) += '\n';
       }
     }
@@ -120,9 +117,9 @@ std::string_view picture_prelude() {
 }
 
 Value plain::Picture(Machine& machine, Arguments args) {
-  const picture::Extension& extension = *extensions()[args[0].number()];
+  const ops::Operation& extension = *extensions()[args[0].number()];
   // Kept between calls, so that reading the arguments does not allocate.
-  thread_local picture::Arguments arguments;
+  thread_local ops::Arguments arguments;
   for (std::size_t n = 0; n < extension.parameters.size(); ++n) {
     if (!machine.charge(extension.effort * args[n + 1].weight())) return {};
     read(machine, args[n + 1], extension.parameters[n], arguments[n]);

@@ -12,7 +12,7 @@ std::optional<Draft> draft_of(const Problem& problem, const Term& term, double b
   if (!std::ranges::all_of(grids, arc::is_picture)) return {};
   std::size_t wrong = 0;
   for (std::size_t n = 0; n < problem.demos(); ++n) {
-    if (!picture::same_shape(grids[n], problem.outputs[n])) return {};
+    if (!ops::same_shape(grids[n], problem.outputs[n])) return {};
     wrong += cells_wrong(grids[n], problem.outputs[n]);
   }
   return Draft{term, bits, std::move(grids), wrong};

@@ -23,7 +23,7 @@ std::size_t cells_to_explain(const Problem& task) {
   std::size_t changed = 0;
   std::size_t drawn = 0;
   for (std::size_t n = 0; n < task.demos(); ++n) {
-    const picture::Census census(task.outputs[n]);
+    const ops::Census census(task.outputs[n]);
     changed += cells_wrong(task.inputs[n], task.outputs[n]);
     drawn += task.outputs[n].cells.size() - census.counts[census.commonest()];
   }
@@ -49,7 +49,7 @@ DraftPool::DraftPool(const Problem& task)
 
 void DraftPool::offer(Draft draft) {
   const auto is_searchable = [](const arc::Grid& grid) {
-    return picture::is_allowed_shape(grid.height, grid.width);
+    return ops::is_allowed_shape(grid.height, grid.width);
   };
   if (draft.cells_wrong == 0 || draft.grids == task_.inputs ||
       !std::ranges::all_of(draft.grids, is_searchable)) {

@@ -20,7 +20,7 @@ inline Problem problem_of(const arc::Task& task) {
 
 /// With another shape, all are.
 inline std::size_t cells_wrong(const arc::Grid& grid, const arc::Grid& output) {
-  if (!picture::same_shape(grid, output)) return output.cells.size();
+  if (!ops::same_shape(grid, output)) return output.cells.size();
   return std::inner_product(grid.cells.begin(), grid.cells.end(), output.cells.begin(),
                             std::size_t{0}, std::plus(), std::not_equal_to());
 }

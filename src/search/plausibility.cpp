@@ -5,7 +5,7 @@
 namespace arcbatt::search {
 namespace {
 
-using picture::Census;
+using ops::Census;
 
 /// Something to say of a pair, and the bits against an answer that alone does not say it.
 struct Fact {
@@ -15,7 +15,7 @@ struct Fact {
 
 int palette_of(const Census& census) {
   int palette = 0;
-  for (int c = 0; c < picture::kColours; ++c) palette |= census.counts[c] > 0 ? 1 << c : 0;
+  for (int c = 0; c < ops::kColours; ++c) palette |= census.counts[c] > 0 ? 1 << c : 0;
   return palette;
 }
 
@@ -27,7 +27,7 @@ std::vector<Fact> facts_of(const arc::Grid& input, const arc::Grid& output) {
   const Census after(output);
   const int old_colours = palette_of(before);
   const int colours = palette_of(after);
-  const bool keeps_shape = picture::same_shape(input, output);
+  const bool keeps_shape = ops::same_shape(input, output);
   const int background = before.commonest();
   std::vector<Fact> facts;
   const auto add = [&](int value, double bits) { facts.push_back({value, bits}); };
@@ -42,9 +42,8 @@ std::vector<Fact> facts_of(const arc::Grid& input, const arc::Grid& output) {
   add(16 + after.colours() - before.colours(), 3);
   add(before.counts == after.counts ? 1 : 0, 15);
   add(2 + sign(after.counts[background] - before.counts[background]), keeps_shape ? 6 : 0);
-  for (const int turn :
-       {picture::kHmirror, picture::kVmirror, picture::kDmirror, picture::kRot180}) {
-    add(output == picture::turned(output, turn) ? 1 : 0, 4);
+  for (const int turn : {ops::kHmirror, ops::kVmirror, ops::kDmirror, ops::kRot180}) {
+    add(output == ops::turned(output, turn) ? 1 : 0, 4);
   }
   // Which colours lose cells to others.
   int changed = 0;

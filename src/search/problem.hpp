@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "picture/picture.hpp"
+#include "ops/picture.hpp"
 
 namespace arcbatt::search {
 
@@ -16,7 +16,7 @@ struct Problem {
 
   [[nodiscard]] std::size_t demos() const { return outputs.size(); }
   [[nodiscard]] bool keeps_shape() const {
-    return std::equal(outputs.begin(), outputs.end(), inputs.begin(), picture::same_shape);
+    return std::equal(outputs.begin(), outputs.end(), inputs.begin(), ops::same_shape);
   }
 };
 

@@ -24,7 +24,7 @@ constexpr std::size_t kMostDemos = 24;
 constexpr std::size_t kMostTestInputs = 8;
 
 bool is_searchable(const arc::Grid& grid) {
-  return arc::is_picture(grid) && picture::is_allowed_shape(grid.height, grid.width);
+  return arc::is_picture(grid) && ops::is_allowed_shape(grid.height, grid.width);
 }
 
 bool has_many_grids(const Problem& problem) {
@@ -71,7 +71,7 @@ void deduce_in_parts(Notebook& notebook, Meter& meter) {
 std::vector<Outlook> frame_views(const Values& values, const Problem& problem, Meter& meter) {
   std::vector<ValueId> frames = cheapest_frames(values, 3, true);
   if (frames.empty()) frames = cheapest_frames(values, 1, false);
-  const int ground = picture::Census(problem.inputs[0]).commonest();
+  const int ground = ops::Census(problem.inputs[0]).commonest();
   std::vector<Outlook> outlooks;
   for (const ValueId id : frames) {
     Draft draft{values.term_of(id), kCallBits + values[id].bits, {}};

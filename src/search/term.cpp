@@ -7,7 +7,7 @@
 
 #include "dsl/parser.hpp"
 #include "dsl/printer.hpp"
-#include "picture/extension.hpp"
+#include "ops/table.hpp"
 
 namespace arcbatt::search {
 
@@ -50,12 +50,12 @@ Term rows_of(const arc::Grid& grid) {
   return Term::tuple(std::move(rows));
 }
 
-Term named_offset(picture::Offset offset) {
+Term named_offset(ops::Offset offset) {
   constexpr std::array<std::string_view, 8> kNames = {
       "UP", "DOWN", "LEFT", "RIGHT", "NEG_UNITY", "UNITY", "UP_RIGHT", "DOWN_LEFT"};
-  const auto* const step = std::ranges::find(picture::kSteps, offset);
-  return step == picture::kSteps.end() ? Term::tuple({offset.i, offset.j})
-                                       : Term::name(kNames[step - picture::kSteps.begin()]);
+  const auto* const step = std::ranges::find(ops::kSteps, offset);
+  return step == ops::kSteps.end() ? Term::tuple({offset.i, offset.j})
+                                   : Term::name(kNames[step - ops::kSteps.begin()]);
 }
 
 }  // namespace
@@ -98,10 +98,10 @@ Term::Term() {
   node_ = input.node_;
 }
 Term::Term(int number) : Term(name(std::to_string(number))) {}
-Term::Term(picture::Offset offset) : Term(named_offset(offset)) {}
+Term::Term(ops::Offset offset) : Term(named_offset(offset)) {}
 // The first family's constants are CLEAR and then the readings.
-Term::Term(picture::Reading reading)
-    : Term(name(picture::families()[0].constants[1 + static_cast<int>(reading)].name)) {}
+Term::Term(ops::Reading reading)
+    : Term(name(ops::families()[0].constants[1 + static_cast<int>(reading)].name)) {}
 Term::Term(const arc::Grid& grid) : Term(rows_of(grid)) {}
 Term::Term(const std::vector<int>& numbers) : Term(tuple_of(numbers)) {}
 

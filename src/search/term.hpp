@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "picture/objects.hpp"
-#include "picture/picture.hpp"
+#include "ops/objects.hpp"
+#include "ops/picture.hpp"
 
 namespace arcbatt::search {
 
@@ -20,8 +20,8 @@ class Term {
   Term();
   // Literals. They convert implicitly, to fill a pattern's holes.
   Term(int number);
-  Term(picture::Offset offset);
-  Term(picture::Reading reading);
+  Term(ops::Offset offset);
+  Term(ops::Reading reading);
   Term(const arc::Grid& grid);
   Term(const std::vector<int>& numbers);
 

@@ -6,15 +6,15 @@
 namespace arcbatt::search {
 namespace {
 
-using picture::Aspect;
-using picture::Feature;
-using picture::Kind;
-using picture::Relation;
+using ops::Aspect;
+using ops::Feature;
+using ops::Kind;
+using ops::Relation;
 
 template <class Step>
 UsualTrait then(UsualTrait base, Step step, Kind kind, bool is_rank = false) {
   base.trait.push_back(static_cast<int>(step));
-  base.bits += picture::word_for_step(static_cast<int>(step)).bits;
+  base.bits += ops::word_for_step(static_cast<int>(step)).bits;
   return {std::move(base.trait), kind, base.bits, is_rank};
 }
 
@@ -24,7 +24,7 @@ void add_ranks(const UsualTrait& base, std::vector<UsualTrait>& traits) {
 }
 
 void add_traits_of(Feature feature, std::vector<UsualTrait>& traits) {
-  const picture::Word& word = word_for(feature);
+  const ops::Word& word = word_for(feature);
   const UsualTrait base{trait(feature), word.kind, static_cast<double>(word.bits)};
   traits.push_back(base);
   if (word.kind == Kind::kAmount) {
@@ -49,7 +49,7 @@ void add_traits_of(Feature feature, std::vector<UsualTrait>& traits) {
     traits.push_back(then(base, Aspect::kThirds, Kind::kClass));
   }
   for (int n = 0; n < static_cast<int>(Relation::kEnd); ++n) {
-    const bool is_close = picture::word_for_step(n).bits <= 3;
+    const bool is_close = ops::word_for_step(n).bits <= 3;
     const bool is_telling =
         feature == Feature::kSize || feature == Feature::kShape || feature == Feature::kMinorColour;
     if (feature != Feature::kColour && !(is_close && is_telling)) continue;
@@ -72,16 +72,16 @@ const std::vector<UsualTrait>& usual_traits() {
   return all;
 }
 
-Term trait_term(const picture::Trait& trait) {
+Term trait_term(const ops::Trait& trait) {
   std::vector<Term> words = {Term::name(word_for(static_cast<Feature>(trait[0])).name)};
   for (const int step : std::span(trait).subspan(1)) {
-    words.push_back(Term::name(picture::word_for_step(step).name));
+    words.push_back(Term::name(ops::word_for_step(step).name));
   }
   return Term::tuple(std::move(words));
 }
 
 Term relation_term(Relation relation) {
-  return Term::name(picture::word_for_step(static_cast<int>(relation)).name);
+  return Term::name(ops::word_for_step(static_cast<int>(relation)).name);
 }
 
 }  // namespace arcbatt::search

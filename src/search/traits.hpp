@@ -2,15 +2,15 @@
 
 #include <vector>
 
-#include "picture/features.hpp"
+#include "ops/features.hpp"
 #include "search/term.hpp"
 
 namespace arcbatt::search {
 
 /// A trait that a rule may rest on.
 struct UsualTrait {
-  picture::Trait trait;
-  picture::Kind kind = picture::Kind::kClass;
+  ops::Trait trait;
+  ops::Kind kind = ops::Kind::kClass;
   double bits = 0;       ///< For naming it.
   bool is_rank = false;  ///< Then 0 is much the likeliest value to ask for.
 };
@@ -19,7 +19,7 @@ struct UsualTrait {
 const std::vector<UsualTrait>& usual_traits();
 
 /// As `(SIZE, FROM_HIGHEST)`.
-Term trait_term(const picture::Trait& trait);
-Term relation_term(picture::Relation relation);
+Term trait_term(const ops::Trait& trait);
+Term relation_term(ops::Relation relation);
 
 }  // namespace arcbatt::search

@@ -6,17 +6,17 @@
 #include <set>
 #include <utility>
 
-#include "picture/layers.hpp"
-#include "picture/panels.hpp"
-#include "picture/viewpoints.hpp"
+#include "ops/layers.hpp"
+#include "ops/panels.hpp"
+#include "ops/viewpoints.hpp"
 
 namespace arcbatt::search {
 namespace {
 
 using arc::Grid;
-using picture::Census;
-using picture::Colour;
-using picture::Offset;
+using ops::Census;
+using ops::Colour;
+using ops::Offset;
 
 /// The problem with `change(grid, n)` of the input and the output of each pair `n`.
 template <class Change>
@@ -40,29 +40,27 @@ using Bearing = std::array<double, 12>;
 
 Bearing bearing_of(const Grid& input, const Grid& output) {
   Bearing bearing{};
-  if (!picture::same_shape(input, output)) {
+  if (!ops::same_shape(input, output)) {
     const auto sign = [](int n) { return n > 0 ? 1.0 : n < 0 ? -1.0 : 0.0; };
     bearing[0] = sign(output.height * input.width - output.width * input.height);
     bearing[1] = sign(output.height - output.width);
     return bearing;
   }
-  const Grid figure = picture::foreground(input);
-  const auto is_changed = [&](Offset p) {
-    return picture::peek(input, p) != picture::peek(output, p);
-  };
+  const Grid figure = ops::foreground(input);
+  const auto is_changed = [&](Offset p) { return ops::peek(input, p) != ops::peek(output, p); };
   double changes = 0;
-  picture::for_each_place(input, [&](Offset place) {
+  ops::for_each_place(input, [&](Offset place) {
     if (!is_changed(place)) return;
     ++changes;
-    for (std::size_t way = 0; way < picture::kSteps.size(); ++way) {
-      Offset seen = place + picture::kSteps[way];
-      while (picture::peek(figure, seen, 0) == picture::kClear) seen = seen + picture::kSteps[way];
-      if (picture::peek(input, seen) == picture::at(output, place)) ++bearing[way];
-      if (way < 4 && picture::contains(input, seen)) ++bearing[way];
+    for (std::size_t way = 0; way < ops::kSteps.size(); ++way) {
+      Offset seen = place + ops::kSteps[way];
+      while (ops::peek(figure, seen, 0) == ops::kClear) seen = seen + ops::kSteps[way];
+      if (ops::peek(input, seen) == ops::at(output, place)) ++bearing[way];
+      if (way < 4 && ops::contains(input, seen)) ++bearing[way];
     }
-    bearing[8] += is_changed(place + picture::kSteps[1]) ? 1 : 0;
-    bearing[9] += is_changed(place + picture::kSteps[3]) ? 1 : 0;
-    const double side = picture::at(figure, place) == picture::kClear ? 2 : -2;
+    bearing[8] += is_changed(place + ops::kSteps[1]) ? 1 : 0;
+    bearing[9] += is_changed(place + ops::kSteps[3]) ? 1 : 0;
+    const double side = ops::at(figure, place) == ops::kClear ? 2 : -2;
     bearing[10] += side * ((place.i + 0.5) / input.height - 0.5);
     bearing[11] += side * ((place.j + 0.5) / input.width - 0.5);
   });
@@ -91,8 +89,8 @@ class Compass {
   const Bearing& bearing(std::size_t demo, int turn) {
     const auto [entry, is_new] = bearings_.try_emplace({demo, turn});
     if (is_new) {
-      entry->second = bearing_of(picture::turned(problem_.inputs[demo], turn),
-                                 picture::turned(problem_.outputs[demo], turn));
+      entry->second = bearing_of(ops::turned(problem_.inputs[demo], turn),
+                                 ops::turned(problem_.outputs[demo], turn));
     }
     return entry->second;
   }
@@ -116,7 +114,7 @@ void add_upright(const Problem& problem, Meter& meter, std::vector<Outlook>& out
   for (const Term& mark : marks) layers.push_back(run_term(mark, problem.inputs, meter));
 
   Compass compass(problem);
-  std::vector<int> turns(problem.inputs.size(), picture::kNoTurn);
+  std::vector<int> turns(problem.inputs.size(), ops::kNoTurn);
   const double plain = compass.scatter(turns);
   std::set<std::vector<int>> seen;
   std::multimap<double, std::pair<Notebook::View, std::vector<int>>> found;
@@ -126,7 +124,7 @@ void add_upright(const Problem& problem, Meter& meter, std::vector<Outlook>& out
     const std::size_t rest = choice % 6 / 4;
     const std::size_t stance = choice % 6 - 2 * rest;
     for (std::size_t n = 0; n < turns.size(); ++n) {
-      turns[n] = turn_to(static_cast<picture::Stance>(stance), layers[mark][n], layers[rest][n]);
+      turns[n] = turn_to(static_cast<ops::Stance>(stance), layers[mark][n], layers[rest][n]);
     }
     meter.spend(2 * turns.size());
     const auto demos = std::span(turns).first(problem.demos());
@@ -144,7 +142,7 @@ void add_upright(const Problem& problem, Meter& meter, std::vector<Outlook>& out
   double promise = 2;
   for (const auto& [scatter, choice] : found) {
     const auto turn = [&all = choice.second](const Grid& grid, std::size_t n) {
-      return picture::turned(grid, all[n]);
+      return ops::turned(grid, all[n]);
     };
     outlooks.push_back({choice.first, changed(problem, turn), promise * (1 - scatter)});
     if ((promise /= 2) < 1) break;
@@ -156,7 +154,7 @@ std::size_t colour_changes(const Problem& problem) {
   std::array<bool, 110> changes{};
   for (std::size_t n = 0; n < problem.demos(); ++n) {
     const Grid& output = problem.outputs[n];
-    const bool keeps_shape = picture::same_shape(problem.inputs[n], output);
+    const bool keeps_shape = ops::same_shape(problem.inputs[n], output);
     for (std::size_t cell = 0; cell < output.cells.size(); ++cell) {
       changes[10 * (keeps_shape ? problem.inputs[n].cells[cell] : 10) + output.cells[cell]] = true;
     }
@@ -179,8 +177,7 @@ void add_ranked(const Problem& problem, Meter& meter, std::vector<Outlook>& outl
   Outlook best{{}, {}, 0.25};
   for (std::size_t precedence = 0; precedence < kPrecedences.size(); ++precedence) {
     Problem ranked = changed(problem, [&](const Grid& grid, std::size_t n) {
-      return rank_colours(grid, problem.inputs[n], static_cast<picture::Precedence>(precedence),
-                          kept);
+      return rank_colours(grid, problem.inputs[n], static_cast<ops::Precedence>(precedence), kept);
     });
     meter.spend(10 * problem.inputs.size());
     const double promise = 1.5 * (1 - static_cast<double>(colour_changes(ranked)) / plain);
@@ -219,11 +216,11 @@ void add_recoloured(const Problem& problem, std::vector<Outlook>& outlooks) {
 void add_coarse(const Problem& problem, std::vector<Outlook>& outlooks) {
   if (!problem.keeps_shape()) return;
   Problem coarse = changed(problem, [&](const Grid& grid, std::size_t n) {
-    return picture::coarse_like(grid, problem.inputs[n]);
+    return ops::coarse_like(grid, problem.inputs[n]);
   });
   if (coarse.inputs == problem.inputs) return;
   for (std::size_t n = 0; n < problem.demos(); ++n) {
-    if (picture::refine(coarse.outputs[n], problem.inputs[n]) != problem.outputs[n]) return;
+    if (ops::refine(coarse.outputs[n], problem.inputs[n]) != problem.outputs[n]) return;
   }
   outlooks.push_back({{term("coarse(I)"), term("refine(I, J)"), 5}, std::move(coarse), 1.5});
 }
@@ -247,10 +244,10 @@ void add_smaller_outputs(const Problem& problem, Meter& meter, std::vector<Outlo
          {Offset{5, 5}, {4, 4}, {3, 3}, {2, 2}, {1, 4}, {4, 1}, {1, 3}, {3, 1}, {1, 2}, {2, 1}}) {
       const auto cut = [&](const Grid& output) {
         if (output.height % times.i != 0 || output.width % times.j != 0) return Grid();
-        Grid part = picture::blank(output.height / times.i, output.width / times.j);
+        Grid part = ops::blank(output.height / times.i, output.width / times.j);
         const Offset stride = name == "stretch_to" ? times : Offset{1, 1};
-        picture::for_each_place(part, [&](Offset p) {
-          picture::at(part, p) = picture::at(output, {p.i * stride.i, p.j * stride.j});
+        ops::for_each_place(part, [&](Offset p) {
+          ops::at(part, p) = ops::at(output, {p.i * stride.i, p.j * stride.j});
         });
         return part;
       };
@@ -259,7 +256,7 @@ void add_smaller_outputs(const Problem& problem, Meter& meter, std::vector<Outlo
     }
   }
   const auto inside = [](const Grid& output) {
-    return picture::part(output, {1, 1, output.height - 2, output.width - 2});
+    return ops::part(output, {1, 1, output.height - 2, output.width - 2});
   };
   const int rim = problem.outputs[0].cells[0];
   add_cut(problem, inside, term("flatten(pad_to(I, add(shape(I), 2), ORIGIN), _0)", {rim}), meter,

@@ -10,13 +10,13 @@
 #include "dsl/printer.hpp"
 #include "io/json_writer.hpp"
 #include "io/text.hpp"
-#include "picture/extension.hpp"
+#include "ops/table.hpp"
 
 namespace arcbatt::view {
 namespace {
 
-std::string type_text(picture::Parameter parameter) {
-  using picture::Type;
+std::string type_text(ops::Parameter parameter) {
+  using ops::Type;
   switch (parameter.type) {
     case Type::kLayer: return "layer";
     case Type::kLayers: return "layers";
@@ -47,11 +47,11 @@ std::string signature_of(const dsl::Primitive& primitive, std::span<const std::s
   return text.append(") -> ").append(primitive.result_type);
 }
 
-Definition define(const picture::Extension& extension, const std::string& section) {
+Definition define(const ops::Operation& extension, const std::string& section) {
   const std::string name(extension.signature.substr(0, extension.signature.find('(')));
   std::vector<std::string> types;
   std::string takes;
-  for (const picture::Parameter& parameter : extension.parameters) {
+  for (const ops::Parameter& parameter : extension.parameters) {
     takes.append(takes.empty() ? "" : ", ").append(types.emplace_back(type_text(parameter)));
   }
   return {name,
@@ -66,9 +66,9 @@ Definition define(const picture::Extension& extension, const std::string& sectio
 
 std::vector<Definition> picture_definitions() {
   std::vector<Definition> list;
-  for (const picture::Family& family : picture::families()) {
+  for (const ops::Family& family : ops::families()) {
     const std::string section(family.title);
-    for (const picture::Extension& each : family.extensions) list.push_back(define(each, section));
+    for (const ops::Operation& each : family.operations) list.push_back(define(each, section));
     for (const auto& [name, value, help] : family.constants) {
       list.push_back(
           {std::string(name), "picture", section, {}, std::to_string(value), std::string(help)});

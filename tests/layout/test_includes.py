@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 LAYERS = [
     "kernels",
     "arc",
-    "picture",
+    "ops",
     "dsl",
     "engine",
     "search",

@@ -84,7 +84,7 @@ void Stock::add_masks(const std::vector<ValueId>& ids, int most_bits) {
     if (std::has_single_bit(value.palette)) continue;
     const bool is_numbers = value.sort == Sort::kNumbers;
     if (is_numbers) draft(value.bits + kTestBits, Mask::Test::kOdd, 0);
-    for (int number = 0; number < picture::kColours; ++number) {
+    for (int number = 0; number < ops::kColours; ++number) {
       if ((value.palette >> number & 1) == 0) continue;
       const int bits = value.bits + kTestBits + (is_numbers ? number / 4 : 0);
       draft(bits, Mask::Test::kEquals, number);

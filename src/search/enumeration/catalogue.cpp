@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "picture/extension.hpp"
+#include "ops/table.hpp"
 
 namespace arcbatt::search {
 namespace {
@@ -44,8 +44,8 @@ Second take_second(std::string& text) {
 
 int effort_of(const std::string& text) {
   int effort = 0;
-  for (const picture::Family& family : picture::families()) {
-    for (const picture::Extension& extension : family.extensions) {
+  for (const ops::Family& family : ops::families()) {
+    for (const ops::Operation& extension : family.operations) {
       const std::string_view call =
           extension.signature.substr(0, extension.signature.find('(') + 1);
       if (text.find(call) != std::string::npos) effort += extension.effort;

@@ -19,7 +19,7 @@ enum class Second : std::uint8_t { kNone, kInput, kFigure, kPart, kModel };
 /// An expression of the grid `I` and perhaps `J`, which is compiled when it is first applied.
 struct Formula {
   std::string text;
-  int effort = 0;  ///< As `picture::Extension::effort`.
+  int effort = 0;  ///< As `ops::Operation::effort`.
   std::optional<engine::Operation> operation;
 };
 

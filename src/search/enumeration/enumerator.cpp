@@ -10,7 +10,7 @@ namespace arcbatt::search {
 namespace {
 
 using kernels::Board;
-using picture::Offset;
+using ops::Offset;
 
 constexpr std::size_t kValuesInBatch = 128;
 constexpr int kMostBits = 64;
@@ -34,7 +34,7 @@ constexpr std::array<std::string_view, 8> kSelections = {
 std::array<std::size_t, 10> spread_of_colours(const std::vector<arc::Grid>& grids) {
   std::array<std::size_t, 10> spread{};
   for (const arc::Grid& grid : grids) {
-    const picture::Census census(grid);
+    const ops::Census census(grid);
     for (std::size_t c = 0; c < spread.size(); ++c) spread[c] += census.counts[c] > 0 ? 1 : 0;
   }
   return spread;
@@ -169,9 +169,9 @@ class Enumerator {
       engine_.fetch(batch, parts_.back().grids);
     };
     // A colour that leads in most inputs is the background even where another outnumbers it.
-    picture::Census leaders;
-    for (const arc::Grid& input : problem_.inputs) leaders.add(picture::Census(input).commonest());
-    const picture::Colour leader = leaders.commonest();
+    ops::Census leaders;
+    for (const arc::Grid& input : problem_.inputs) leaders.add(ops::Census(input).commonest());
+    const ops::Colour leader = leaders.commonest();
     const auto spread = spread_of_colours(problem_.inputs);
     const bool is_everywhere = spread[leader] == problem_.inputs.size();
     if (is_everywhere) root("without(I, " + std::to_string(leader) + ")", 1);

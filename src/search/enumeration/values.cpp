@@ -10,7 +10,7 @@ using kernels::kPlanes;
 
 constexpr std::size_t kQuadsInPage = 2048;
 
-Layout make_layout(const std::vector<picture::Offset>& shapes, std::size_t demos) {
+Layout make_layout(const std::vector<ops::Offset>& shapes, std::size_t demos) {
   Layout layout{shapes, {}, {}};
   std::size_t next = 0;
   for (std::size_t n = 0; n < shapes.size(); ++n) {

@@ -28,7 +28,7 @@ struct Quad {
     for (int p = 0; p < kernels::kPlanes; ++p) cells &= planes[p] ^ (Word(colour >> p & 1) - 1);
     return cells;
   }
-  [[nodiscard]] Word clear() const { return where(picture::kClear); }
+  [[nodiscard]] Word clear() const { return where(ops::kClear); }
   [[nodiscard]] Word differences(const Quad& other) const {
     Word cells = 0;
     for (int p = 0; p < kernels::kPlanes; ++p) cells |= planes[p] ^ other.planes[p];
@@ -38,7 +38,7 @@ struct Quad {
 
 /// The shapes of a value's grids. The tests' cells start at a new word.
 struct Layout {
-  std::vector<picture::Offset> shapes;
+  std::vector<ops::Offset> shapes;
   std::vector<std::size_t> starts;  ///< Each grid's first cell.
   std::vector<Word> cells;          ///< The bits that stand for a cell.
   std::size_t demo_words = 0;
@@ -85,12 +85,12 @@ class Values {
  private:
   const Layout& layout_of(std::span<const kernels::Board> boards);
 
-  std::vector<picture::Offset> output_shapes_;
+  std::vector<ops::Offset> output_shapes_;
   std::vector<Quad> outputs_;
   std::vector<Value> values_;
   std::map<ValueId, Term> seeds_;
-  std::map<std::vector<picture::Offset>, Layout> layouts_;
-  std::vector<picture::Offset> shapes_;
+  std::map<std::vector<ops::Offset>, Layout> layouts_;
+  std::vector<ops::Offset> shapes_;
   const Layout* last_layout_ = nullptr;
   std::deque<std::vector<Quad>> pages_;  ///< None grows past what it reserved, so none moves.
   HashIndex index_;

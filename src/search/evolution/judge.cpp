@@ -310,7 +310,7 @@ void Judge::keep(const Child& child, Member member, bool is_interpreted,
                   : child.member != nullptr ? child.member->family
                                             : parent.id;
   member.has_shape = std::equal(problem_.outputs.begin(), problem_.outputs.end(),
-                                member.grids.begin(), picture::same_shape);
+                                member.grids.begin(), ops::same_shape);
 
   const std::vector<Entry>& stored = population_->shelf.entries;
   if (member.fits || stored.empty() || worth.marks.grade >= stored[0].marks.grade) {

@@ -12,7 +12,7 @@
 namespace arcbatt::search::growth {
 namespace {
 
-using namespace picture;
+using namespace ops;
 using Bits = std::uint64_t;
 
 /// A column's facts are padded to a multiple of what one vector holds.

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "picture/brushes.hpp"
+#include "ops/brushes.hpp"
 #include "search/growth/sheet.hpp"
 #include "search/meter.hpp"
 
@@ -20,17 +20,17 @@ int size_of(const CellSet& set);
 
 /// The cells from which a stroke would do good, and harm, under each turn that it has.
 struct Goal {
-  picture::Turns turns = picture::Turns::kUpright;
-  std::array<CellSet, picture::kTurns> useful;
-  std::array<CellSet, picture::kTurns> harmful;
+  ops::Turns turns = ops::Turns::kUpright;
+  std::array<CellSet, ops::kTurns> useful;
+  std::array<CellSet, ops::kTurns> harmful;
   /// The steps that the stroke already has, which break its symmetry.
-  std::vector<picture::Offset> steps;
+  std::vector<ops::Offset> steps;
   /// The bits saved for each useful cell.
   double worth = 0;
 };
 
 struct Conjunction {
-  std::vector<picture::Condition> conditions;
+  std::vector<ops::Condition> conditions;
   double bits = 0;
 };
 
@@ -39,7 +39,7 @@ class Survey {
  public:
   struct Cell {
     int demo = 0;
-    picture::Offset place;
+    ops::Offset place;
     int index = 0;
   };
 
@@ -49,11 +49,11 @@ class Survey {
 
   /// The changed cells come first, so that the sets of them are short.
   [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
-  [[nodiscard]] int cell_at(int demo, picture::Offset place) const {
+  [[nodiscard]] int cell_at(int demo, ops::Offset place) const {
     return numbers_[demo][senses_[demo].index(place)];
   }
   [[nodiscard]] CellSet no_cells() const { return CellSet(words_); }
-  picture::Senses& senses(int demo) { return senses_[demo]; }
+  ops::Senses& senses(int demo) { return senses_[demo]; }
 
   /// For conditions that `separate` gave.
   [[nodiscard]] CellSet meeting(const Conjunction& conjunction, int turn) const;
@@ -69,17 +69,17 @@ class Survey {
   class Beam;
   /// One probe's sets, word by word: a word of each fact, and then the next word of each.
   struct Column {
-    picture::Probe probe;
+    ops::Probe probe;
     std::vector<int> facts;
     std::vector<double> bits;
     std::vector<std::uint64_t> words;
-    std::array<int, picture::kTurns> turned{};
+    std::array<int, ops::kTurns> turned{};
   };
 
-  void add_columns(picture::Sense sense);
-  std::vector<std::uint64_t> transposed_facts(picture::Probe probe);
+  void add_columns(ops::Sense sense);
+  std::vector<std::uint64_t> transposed_facts(ops::Probe probe);
 
-  std::vector<picture::Senses> senses_;
+  std::vector<ops::Senses> senses_;
   std::vector<Cell> cells_;
   std::vector<std::vector<int>> numbers_;
   std::size_t words_ = 0;
@@ -88,8 +88,8 @@ class Survey {
 };
 
 /// Each sense, with each step that is worth trying.
-const std::vector<picture::Probe>& usual_probes();
+const std::vector<ops::Probe>& usual_probes();
 /// The bits for naming a probe.
-double bits_of(picture::Probe probe, picture::Turns turns);
+double bits_of(ops::Probe probe, ops::Turns turns);
 
 }  // namespace arcbatt::search::growth

@@ -9,7 +9,7 @@
 namespace arcbatt::search::growth {
 namespace {
 
-using namespace picture;
+using namespace ops;
 
 constexpr int kAnyPen = -2;
 constexpr int kNoPen = -3;

@@ -10,7 +10,7 @@
 namespace arcbatt::search::growth {
 
 struct Prospect {
-  picture::Stroke stroke;
+  ops::Stroke stroke;
   double bits = 0;
   /// The open cells that it could paint, given the right conditions.
   int reach = 0;
@@ -35,10 +35,10 @@ class Easel {
   [[nodiscard]] double cell_bits() const;
 
   /// The best `count` of each kind, for each of `turn_sets`, the best first.
-  std::vector<Prospect> prospects(int count, const std::vector<picture::Turns>& turn_sets);
+  std::vector<Prospect> prospects(int count, const std::vector<ops::Turns>& turn_sets);
   Goal goal_of(const Prospect& prospect);
   /// The colour that each cell gets, or `kNoColour`.
-  std::vector<int> painting(const picture::Stroke& stroke, const Conjunction& conjunction);
+  std::vector<int> painting(const ops::Stroke& stroke, const Conjunction& conjunction);
 
  private:
   /// The cells where a pen gives a colour, and where it gives the wanted one.
@@ -56,24 +56,24 @@ class Easel {
   };
   /// A brush, with its trials along each step of `kSteps` and then along none.
   struct Tool {
-    picture::Stroke stroke;
+    ops::Stroke stroke;
     double bits = 0;
     std::array<std::vector<Trial>, 9> trials{};
     /// Those that paint an open cell and do no harm.
     std::array<std::vector<Trial>, 9> fruitful{};
   };
 
-  const Ink& ink_of(picture::Probe pen);
-  Trial attempt(const picture::Stroke& stroke, int cell, picture::Offset step);
+  const Ink& ink_of(ops::Probe pen);
+  Trial attempt(const ops::Stroke& stroke, int cell, ops::Offset step);
   /// Returns how many open cells its trials paint.
   int try_out(Tool& tool);
   void add_linking_tools();
-  int promise(const picture::Stroke& stroke, const Tool& plain);
+  int promise(const ops::Stroke& stroke, const Tool& plain);
   void learn_reactions();
-  [[nodiscard]] std::vector<picture::Probe> fixed_pens() const;
-  void add_dots(picture::Turns turns, std::vector<Prospect>& fixed, std::vector<Prospect>& read);
-  void add_strokes(std::size_t number, picture::Probe pen,
-                   const std::vector<picture::Turns>& turn_sets, std::vector<Prospect>& list);
+  [[nodiscard]] std::vector<ops::Probe> fixed_pens() const;
+  void add_dots(ops::Turns turns, std::vector<Prospect>& fixed, std::vector<Prospect>& read);
+  void add_strokes(std::size_t number, ops::Probe pen, const std::vector<ops::Turns>& turn_sets,
+                   std::vector<Prospect>& list);
 
   const Sheet& sheet_;
   Survey& survey_;
@@ -82,10 +82,10 @@ class Easel {
   std::vector<int> sources_;
   CellSet open_;
   CellSet settled_;
-  std::map<picture::Probe, Ink> inks_;
+  std::map<ops::Probe, Ink> inks_;
   std::vector<Tool> tools_;
   std::vector<int> pool_;
-  std::vector<picture::Tracer> tracers_;
+  std::vector<ops::Tracer> tracers_;
   bool is_undercoat_ = false;
   std::uint64_t work_ = 0;
 };

@@ -1,12 +1,12 @@
 #include "search/growth/sheet.hpp"
 
-#include "picture/layers.hpp"
+#include "ops/layers.hpp"
 
 namespace arcbatt::search::growth {
 namespace {
 
-using picture::Census;
-using picture::Colour;
+using ops::Census;
+using ops::Colour;
 
 bool is_constant(const std::vector<Colour>& colours) {
   return std::ranges::count(colours, colours[0]) == std::ssize(colours);
@@ -26,7 +26,7 @@ void Sheet::count_changes() {
     for (std::size_t n = 0; n < cells.size(); ++n) {
       if (cells[n] == targets[demo].cells[n]) continue;
       ++changes;
-      figure_changes += cells[n] == picture::kClear ? 0 : 1;
+      figure_changes += cells[n] == ops::kClear ? 0 : 1;
     }
   }
 }
@@ -51,13 +51,13 @@ std::vector<Sheet> sheets_of(const Problem& problem) {
   const auto add = [&](Colour colour) {
     Sheet sheet;
     for (const Census& census : censuses) {
-      if (colour != picture::kClear && census.counts[colour] * 6 < census.cells()) return;
-      sheet.grounds.push_back(colour == picture::kClear ? census.commonest() : colour);
+      if (colour != ops::kClear && census.counts[colour] * 6 < census.cells()) return;
+      sheet.grounds.push_back(colour == ops::kClear ? census.commonest() : colour);
     }
     if (std::ranges::find(sheets, sheet.grounds, &Sheet::grounds) != sheets.end()) return;
     for (std::size_t n = 0; n < problem.demos(); ++n) {
-      sheet.layers.push_back(picture::without(problem.inputs[n], sheet.grounds[n]));
-      sheet.targets.push_back(picture::without(problem.outputs[n], sheet.grounds[n]));
+      sheet.layers.push_back(ops::without(problem.inputs[n], sheet.grounds[n]));
+      sheet.targets.push_back(ops::without(problem.outputs[n], sheet.grounds[n]));
     }
     sheet.problem = &problem;
     sheet.layer = is_constant(sheet.grounds) ? term("without(I, _0)", {sheet.grounds[0]})
@@ -67,7 +67,7 @@ std::vector<Sheet> sheets_of(const Problem& problem) {
     sheets.push_back(std::move(sheet));
   };
   if (changed.commonest() == 0) add(0);
-  add(picture::kClear);
+  add(ops::kClear);
   add(0);
   add(changed.commonest());
   return sheets;

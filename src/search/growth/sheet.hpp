@@ -13,7 +13,7 @@ struct Sheet {
   /// Its demos' inputs and outputs, with the ground clear.
   std::vector<arc::Grid> layers;
   std::vector<arc::Grid> targets;
-  std::vector<picture::Colour> grounds;
+  std::vector<ops::Colour> grounds;
   /// Gives `layers`.
   Term layer;
   double bits = 0;
@@ -24,8 +24,8 @@ struct Sheet {
 
   [[nodiscard]] int demos() const { return static_cast<int>(targets.size()); }
   /// The ground's colour counts as clear.
-  [[nodiscard]] picture::Colour as_layer(int demo, int colour) const {
-    return static_cast<picture::Colour>(colour == grounds[demo] ? picture::kClear : colour);
+  [[nodiscard]] ops::Colour as_layer(int demo, int colour) const {
+    return static_cast<ops::Colour>(colour == grounds[demo] ? ops::kClear : colour);
   }
   void count_changes();
   /// Puts the ground back under a drawing.

@@ -23,7 +23,7 @@ struct Goal {
   /// 0 where the input is already right. Each patch of change is worth about the same.
   std::vector<int> worths;
   /// The background of every grid, if it is not always the commonest colour. Otherwise clear.
-  Colour ground = picture::kClear;
+  Colour ground = ops::kClear;
   std::vector<Colour> backgrounds;  ///< For each demo.
   /// The cells of the colours that never change, behind which what is drawn may lie. `exposed` has
   /// the others, and is the whole input if there are no bits for it.

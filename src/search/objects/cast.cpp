@@ -9,11 +9,11 @@
 namespace arcbatt::search::objects {
 namespace {
 
-using picture::Aspect;
-using picture::Feature;
-using picture::Kind;
-using picture::Relation;
-using picture::Scene;
+using ops::Aspect;
+using ops::Feature;
+using ops::Kind;
+using ops::Relation;
+using ops::Scene;
 using Test = Condition::Test;
 
 constexpr std::array kInkFeatures = {
@@ -43,9 +43,9 @@ double value_bits(const UsualTrait& usual, int value) {
   }
 }
 
-bool is_plain(const picture::Trait& which) {
-  using picture::trait;
-  static const std::vector<picture::Trait> plain = {
+bool is_plain(const ops::Trait& which) {
+  using ops::trait;
+  static const std::vector<ops::Trait> plain = {
       trait(Feature::kColour),
       trait(Feature::kSize),
       trait(Feature::kSize, Aspect::kFromHighest),
@@ -68,7 +68,7 @@ bool is_plain(const picture::Trait& which) {
 }  // namespace
 
 Cast::Cast(const Problem& problem, Term layer, const std::vector<arc::Grid>& layers,
-           picture::Reading reading, double bits, Meter& meter)
+           ops::Reading reading, double bits, Meter& meter)
     : layer_(std::move(layer)),
       reading_(reading),
       bits_(bits),
@@ -92,8 +92,8 @@ Cast::Cast(const Problem& problem, Term layer, const std::vector<arc::Grid>& lay
     by_grid_.push_back(everyone_.set >> (size() - scenes_[g].size()) << first(g));
   }
   for (std::size_t g = 0; g < demos_; ++g) {
-    picture::for_each_cell(layers[g], [&](picture::Offset place, Colour colour) {
-      if (picture::at(problem.outputs[g], place) == colour) return;
+    ops::for_each_cell(layers[g], [&](ops::Offset place, Colour colour) {
+      if (ops::at(problem.outputs[g], place) == colour) return;
       changed_[first(g) + scenes_[g].objects().owner(place)] = true;
     });
   }
@@ -185,7 +185,7 @@ void Cast::add_relations(const Choice& group) {
         if (group.set[first(g) + n] && outward[n] >= 0) being[first(g) + outward[n]] = true;
       }
     }
-    const double bits = 1 + group.bits + picture::word_for_step(relation).bits;
+    const double bits = 1 + group.bits + ops::word_for_step(relation).bits;
     conditions_.push_back({having, bits, -1, Test::kHasPartner, relation, &group});
     conditions_.push_back(
         {everyone_.set & ~having, bits + 1, -1, Test::kHasNone, relation, &group});
@@ -264,7 +264,7 @@ const std::vector<Choice>& Cast::movers() {
 }
 
 void Cast::add_ranked_pairs(const Choice& seekers, std::vector<Pairs>& list) {
-  using picture::Pairing;
+  using ops::Pairing;
   constexpr std::array kOrders = {Feature::kLeft, Feature::kTop, Feature::kSize};
   const auto add = [&](const Choice& candidates, Pairing pairing, Feature own, Feature other) {
     // Lists that are paired by rank mostly have one length.
@@ -272,7 +272,7 @@ void Cast::add_ranked_pairs(const Choice& seekers, std::vector<Pairs>& list) {
       return (all & seekers.set).count() == (all & candidates.set).count();
     });
     const double doubt =
-        (is_even ? 0 : 3) + (reading_ == picture::Reading::kCells ? (is_even ? 4 : 8) : 0);
+        (is_even ? 0 : 3) + (reading_ == ops::Reading::kCells ? (is_even ? 4 : 8) : 0);
     list.push_back({candidates,
                     {static_cast<int>(pairing), static_cast<int>(own), static_cast<int>(other)},
                     word_for(pairing).bits + (own == other ? 5.0 : 7.0) + doubt,
@@ -297,7 +297,7 @@ const std::vector<Pairs>& Cast::pairs() {
   std::vector<Pairs> list;
   for (const Choice& group : groups()) {
     for (int relation = 0; relation < static_cast<int>(Relation::kEnd); ++relation) {
-      list.push_back({group, {relation}, group.bits + picture::word_for_step(relation).bits});
+      list.push_back({group, {relation}, group.bits + ops::word_for_step(relation).bits});
     }
   }
   for (std::size_t n = 0; n < std::min<std::size_t>(movers().size(), 2); ++n) {
@@ -383,10 +383,10 @@ Term Cast::term_for(const Ink& ink) const {
                      term_for(pairs.candidates), how_term({feature}, pairs.link)});
 }
 
-Term how_term(std::vector<Term> words, picture::Link link) {
+Term how_term(std::vector<Term> words, ops::Link link) {
   if (link.size() == 1) words.push_back(relation_term(static_cast<Relation>(link[0])));
   for (std::size_t n = 0; link.size() > 1 && n < link.size(); ++n) {
-    words.push_back(Term::name(n == 0 ? word_for(static_cast<picture::Pairing>(link[n])).name
+    words.push_back(Term::name(n == 0 ? word_for(static_cast<ops::Pairing>(link[n])).name
                                       : word_for(static_cast<Feature>(link[n])).name));
   }
   return Term::tuple(std::move(words));

@@ -5,14 +5,14 @@
 #include <deque>
 #include <vector>
 
-#include "picture/motions.hpp"
+#include "ops/motions.hpp"
 #include "search/meter.hpp"
 #include "search/problem.hpp"
 #include "search/term.hpp"
 
 namespace arcbatt::search::objects {
 
-using picture::Colour;
+using ops::Colour;
 
 constexpr int kMostObjects = 512;
 /// Some of a cast's objects.
@@ -64,7 +64,7 @@ struct Pairs {
 struct Ink {
   std::vector<Colour> colours;
   double bits = 0;
-  picture::Trait trait;
+  ops::Trait trait;
   const Pairs* pairs = nullptr;
 };
 
@@ -73,12 +73,12 @@ struct Ink {
 class Cast {
  public:
   Cast(const Problem& problem, Term layer, const std::vector<arc::Grid>& layers,
-       picture::Reading reading, double bits, Meter& meter);
+       ops::Reading reading, double bits, Meter& meter);
 
   [[nodiscard]] const Term& layer() const { return layer_; }
-  [[nodiscard]] picture::Reading reading() const { return reading_; }
+  [[nodiscard]] ops::Reading reading() const { return reading_; }
   [[nodiscard]] double bits() const { return bits_; }
-  [[nodiscard]] const std::vector<picture::Scene>& scenes() const { return scenes_; }
+  [[nodiscard]] const std::vector<ops::Scene>& scenes() const { return scenes_; }
   /// The number of a grid's first object.
   [[nodiscard]] int first(std::size_t grid) const { return firsts_[grid]; }
   [[nodiscard]] int size() const { return firsts_.back(); }
@@ -115,11 +115,11 @@ class Cast {
   [[nodiscard]] bool is_in_every_grid(const Set& set) const;
 
   Term layer_;
-  picture::Reading reading_;
+  ops::Reading reading_;
   double bits_;
   std::size_t demos_;
   Meter& meter_;
-  std::vector<picture::Scene> scenes_;
+  std::vector<ops::Scene> scenes_;
   std::vector<int> firsts_;
   std::uint64_t cells_ = 0;
   std::uint64_t couples_ = 0;
@@ -145,6 +145,6 @@ Colour steady_ground(const Problem& problem);
 std::deque<Cast> casts_of(const Problem& problem, Meter& meter);
 
 /// The tuple of `words` and then the link's.
-Term how_term(std::vector<Term> words, picture::Link link);
+Term how_term(std::vector<Term> words, ops::Link link);
 
 }  // namespace arcbatt::search::objects

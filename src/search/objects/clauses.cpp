@@ -11,9 +11,9 @@ namespace arcbatt::search::objects {
 namespace {
 
 using Paint = Clause::Paint;
-using picture::kClear;
+using ops::kClear;
 
-constexpr Colour kSeveral = picture::kColours;
+constexpr Colour kSeveral = ops::kColours;
 constexpr double kClauseBits = 3;
 /// For a clause that the test gives nothing to do, and for one that rests on a single object, or
 /// on a single demo of several.

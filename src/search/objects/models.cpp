@@ -1,7 +1,7 @@
 // Objects as models: copied to where parts of them show, or fitted into hollows.
 
-#include "picture/layers.hpp"
-#include "picture/matches.hpp"
+#include "ops/layers.hpp"
+#include "ops/matches.hpp"
 #include "search/objects/trial.hpp"
 #include "search/traits.hpp"
 
@@ -9,11 +9,11 @@ namespace arcbatt::search::objects {
 namespace {
 
 using arc::Grid;
-using picture::Freedom;
-using picture::Likeness;
-using picture::Offset;
-using picture::Scene;
-using picture::Strictness;
+using ops::Freedom;
+using ops::Likeness;
+using ops::Offset;
+using ops::Scene;
+using ops::Strictness;
 
 constexpr std::uint64_t kWorkInEvaluation = 1500;
 
@@ -40,24 +40,22 @@ constexpr std::array<KeyText, 7> kKeyTexts = {{{"odd_cells(J, _0)", 2},
 
 Grid key_layer(Key key, const Scene& scene, const std::vector<bool>& chosen, const Grid& input) {
   using Part = Key::Part;
-  Grid keys = picture::blank_like(input);
-  const Colour ink = key.part == Part::kGround ? picture::Census(input).commonest() : key.colour;
+  Grid keys = ops::blank_like(input);
+  const Colour ink = key.part == Part::kGround ? ops::Census(input).commonest() : key.colour;
   for (int n = 0; n < scene.size(); ++n) {
     if (!chosen[n]) continue;
     const Offset corner = scene[n].box.corner();
     Grid cut = cut_out(scene.layer(), scene[n]);
-    const Colour colour = key.part <= Part::kBody ? picture::Census(cut).commonest() : ink;
+    const Colour colour = key.part <= Part::kBody ? ops::Census(cut).commonest() : ink;
     switch (key.part) {
       case Part::kMarks:
-      case Part::kWithout: cut = picture::without(cut, colour); break;
+      case Part::kWithout: cut = ops::without(cut, colour); break;
       case Part::kBody:
-      case Part::kOnly: cut = picture::only(cut, colour); break;
-      case Part::kEnclosed:
-        cut = picture::within(part(input, scene[n].box), picture::holes_of(cut));
-        break;
-      default: cut = picture::tint(cut, colour);
+      case Part::kOnly: cut = ops::only(cut, colour); break;
+      case Part::kEnclosed: cut = ops::within(part(input, scene[n].box), ops::holes_of(cut)); break;
+      default: cut = ops::tint(cut, colour);
     }
-    picture::draw(keys, corner, cut);
+    ops::draw(keys, corner, cut);
   }
   return keys;
 }
@@ -85,7 +83,7 @@ class Modelling {
   /// `find(models, grid)` gives the copies.
   template <class Find>
   Action* attempt(const Choice& group, Freedom freedom, Find find);
-  void mark(const picture::Copies& copies, std::size_t grid);
+  void mark(const ops::Copies& copies, std::size_t grid);
   [[nodiscard]] std::vector<Key> keys_for(const Choice& group) const;
   [[nodiscard]] Grid layer_of(const Set& set, std::size_t g) const {
     return cast_.scenes()[g].keeping(cast_.flags(set, g));
@@ -103,7 +101,7 @@ bool Modelling::may_be_models(const Choice& group) const {
     const Scene& scene = cast_.scenes()[g];
     int count = 0;
     for (int n = 0; n < scene.size(); ++n) {
-      const picture::Object& object = scene[n];
+      const ops::Object& object = scene[n];
       const bool is_fair =
           object.size() > 1 && 2 * object.box.area() <= std::ssize(scene.layer().cells);
       count += group.set[cast_.first(g) + n] && is_fair ? 1 : 0;
@@ -113,13 +111,13 @@ bool Modelling::may_be_models(const Choice& group) const {
   return true;
 }
 
-void Modelling::mark(const picture::Copies& copies, std::size_t grid) {
+void Modelling::mark(const ops::Copies& copies, std::size_t grid) {
   meter_.spend(1 + copies.work / kWorkInEvaluation);
   for (int n = 0; n < cast_.scenes()[grid].size(); ++n) {
     bool has_hope = true;
-    for (const picture::Copy& copy : copies.list) {
+    for (const ops::Copy& copy : copies.list) {
       if (copy.model != n || !has_hope) continue;
-      picture::for_each_cell(copy.picture, [&](Offset place, Colour colour) {
+      ops::for_each_cell(copy.picture, [&](Offset place, Colour colour) {
         has_hope &= trial_.mark(copy.corner + place, colour);
       });
     }
@@ -131,7 +129,7 @@ template <class Find>
 Action* Modelling::attempt(const Choice& group, Freedom freedom, Find find) {
   Action* const action = trial_.run(
       [&](std::size_t g) {
-        mark(find(picture::Models{cast_.scenes()[g], cast_.flags(group.set, g), freedom}, g), g);
+        mark(find(ops::Models{cast_.scenes()[g], cast_.flags(group.set, g), freedom}, g), g);
       },
       &group);
   if (action == nullptr) return nullptr;
@@ -147,10 +145,9 @@ void Modelling::add_completions(const Choice& group) {
     for (int f = 0; f < static_cast<int>(Freedom::kEnd); ++f) {
       const auto likeness = static_cast<Likeness>(k);
       const auto freedom = static_cast<Freedom>(f);
-      Action* const action =
-          attempt(group, freedom, [&](const picture::Models& models, std::size_t g) {
-            return completions(models, layer_of(clues.set, g), likeness);
-          });
+      Action* const action = attempt(group, freedom, [&](const ops::Models& models, std::size_t g) {
+        return completions(models, layer_of(clues.set, g), likeness);
+      });
       if (action == nullptr) continue;
       action->bits += word_for(likeness).bits;
       action->drawing =
@@ -166,17 +163,17 @@ std::vector<Key> Modelling::keys_for(const Choice& group) const {
   unsigned elsewhere = ~0U;
   int most_colours = 0;
   for (std::size_t g = 0; g < cast_.scenes().size(); ++g) {
-    const picture::Census own(layer_of(group.set, g));
-    const picture::Census all(goal_.inputs[g]);
+    const ops::Census own(layer_of(group.set, g));
+    const ops::Census all(goal_.inputs[g]);
     most_colours = std::max(most_colours, own.colours());
-    for (int c = 0; c < picture::kColours; ++c) {
+    for (int c = 0; c < ops::kColours; ++c) {
       in_models &= own.counts[c] > 0 ? ~0U : ~(1U << c);
       elsewhere &= all.counts[c] > own.counts[c] ? ~0U : ~(1U << c);
     }
   }
   std::vector<Key> keys = {{Part::kGround}, {Part::kEnclosed}};
   if (most_colours > 1) keys.insert(keys.end(), {{Part::kMarks}, {Part::kBody}});
-  for (Colour c = 0; c < picture::kColours; ++c) {
+  for (Colour c = 0; c < ops::kColours; ++c) {
     const bool is_part = most_colours > 1 && (in_models >> c & 1) != 0;
     const bool is_elsewhere = (elsewhere >> c & 1) != 0;
     if (is_part && is_elsewhere) keys.push_back({Part::kOnly, c});
@@ -196,14 +193,14 @@ void Modelling::add_matches(const Choice& group) {
           key_layer(key, cast_.scenes()[g], cast_.flags(group.set, g), goal_.inputs[g]));
     }
     meter_.spend(layers.size());
-    const auto is_blank = [](const Grid& layer) { return picture::bounds(layer).height == 0; };
+    const auto is_blank = [](const Grid& layer) { return ops::bounds(layer).height == 0; };
     if (std::ranges::any_of(layers, is_blank) || std::ranges::count(seen, layers) > 0) continue;
     seen.push_back(layers);
     for (int k = 0; k < static_cast<int>(Strictness::kEnd); ++k) {
       for (const Freedom freedom : {Freedom::kAsItIs, Freedom::kAnyTurn}) {
         const auto strictness = static_cast<Strictness>(k);
         Action* const action =
-            attempt(group, freedom, [&](const picture::Models& models, std::size_t g) {
+            attempt(group, freedom, [&](const ops::Models& models, std::size_t g) {
               return matches(models, layers[g], goal_.inputs[g], strictness);
             });
         if (action == nullptr) continue;
@@ -223,7 +220,7 @@ void Modelling::add_dockings(const Choice& pieces, const Choice& walls) {
   for (const Strictness strictness : {Strictness::kLoosely, Strictness::kExactly}) {
     for (const Freedom freedom : {Freedom::kAsItIs, Freedom::kAnyTurn, Freedom::kAnyRotation}) {
       Action* const action =
-          attempt(pieces, freedom, [&](const picture::Models& models, std::size_t g) {
+          attempt(pieces, freedom, [&](const ops::Models& models, std::size_t g) {
             return dockings(models, layer_of(walls.set, g), strictness);
           });
       if (action == nullptr) continue;
@@ -238,15 +235,15 @@ void Modelling::add_dockings(const Choice& pieces, const Choice& walls) {
 
 void add_copies(Cast& cast, const Goal& goal, Ranks ranks, Meter& meter,
                 std::vector<Action>& actions) {
-  if (goal.drawn == 0 || cast.reading() > picture::Reading::kNearby) return;
+  if (goal.drawn == 0 || cast.reading() > ops::Reading::kNearby) return;
   Modelling modelling(cast, goal, meter, actions);
   // Most models have several colours, or are the largest object.
   std::vector<std::pair<double, int>> order;
   for (int n = 0; n < std::ssize(cast.groups()); ++n) {
     const Choice& group = cast.groups()[n];
     const bool is_by_colours =
-        group.first != nullptr && usual_traits()[group.first->trait].trait[0] ==
-                                      static_cast<int>(picture::Feature::kColourCount);
+        group.first != nullptr &&
+        usual_traits()[group.first->trait].trait[0] == static_cast<int>(ops::Feature::kColourCount);
     if (modelling.may_be_models(group)) order.emplace_back(group.bits - (is_by_colours ? 4 : 0), n);
   }
   std::sort(order.begin(), order.end());

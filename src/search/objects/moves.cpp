@@ -8,11 +8,11 @@
 namespace arcbatt::search::objects {
 namespace {
 
-using picture::Heading;
-using picture::Offset;
-using picture::Placement;
-using picture::Reach;
-using picture::Scene;
+using ops::Heading;
+using ops::Offset;
+using ops::Placement;
+using ops::Reach;
+using ops::Scene;
 
 class Moves {
  public:
@@ -29,7 +29,7 @@ class Moves {
   std::vector<const Pairs*> distinct_pairs(const Set& focus, Ranks ranks);
 
  private:
-  void add_queue(const Choice& movers, const picture::Queue& queue);
+  void add_queue(const Choice& movers, const ops::Queue& queue);
   void add_journey(const Choice* movers, const Choice& others, const Pairs* pairs, Heading heading,
                    Reach reach);
   [[nodiscard]] Term call(std::string_view name, const Choice& others, const Term& how) const {
@@ -44,8 +44,8 @@ class Moves {
 void Moves::add_shifts() {
   constexpr int kFarthest = 9;
   constexpr int kFarthestAskew = 3;
-  const picture::Box offsets{-kFarthest, -kFarthest, 2 * kFarthest + 1, 2 * kFarthest + 1};
-  picture::for_each_place(offsets, [&](Offset offset) {
+  const ops::Box offsets{-kFarthest, -kFarthest, 2 * kFarthest + 1, 2 * kFarthest + 1};
+  ops::for_each_place(offsets, [&](Offset offset) {
     // Each kind of object may have a shift of its own, and a demo of its own.
     trial_.be_patient(std::abs(offset.i) + std::abs(offset.j) <= 4);
     const int far = std::max(std::abs(offset.i), std::abs(offset.j));
@@ -62,11 +62,10 @@ void Moves::add_shifts() {
   trial_.be_patient(false);
 }
 
-void Moves::add_queue(const Choice& movers, const picture::Queue& queue) {
+void Moves::add_queue(const Choice& movers, const ops::Queue& queue) {
   Action* const action = trial_.run(
       [&](std::size_t g) {
-        for (const picture::Pose& pose :
-             queued(cast_.scenes()[g], cast_.flags(movers.set, g), queue))
+        for (const ops::Pose& pose : queued(cast_.scenes()[g], cast_.flags(movers.set, g), queue))
           trial_.mark(pose);
       },
       &movers);
@@ -80,7 +79,7 @@ void Moves::add_queue(const Choice& movers, const picture::Queue& queue) {
 }
 
 void Moves::add_queues(const Choice& movers) {
-  using picture::Feature;
+  using ops::Feature;
   for (const Feature order : {Feature::kSize, Feature::kLeft, Feature::kTop}) {
     for (const Offset growth : {Offset{0, 1}, Offset{1, 0}, Offset{1, 1}}) {
       const int other_gap = growth.i == growth.j ? -1 : 1;
@@ -100,7 +99,7 @@ void Moves::add_journey(const Choice* movers, const Choice& others, const Pairs*
         const Scene& scene = cast_.scenes()[g];
         const Set& moving = movers != nullptr ? movers->set : cast_.everyone().set;
         const auto partners = pairs != nullptr ? pairs->partners[g] : std::span<const int>();
-        for (const picture::Pose& pose :
+        for (const ops::Pose& pose :
              travelled(scene, cast_.flags(moving, g), cast_.flags(others.set, g), partners, heading,
                        reach)) {
           trial_.mark(pose);
@@ -112,7 +111,7 @@ void Moves::add_journey(const Choice* movers, const Choice& others, const Pairs*
   action->bits = 4 + word_for(heading).bits + word_for(reach).bits +
                  (pairs != nullptr ? pairs->bits : others.bits);
   const Term how = how_term({Term::name(word_for(heading).name), Term::name(word_for(reach).name)},
-                            pairs != nullptr ? pairs->link : picture::Link());
+                            pairs != nullptr ? pairs->link : ops::Link());
   action->drawing = action->in_own_colour = call("travel", others, how);
 }
 
@@ -153,7 +152,7 @@ void Moves::add_journeys(const Pairs& pairs) {
     add_journey(nullptr, pairs.candidates, &pairs, static_cast<Heading>(n), Reach::kPartnerSize);
   }
   // One partner, such as an arrow or a wall, may show the way to all.
-  using picture::Relation;
+  using ops::Relation;
   const auto relation = static_cast<Relation>(pairs.link[0]);
   if (relation != Relation::kNearest && relation != Relation::kLarger &&
       relation != Relation::kTouching)

@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "picture/layers.hpp"
+#include "ops/layers.hpp"
 #include "search/objects/cast.hpp"
 
 namespace arcbatt::search::objects {
 namespace {
 
 using arc::Grid;
-using picture::Reading;
+using ops::Reading;
 
 struct Way {
   Reading reading;
@@ -44,39 +44,39 @@ Layer layer_of(const Layer& source, Term taking, double bits, std::span<const Wa
 
 Layer dropping(const Layer& source, Colour colour, double bits, std::span<const Way> ways) {
   return layer_of(source, Term::call("without", {source.term, colour}), bits, ways,
-                  [=](const Grid& grid) { return picture::without(grid, colour); });
+                  [=](const Grid& grid) { return ops::without(grid, colour); });
 }
 
 std::vector<Layer> layers_of(const Problem& problem) {
   const std::span<const Way> ways = kWays;
   const Layer input{Term(), problem.inputs, 2, ways.first(2)};
   const Colour ground = steady_ground(problem);
-  const bool is_steady = ground != picture::kClear;
+  const bool is_steady = ground != ops::kClear;
   const Layer usual =
-      layer_of(input, term("foreground(I)"), is_steady ? 0 : -2, ways, picture::foreground);
+      layer_of(input, term("foreground(I)"), is_steady ? 0 : -2, ways, ops::foreground);
   const Layer figures = is_steady ? dropping(input, ground, -2, ways) : usual;
   std::vector<Layer> layers = {figures, input};
   if (is_steady) layers.push_back(usual);
   // The second colour may be that of the containers which hold the objects.
   layers.push_back(layer_of(figures, term("foreground(_0)", {figures.term}), 4.5,
-                            ways.subspan(2, 1), picture::foreground));
-  std::array<bool, picture::kColours> changes{};
-  picture::Census overall;
+                            ways.subspan(2, 1), ops::foreground));
+  std::array<bool, ops::kColours> changes{};
+  ops::Census overall;
   for (std::size_t g = 0; g < problem.demos(); ++g) {
-    picture::for_each_cell(problem.inputs[g], [&](picture::Offset place, Colour colour) {
+    ops::for_each_cell(problem.inputs[g], [&](ops::Offset place, Colour colour) {
       overall.add(colour);
-      changes[colour] |= colour != picture::at(problem.outputs[g], place);
+      changes[colour] |= colour != ops::at(problem.outputs[g], place);
     });
   }
-  std::vector<picture::Census> censuses(problem.inputs.begin(), problem.inputs.end());
-  for (Colour c = 0; c < picture::kColours; ++c) {
+  std::vector<ops::Census> censuses(problem.inputs.begin(), problem.inputs.end());
+  for (Colour c = 0; c < ops::kColours; ++c) {
     if (std::ranges::any_of(censuses, [=](const auto& each) { return each.counts[c] == 0; })) {
       continue;
     }
     if (c == 0 || c == overall.commonest()) layers.push_back(dropping(input, c, -1.5, ways));
     if (changes[c]) {
       layers.push_back(layer_of(input, Term::call("only", {Term(), c}), 2, ways.first(2),
-                                [=](const Grid& grid) { return picture::only(grid, c); }));
+                                [=](const Grid& grid) { return ops::only(grid, c); }));
     } else {
       // It may be the colour of walls, between rooms or against objects.
       layers.push_back(dropping(input, c, 2, ways.subspan(3, 1)));
@@ -86,7 +86,7 @@ std::vector<Layer> layers_of(const Problem& problem) {
   return layers;
 }
 
-bool are_alike(const picture::Scene& a, const picture::Scene& b) {
+bool are_alike(const ops::Scene& a, const ops::Scene& b) {
   return a.size() == b.size() && a.layer() == b.layer() &&
          std::ranges::equal(a.objects(), b.objects(), [](const auto& x, const auto& y) {
            return x.box == y.box && x.size() == y.size();
@@ -95,7 +95,7 @@ bool are_alike(const picture::Scene& a, const picture::Scene& b) {
 
 bool is_worth_having(const std::deque<Cast>& casts) {
   const Cast& cast = casts.back();
-  const auto is_empty = [](const picture::Scene& scene) { return scene.size() == 0; };
+  const auto is_empty = [](const ops::Scene& scene) { return scene.size() == 0; };
   return cast.size() <= kMostObjects && std::ranges::none_of(cast.scenes(), is_empty) &&
          std::none_of(casts.begin(), casts.end() - 1, [&](const Cast& other) {
            return std::ranges::equal(cast.scenes(), other.scenes(), are_alike);
@@ -105,17 +105,17 @@ bool is_worth_having(const std::deque<Cast>& casts) {
 }  // namespace
 
 Colour steady_ground(const Problem& problem) {
-  const std::vector<picture::Census> censuses(problem.inputs.begin(), problem.inputs.end());
-  for (Colour c = 0; c < picture::kColours; ++c) {
-    const auto leads = std::ranges::count(censuses, c, &picture::Census::commonest);
-    const auto is_plentiful = [=](const picture::Census& each) {
+  const std::vector<ops::Census> censuses(problem.inputs.begin(), problem.inputs.end());
+  for (Colour c = 0; c < ops::kColours; ++c) {
+    const auto leads = std::ranges::count(censuses, c, &ops::Census::commonest);
+    const auto is_plentiful = [=](const ops::Census& each) {
       return 5 * each.counts[c] >= each.cells();
     };
     if (2 * leads >= std::ssize(censuses) && std::ranges::all_of(censuses, is_plentiful)) {
-      return leads < std::ssize(censuses) ? c : picture::kClear;
+      return leads < std::ssize(censuses) ? c : ops::kClear;
     }
   }
-  return picture::kClear;
+  return ops::kClear;
 }
 
 std::deque<Cast> casts_of(const Problem& problem, Meter& meter) {

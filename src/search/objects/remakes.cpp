@@ -2,15 +2,15 @@
 
 #include <string>
 
-#include "picture/extension.hpp"
-#include "picture/legends.hpp"
+#include "ops/legends.hpp"
+#include "ops/table.hpp"
 #include "search/objects/trial.hpp"
 
 namespace arcbatt::search::objects {
 namespace {
 
 using arc::Grid;
-using picture::Offset;
+using ops::Offset;
 using Form = Action::Form;
 
 /// A picture primitive that treats each object alone. Its arguments after the layer are constants,
@@ -68,14 +68,14 @@ std::vector<Recipe> recipes() {
 
 struct Remake {
   Recipe recipe;
-  const picture::Extension* extension = nullptr;
-  picture::Arguments arguments{};
+  const ops::Extension* extension = nullptr;
+  ops::Arguments arguments{};
 };
 
 int number_for(std::string_view word) {
-  if (word == "_") return static_cast<int>(picture::Reading::kWhole);
-  for (const picture::Family& family : picture::families()) {
-    const auto constant = std::ranges::find(family.constants, word, &picture::Constant::name);
+  if (word == "_") return static_cast<int>(ops::Reading::kWhole);
+  for (const ops::Family& family : ops::families()) {
+    const auto constant = std::ranges::find(family.constants, word, &ops::Constant::name);
     if (constant != family.constants.end()) return constant->value;
   }
   return std::stoi(std::string(word));
@@ -86,8 +86,8 @@ const std::vector<Remake>& remakes() {
     std::vector<Remake> list;
     for (const Recipe& recipe : recipes()) {
       Remake& remake = list.emplace_back(Remake{recipe});
-      for (const picture::Family& family : picture::families()) {
-        for (const picture::Extension& each : family.extensions) {
+      for (const ops::Family& family : ops::families()) {
+        for (const ops::Extension& each : family.extensions) {
           if (each.signature.starts_with(std::string(recipe.name) += '(')) remake.extension = &each;
         }
       }
@@ -101,17 +101,16 @@ const std::vector<Remake>& remakes() {
 }
 
 /// The object's remake, with its corner at the object's less the margin.
-std::pair<Grid, int> remade(const Remake& remake, picture::Arguments& arguments,
-                            const picture::Scene& scene, int n) {
-  const picture::Box& box = scene[n].box;
+std::pair<Grid, int> remade(const Remake& remake, ops::Arguments& arguments,
+                            const ops::Scene& scene, int n) {
+  const ops::Box& box = scene[n].box;
   const int margin =
       remake.recipe.margin == kOwnSize ? std::max(box.height, box.width) : remake.recipe.margin;
-  if (!picture::is_allowed_shape(box.height + 2 * margin, box.width + 2 * margin)) return {};
+  if (!ops::is_allowed_shape(box.height + 2 * margin, box.width + 2 * margin)) return {};
   Grid& alone = arguments[0].grid;
-  alone = picture::blank(box.height + 2 * margin, box.width + 2 * margin);
+  alone = ops::blank(box.height + 2 * margin, box.width + 2 * margin);
   for (const Offset place : scene[n].places) {
-    picture::at(alone, place - box.corner() + Offset{margin, margin}) =
-        picture::at(scene.layer(), place);
+    ops::at(alone, place - box.corner() + Offset{margin, margin}) = ops::at(scene.layer(), place);
   }
   return {remake.extension->run(arguments), margin};
 }
@@ -124,13 +123,13 @@ void describe(Action* action, Form form, double bits, const Term& drawing) {
 }
 
 void add_remake(Cast& cast, const Remake& remake, Trial& trial, Meter& meter) {
-  picture::Arguments arguments = remake.arguments;
+  ops::Arguments arguments = remake.arguments;
   std::vector<std::pair<int, std::pair<Grid, int>>> known;
   std::size_t cells = 0;
   Action* const action = trial.run([&](std::size_t g) {
-    const picture::Scene& scene = cast.scenes()[g];
+    const ops::Scene& scene = cast.scenes()[g];
     for (int n = 0; n < scene.size(); ++n) {
-      const int pattern = scene.values(picture::Feature::kPattern)[n];
+      const int pattern = scene.values(ops::Feature::kPattern)[n];
       auto entry = std::ranges::find_if(known, [=](const auto& e) { return e.first == pattern; });
       if (entry == known.end()) {
         entry = known.emplace(entry, pattern, remade(remake, arguments, scene, n));
@@ -138,8 +137,8 @@ void add_remake(Cast& cast, const Remake& remake, Trial& trial, Meter& meter) {
       }
       const int margin = entry->second.second;
       const Offset corner = scene[n].box.corner() - Offset{margin, margin};
-      picture::for_each_cell(entry->second.first,
-                             [&](Offset place, Colour c) { trial.mark(corner + place, c); });
+      ops::for_each_cell(entry->second.first,
+                         [&](Offset place, Colour c) { trial.mark(corner + place, c); });
       trial.next_object();
     }
   });
@@ -151,11 +150,11 @@ void add_remake(Cast& cast, const Remake& remake, Trial& trial, Meter& meter) {
   describe(action, remake.recipe.form, remake.recipe.bits, Term::call(remake.recipe.name, parts));
 }
 
-void mark_in_place(Trial& trial, const picture::Scene& scene, const Grid& colours) {
-  for (const picture::Object& object : scene.objects()) {
+void mark_in_place(Trial& trial, const ops::Scene& scene, const Grid& colours) {
+  for (const ops::Object& object : scene.objects()) {
     for (const Offset place : object.places) {
-      const Colour colour = picture::at(colours, place);
-      if (colour != picture::kClear) trial.mark(place, colour);
+      const Colour colour = ops::at(colours, place);
+      if (colour != ops::kClear) trial.mark(place, colour);
     }
     trial.next_object();
   }
@@ -163,11 +162,11 @@ void mark_in_place(Trial& trial, const picture::Scene& scene, const Grid& colour
 
 void add_legends(Cast& cast, Trial& trial, Meter& meter) {
   for (const Choice& legend : cast.groups()) {
-    for (const Offset step : std::span(picture::kSteps).first(4)) {
+    for (const Offset step : std::span(ops::kSteps).first(4)) {
       Action* const action = trial.run([&](std::size_t g) {
-        const picture::Scene& scene = cast.scenes()[g];
+        const ops::Scene& scene = cast.scenes()[g];
         const Grid key = scene.keeping(cast.flags(legend.set, g));
-        mark_in_place(trial, scene, picture::by_legend(scene.layer(), key, step));
+        mark_in_place(trial, scene, ops::by_legend(scene.layer(), key, step));
         meter.spend(1 + key.cells.size() / 300);
       });
       if (action == nullptr) continue;
@@ -183,9 +182,9 @@ void add_stay(Cast& cast, const Goal& goal, Meter& meter, std::vector<Action>& a
   Action stay{&cast, Form::kItself, 0, Term::name("J"), Term::name("J")};
   for (std::size_t g = 0; g < goal.firsts.size(); ++g) {
     const Grid& layer = cast.scenes()[g].layer();
-    for (const picture::Object& object : cast.scenes()[g].objects()) {
+    for (const ops::Object& object : cast.scenes()[g].objects()) {
       for (const Offset p : object.places) {
-        stay.marks.push_back({goal.firsts[g] + p.i * layer.width + p.j, picture::at(layer, p)});
+        stay.marks.push_back({goal.firsts[g] + p.i * layer.width + p.j, ops::at(layer, p)});
       }
       stay.ends.push_back(static_cast<int>(stay.marks.size()));
     }
@@ -196,7 +195,7 @@ void add_stay(Cast& cast, const Goal& goal, Meter& meter, std::vector<Action>& a
 }
 
 void add_remakes(Cast& cast, const Goal& goal, Meter& meter, std::vector<Action>& actions) {
-  using picture::Reading;
+  using ops::Reading;
   Trial trial(Trial::Sort::kRemake, cast, goal, meter, actions);
   const bool is_mixed = cast.reading() > Reading::kCorners &&
                         cast.reading() != Reading::kByColour && cast.reading() != Reading::kCells;

@@ -9,12 +9,12 @@ namespace {
 
 /// `changing` has a bit for each colour that changes somewhere other than as the background.
 void raise_shield(Goal& goal, unsigned changing, bool ground_changes) {
-  const Term figures = goal.ground == picture::kClear ? term("foreground(I)")
-                                                      : term("without(I, _0)", {goal.ground});
+  const Term figures =
+      goal.ground == ops::kClear ? term("foreground(I)") : term("without(I, _0)", {goal.ground});
   const bool by_colours = std::popcount(changing) <= 2;
   bool is_first = !ground_changes;
   goal.exposed = ground_changes ? term("outside(I, _0)", {figures}) : figures;
-  for (Colour c = 0; by_colours && c < picture::kColours; ++c) {
+  for (Colour c = 0; by_colours && c < ops::kColours; ++c) {
     if ((changing >> c & 1) == 0) continue;
     goal.exposed = term(std::exchange(is_first, false) ? "only(I, _1)" : "overlay(_0, only(I, _1))",
                         {goal.exposed, c});
@@ -42,7 +42,7 @@ void add_part(const Goal& goal, const Action& whole, const Term& mask, double bi
   for (std::size_t n = 0; n < whole.ends.size(); ++n) {
     const int first = n == 0 ? 0 : whole.ends[n - 1];
     const auto marks = std::span(whole.marks).subspan(first, whole.ends[n] - first);
-    picture::Census census;
+    ops::Census census;
     for (const Mark mark : marks) census.add(mark.colour);
     const Colour commonest = census.commonest();
     for (const Mark mark : marks) {
@@ -61,8 +61,8 @@ void add_parts(const Goal& goal, const Action& whole, std::vector<Action>& parts
   };
   add_part(goal, whole, of_whole("usual_cells(_0, MIXED_BY_CORNERS)"), 3, std::equal_to(), parts);
   add_part(goal, whole, of_whole("odd_cells(_0, MIXED_BY_CORNERS)"), 3, std::not_equal_to(), parts);
-  const std::vector<picture::Census> censuses(goal.inputs.begin(), goal.inputs.end());
-  for (Colour c = 0; c < picture::kColours; ++c) {
+  const std::vector<ops::Census> censuses(goal.inputs.begin(), goal.inputs.end());
+  for (Colour c = 0; c < ops::kColours; ++c) {
     if (std::ranges::any_of(censuses, [=](const auto& each) { return each.counts[c] == 0; }))
       continue;
     add_part(
@@ -107,8 +107,8 @@ void tidy_actions(const Goal& goal, std::size_t first, Meter& meter, std::vector
 }
 
 Term Goal::erasing(const Term& layer) const {
-  return ground == picture::kClear ? term("within(wash(I, I), _0)", {layer})
-                                   : term("tint(_0, _1)", {layer, ground});
+  return ground == ops::kClear ? term("within(wash(I, I), _0)", {layer})
+                               : term("tint(_0, _1)", {layer, ground});
 }
 
 Goal::Goal(const Problem& problem) : inputs(problem.inputs), ground(steady_ground(problem)) {
@@ -118,33 +118,33 @@ Goal::Goal(const Problem& problem) : inputs(problem.inputs), ground(steady_groun
   for (std::size_t g = 0; g < problem.demos(); ++g) {
     const arc::Grid& input = problem.inputs[g];
     const arc::Grid& output = problem.outputs[g];
-    const Colour background = backgrounds.emplace_back(
-        ground != picture::kClear ? ground : picture::Census(input).commonest());
+    const Colour background =
+        backgrounds.emplace_back(ground != ops::kClear ? ground : ops::Census(input).commonest());
     const int first = firsts.emplace_back(static_cast<int>(colours.size()));
     colours.insert(colours.end(), output.cells.begin(), output.cells.end());
     worths.resize(colours.size());
     arc::Grid changes = output;
     for (std::size_t n = 0; n < input.cells.size(); ++n) {
       if (input.cells[n] == output.cells[n]) {
-        changes.cells[n] = picture::kClear;
+        changes.cells[n] = ops::kClear;
       } else if (input.cells[n] == background) {
         ground_changes = true;
       } else {
         changing |= 1U << input.cells[n];
       }
     }
-    for (const picture::Object& patch : picture::Objects(changes, picture::Reading::kCorners)) {
+    for (const ops::Object& patch : ops::Objects(changes, ops::Reading::kCorners)) {
       // Erasing is the easy half of a move.
-      const bool is_erased = picture::at(changes, patch.places[0]) == background;
+      const bool is_erased = ops::at(changes, patch.places[0]) == background;
       const int worth = 1 + (is_erased ? kPatch / 4 : kPatch) / patch.size();
-      for (const picture::Offset p : patch.places) worths[first + p.i * input.width + p.j] = worth;
+      for (const ops::Offset p : patch.places) worths[first + p.i * input.width + p.j] = worth;
       total += worth * patch.size();
       drawn += is_erased ? 0 : worth * patch.size();
     }
   }
   keeps_foreground = changing == 0;
   raise_shield(*this, changing, ground_changes);
-  colours.push_back(picture::kColours);
+  colours.push_back(ops::kColours);
   worths.push_back(0);
   shielded.push_back(0);
 }
@@ -182,8 +182,8 @@ void Trial::next_object() {
   }
 }
 
-void Trial::mark(const picture::Pose& pose) {
-  const auto visit = [&](picture::Offset place, Colour colour) { return mark(place, colour); };
+void Trial::mark(const ops::Pose& pose) {
+  const auto visit = [&](ops::Offset place, Colour colour) { return mark(place, colour); };
   if (!all_cells(cast_.scenes()[grid_], pose, visit)) marks_.push_back({goal_.impossible(), 0});
   next_object();
 }

@@ -36,15 +36,15 @@ class Trial {
   }
 
   /// Returns whether the object may yet be right, in its own colours, in one, or in one for each.
-  bool mark(picture::Offset place, Colour colour) {
+  bool mark(ops::Offset place, Colour colour) {
     const arc::Grid& layer = cast_.scenes()[grid_].layer();
-    if (!picture::contains(layer, place)) return true;
+    if (!ops::contains(layer, place)) return true;
     const int cell = goal_.firsts[grid_] + place.i * layer.width + place.j;
     marks_.push_back({cell, colour});
     if (goal_.shielded[cell] != 0) return true;
     const Colour wanted = goal_.colours[cell];
     object_.is_right &= wanted == colour;
-    object_.is_plain &= object_.colour == picture::kClear || object_.colour == wanted;
+    object_.is_plain &= object_.colour == ops::kClear || object_.colour == wanted;
     object_.colour = wanted;
     object_.gain += goal_.worths[cell];
     // A colour and 1 are stored, so that a fresh table is all 0.
@@ -56,15 +56,15 @@ class Trial {
   }
   void next_object();
   /// Marks a pose's cells, as far as there is hope, and goes to the next object.
-  void mark(const picture::Pose& pose);
+  void mark(const ops::Pose& pose);
 
  private:
   struct Tally {
     bool is_right = true;
     bool is_plain = true;
     bool is_mapped = true;
-    std::array<Colour, picture::kColours> wanted_for{};
-    Colour colour = picture::kClear;
+    std::array<Colour, ops::kColours> wanted_for{};
+    Colour colour = ops::kClear;
     int gain = 0;
   };
 
@@ -86,7 +86,7 @@ class Trial {
   int gain_ = 0;
   int own_gain_ = 0;
   int mapped_gain_ = 0;
-  std::array<int, picture::kColours> gains_{};
+  std::array<int, ops::kColours> gains_{};
 };
 
 }  // namespace arcbatt::search::objects

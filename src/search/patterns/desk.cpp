@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "picture/blending.hpp"
+#include "ops/blending.hpp"
 #include "search/patterns/recipe_fit.hpp"
 
 namespace arcbatt::search::patterns {

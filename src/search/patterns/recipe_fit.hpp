@@ -1,12 +1,12 @@
 #pragma once
 
-// Reading a recipe, as in picture/recipes.hpp, from the demos.
+// Reading a recipe, as in ops/recipes.hpp, from the demos.
 
 #include <cstdint>
 #include <map>
 #include <vector>
 
-#include "picture/recipes.hpp"
+#include "ops/recipes.hpp"
 #include "search/patterns/sketch.hpp"
 
 namespace arcbatt::search::patterns {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "picture/panel_keys.hpp"
+#include "ops/panel_keys.hpp"
 #include "search/patterns/desk.hpp"
 
 namespace arcbatt::search::patterns {

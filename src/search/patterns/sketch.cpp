@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "picture/extension.hpp"
+#include "ops/table.hpp"
 
 namespace arcbatt::search::patterns {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kCellsInEvaluation = 1500;
 
 struct Vocabulary {
-  std::map<std::string_view, const Extension*> extensions;
+  std::map<std::string_view, const Operation*> operations;
   std::map<std::string_view, const Constant*> constants;
 };
 
@@ -23,8 +23,8 @@ const Vocabulary& vocabulary() {
   static const Vocabulary words = [] {
     Vocabulary found;
     for (const Family& family : families()) {
-      for (const Extension& each : family.extensions) {
-        found.extensions[each.signature.substr(0, each.signature.find('('))] = &each;
+      for (const Operation& each : family.operations) {
+        found.operations[each.signature.substr(0, each.signature.find('('))] = &each;
       }
       for (const Constant& each : family.constants) found.constants[each.name] = &each;
     }
@@ -53,7 +53,7 @@ struct Sketch::Node {
   Argument literal{};
   std::string_view name{};
   std::vector<Sketch> parts{};
-  const Extension* extension = nullptr;
+  const Operation* extension = nullptr;
   const Deduction* deduction = nullptr;
   std::vector<std::optional<Grid>> results{};
 
@@ -122,7 +122,7 @@ Sketch Sketch::pair(const Sketch& first, const Sketch& second) {
 
 Sketch Sketch::call(std::string_view name, std::initializer_list<Sketch> arguments) {
   Node node{.form = Node::Form::kCall, .bits = kCallBits, .name = name, .parts = arguments};
-  node.extension = vocabulary().extensions.at(name);
+  node.extension = vocabulary().operations.at(name);
   for (const Sketch& part : arguments) {
     if (part.node_->deduction != nullptr) node.deduction = part.node_->deduction;
   }

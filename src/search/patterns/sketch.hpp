@@ -10,7 +10,7 @@
 
 namespace arcbatt::search::patterns {
 
-using namespace picture;
+using namespace ops;
 
 /// A term with its length, whose result on an input is computed when it is first asked for. Most
 /// guesses fail on the first demo, and so cost one run and no text.

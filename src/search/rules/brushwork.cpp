@@ -10,7 +10,7 @@ namespace arcbatt::search {
 namespace {
 
 using namespace growth;
-using namespace picture;
+using namespace ops;
 
 constexpr double kBaseBits = 10;
 constexpr double kCoatBits = 3;

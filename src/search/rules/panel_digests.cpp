@@ -1,6 +1,6 @@
 // Outputs that are one of the input's panels, all of them laid together, or a cell for each.
 
-#include "picture/panel_recipes.hpp"
+#include "ops/panel_recipes.hpp"
 #include "search/patterns/recipe_fit.hpp"
 #include "search/patterns/sheets.hpp"
 

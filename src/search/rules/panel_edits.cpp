@@ -3,7 +3,7 @@
 #include <cmath>
 #include <optional>
 
-#include "picture/panel_recipes.hpp"
+#include "ops/panel_recipes.hpp"
 #include "search/patterns/recipe_fit.hpp"
 #include "search/patterns/sheets.hpp"
 

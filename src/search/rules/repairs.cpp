@@ -1,6 +1,6 @@
 // Restoring a pattern that is partly hidden, spoilt by noise, or to be continued.
 
-#include "picture/repair.hpp"
+#include "ops/repair.hpp"
 #include "search/patterns/desk.hpp"
 
 namespace arcbatt::search::patterns {

@@ -4,15 +4,15 @@
 #include <cstdlib>
 #include <utility>
 
-#include "picture/layers.hpp"
-#include "picture/ornaments.hpp"
+#include "ops/layers.hpp"
+#include "ops/ornaments.hpp"
 #include "search/growth/sheet.hpp"
 #include "search/rules/rules.hpp"
 
 namespace arcbatt::search {
 namespace {
 
-using namespace picture;
+using namespace ops;
 using growth::Sheet;
 
 constexpr double kBaseBits = 14;

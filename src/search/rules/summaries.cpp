@@ -2,17 +2,17 @@
 // objects come from a catalogue in rounds of rising bits; each is cropped, squeezed, assembled,
 // counted and paired with others, and a finisher deduces the last steps.
 
-#include "picture/digests.hpp"
-#include "picture/layers.hpp"
+#include "ops/digests.hpp"
+#include "ops/layers.hpp"
 #include "search/rules/summaries/cuttings.hpp"
 
 namespace arcbatt::search {
 namespace summaries {
 namespace {
 
-using picture::Box;
-using picture::Offset;
-using picture::shape_of;
+using ops::Box;
+using ops::Offset;
+using ops::shape_of;
 
 class Summariser {
  public:
@@ -82,11 +82,11 @@ class Summariser {
   }
 
   static Grid cells_in(const Selection& selection, std::size_t input, const Box& box) {
-    const picture::Scene& scene = selection.source->scenes[input];
-    Grid cells = picture::blank(box.height, box.width);
+    const ops::Scene& scene = selection.source->scenes[input];
+    Grid cells = ops::blank(box.height, box.width);
     for (const int member : selection.members[input]) {
       for (const Offset place : scene[member].places) {
-        picture::at(cells, place - box.corner()) = picture::at(scene.layer(), place);
+        ops::at(cells, place - box.corner()) = ops::at(scene.layer(), place);
       }
     }
     return cells;
@@ -101,9 +101,9 @@ class Summariser {
                                 double bits) const {
     const auto make = [=, this, &selection](std::size_t n) {
       const Box box = box_of(selection, n);
-      return picture::part(problem_.inputs[n],
-                           {box.top - before.i, box.left - before.j,
-                            box.height + before.i + after.i, box.width + before.j + after.j});
+      return ops::part(problem_.inputs[n],
+                       {box.top - before.i, box.left - before.j, box.height + before.i + after.i,
+                        box.width + before.j + after.j});
     };
     const auto make_term = [=, &selection] {
       return before == after && before.i == before.j
@@ -118,10 +118,9 @@ class Summariser {
     const auto make = [this, &selection](std::size_t n) {
       const Box box = box_of(selection, n);
       const Grid& input = problem_.inputs[n];
-      const Grid rest =
-          picture::outside(picture::without(picture::part(input, box), backgrounds_[n]),
-                           cells_in(selection, n, box));
-      return picture::part(rest, picture::bounds(rest));
+      const Grid rest = ops::outside(ops::without(ops::part(input, box), backgrounds_[n]),
+                                     cells_in(selection, n, box));
+      return ops::part(rest, ops::bounds(rest));
     };
     const auto make_term = [&selection] {
       return term("crop_to(_0, _0, 0)",
@@ -181,34 +180,34 @@ class Summariser {
       return cells_in(selection, n, {0, 0, problem_.inputs[n].height, problem_.inputs[n].width});
     };
     finisher_.offer({whole, [&] { return selection.term(); }, selection.bits + 2});
-    for (int way = 0; way < static_cast<int>(picture::Crossing::kEnd); ++way) {
-      finisher_.offer({[&](std::size_t n) {
-                         return picture::keep_lines(problem_.inputs[n], whole(n),
-                                                    static_cast<picture::Crossing>(way));
-                       },
-                       [&] {
-                         return Term::call("keep_lines", {Term(), selection.term(),
-                                                          name_in(picture::kCrossingWords, way)});
-                       },
-                       selection.bits + 6});
+    for (int way = 0; way < static_cast<int>(ops::Crossing::kEnd); ++way) {
+      finisher_.offer(
+          {[&](std::size_t n) {
+             return ops::keep_lines(problem_.inputs[n], whole(n), static_cast<ops::Crossing>(way));
+           },
+           [&] {
+             return Term::call("keep_lines",
+                               {Term(), selection.term(), name_in(ops::kCrossingWords, way)});
+           },
+           selection.bits + 6});
     }
     deduction_.meter.spend(input.cells.size() / 100);
     if (box.area() < std::ssize(problem_.outputs[0].cells) || box.area() == 1) return;
     const Figure cells = alone(selection);
-    for (int way = 0; way < static_cast<int>(picture::Surplus::kEnd); ++way) {
+    for (int way = 0; way < static_cast<int>(ops::Surplus::kEnd); ++way) {
       finisher_.offer(
           {[&](std::size_t n) {
-             return picture::drop_lines(cells.make(n), static_cast<picture::Surplus>(way));
+             return ops::drop_lines(cells.make(n), static_cast<ops::Surplus>(way));
            },
            [&] {
-             return Term::call("drop_lines", {cells.term(), name_in(picture::kSurplusWords, way)});
+             return Term::call("drop_lines", {cells.term(), name_in(ops::kSurplusWords, way)});
            },
-           cells.bits + 2 + picture::kSurplusWords[way].bits});
+           cells.bits + 2 + ops::kSurplusWords[way].bits});
     }
     deduction_.meter.spend(box.area() / 50);
     if (selection.depth() > 0 || box.area() < 4 * std::ssize(problem_.outputs[0].cells)) return;
     deduction_.meter.spend(box.area() * (box.height + box.width) / 1000);
-    finisher_.offer({[&](std::size_t n) { return picture::patchwork(cells.make(n)); },
+    finisher_.offer({[&](std::size_t n) { return ops::patchwork(cells.make(n)); },
                      [&] { return Term::call("patchwork", {cells.term()}); }, cells.bits + 6});
   }
 
@@ -223,10 +222,10 @@ class Summariser {
   Catalogue catalogue_;
   Finisher finisher_;
   Cuttings cuttings_;
-  std::vector<picture::Colour> backgrounds_ = [this] {
-    std::vector<picture::Colour> colours;
+  std::vector<ops::Colour> backgrounds_ = [this] {
+    std::vector<ops::Colour> colours;
     colours.reserve(problem_.inputs.size());
-    for (const Grid& input : problem_.inputs) colours.push_back(picture::Census(input).commonest());
+    for (const Grid& input : problem_.inputs) colours.push_back(ops::Census(input).commonest());
     return colours;
   }();
   std::array<std::size_t, 4> shown_{};
@@ -237,7 +236,7 @@ class Summariser {
 bool rearranges(const Problem& problem) {
   return std::equal(problem.outputs.begin(), problem.outputs.end(), problem.inputs.begin(),
                     [](const Grid& output, const Grid& input) {
-                      return picture::Census(output).counts == picture::Census(input).counts;
+                      return ops::Census(output).counts == ops::Census(input).counts;
                     });
 }
 
@@ -249,10 +248,10 @@ void deduce_summaries(const Deduction& deduction) {
   constexpr int kMostBitsInPlace = 12;
   constexpr std::size_t kLargestSign = 36;
   const Problem& problem = deduction.problem;
-  const auto is_plain = [](const arc::Grid& grid) { return picture::Census(grid).colours() == 1; };
+  const auto is_plain = [](const arc::Grid& grid) { return ops::Census(grid).colours() == 1; };
   const auto is_sign = [&](const arc::Grid& grid) {
     return is_plain(grid) ||
-           (grid.cells.size() <= kLargestSign && picture::Census(grid).colours() == 2);
+           (grid.cells.size() <= kLargestSign && ops::Census(grid).colours() == 2);
   };
   // An output of the input's shape is a summary only if it shows little, or may be an assembly.
   if (problem.keeps_shape() && !std::ranges::all_of(problem.outputs, is_sign) &&

@@ -1,6 +1,6 @@
 // Completing figures to symmetric ones, or finding the cells that spoil their symmetry.
 
-#include "picture/symmetry.hpp"
+#include "ops/symmetry.hpp"
 #include "search/patterns/desk.hpp"
 
 namespace arcbatt::search::patterns {

@@ -3,14 +3,14 @@
 #include <bit>
 #include <map>
 
-#include "picture/layers.hpp"
+#include "ops/layers.hpp"
 #include "search/growth/conditions.hpp"
 #include "search/rules/rules.hpp"
 
 namespace arcbatt::search {
 namespace {
 
-using namespace picture;
+using namespace ops;
 using growth::Sheet;
 
 constexpr double kBaseBits = 14;

@@ -1,11 +1,11 @@
 // Outputs that are made of copies of the input, or of a part of it.
 
-#include "picture/tilings.hpp"
+#include "ops/tilings.hpp"
 
 #include <cstdlib>
 #include <optional>
 
-#include "picture/panels.hpp"
+#include "ops/panels.hpp"
 #include "search/patterns/motifs.hpp"
 #include "search/patterns/recipe_fit.hpp"
 

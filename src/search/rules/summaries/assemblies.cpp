@@ -2,32 +2,32 @@
 
 #include <bit>
 
-#include "picture/digests.hpp"
+#include "ops/digests.hpp"
 #include "search/rules/summaries/finisher.hpp"
 #include "search/traits.hpp"
 
 namespace arcbatt::search::summaries {
 namespace {
 
-using picture::Anchor;
-using picture::Census;
-using picture::Kind;
-using picture::Layout;
-using picture::Piece;
-using picture::Plan;
+using ops::Anchor;
+using ops::Census;
+using ops::Kind;
+using ops::Layout;
+using ops::Piece;
+using ops::Plan;
 
 constexpr std::size_t kMostAssembled = 64;
 constexpr double kRareGaugeBits = 7;
 
 unsigned palette_of(const Grid& grid) {
   unsigned palette = 0;
-  for (const picture::Colour cell : grid.cells) palette |= 1U << (cell + 1);
+  for (const ops::Colour cell : grid.cells) palette |= 1U << (cell + 1);
   return palette >> 1;
 }
 
 double bits_of(const Plan& plan) {
-  return picture::kLayoutWords[static_cast<int>(plan.layout)].bits +
-         picture::kAnchorWords[static_cast<int>(plan.anchor)].bits + 2 * plan.gap;
+  return ops::kLayoutWords[static_cast<int>(plan.layout)].bits +
+         ops::kAnchorWords[static_cast<int>(plan.anchor)].bits + 2 * plan.gap;
 }
 
 struct Order {
@@ -69,10 +69,9 @@ class Assembler {
   }
 
   [[nodiscard]] std::vector<int> positions(const Order& order, std::size_t input) const {
-    return picture::order_by(order.gauge == nullptr
-                                 ? std::vector<int>(selection_.members[input].size())
-                                 : selection_.scores(*order.gauge, input),
-                             order.is_falling);
+    return ops::order_by(order.gauge == nullptr ? std::vector<int>(selection_.members[input].size())
+                                                : selection_.scores(*order.gauge, input),
+                         order.is_falling);
   }
 
   /// Reading order alone, or else the distinct others.
@@ -110,10 +109,10 @@ class Assembler {
 
   [[nodiscard]] Grid assemble(const Cuts& cuts, std::size_t input, const Plan& plan,
                               const Order& order) const {
-    picture::Pieces pieces;
+    ops::Pieces pieces;
     for (const int position : positions(order, input)) pieces.push_back(&cuts[input][position]);
     meter_.spend(pieces.size() / 8);
-    return picture::assemble(pieces, plan);
+    return ops::assemble(pieces, plan);
   }
 
   [[nodiscard]] Term scores_term(const Order& order) const {
@@ -121,8 +120,8 @@ class Assembler {
   }
 
   static Term plan_term(const Plan& plan, const Order& order) {
-    return Term::tuple({name_in(picture::kLayoutWords, plan.layout),
-                        name_in(picture::kAnchorWords, plan.anchor), plan.gap,
+    return Term::tuple({name_in(ops::kLayoutWords, plan.layout),
+                        name_in(ops::kAnchorWords, plan.anchor), plan.gap,
                         order.is_falling ? 1 : 0});
   }
 
@@ -143,7 +142,7 @@ class Assembler {
     for (std::size_t n = 0; n < problem_.demos(); ++n) {
       Census own;
       for (const Piece& piece : cuts[n]) {
-        for (const picture::Colour cell : piece.cells.cells) own.add(cell);
+        for (const ops::Colour cell : piece.cells.cells) own.add(cell);
       }
       Census wanted(problem_.outputs[n]);
       wanted.counts[Census(problem_.inputs[n]).commonest()] = 0;
@@ -156,7 +155,7 @@ class Assembler {
   [[nodiscard]] bool gives_shape(const Cuts& cuts, const Plan& plan) const {
     meter_.spend(1);
     for (std::size_t n = 0; n < problem_.demos(); ++n) {
-      if (!picture::same_shape(assemble(cuts, n, plan, {}), problem_.outputs[n])) return false;
+      if (!ops::same_shape(assemble(cuts, n, plan, {}), problem_.outputs[n])) return false;
     }
     return true;
   }
@@ -181,7 +180,7 @@ class Assembler {
       for (const int member : selection_.members[n]) cells += source_.scenes[n][member].size();
       fills &= cells == output.cells.size();
       has_board &= std::ranges::any_of(
-          cuts[n], [&](const Piece& piece) { return picture::same_shape(piece.cells, output); });
+          cuts[n], [&](const Piece& piece) { return ops::same_shape(piece.cells, output); });
     }
     const auto offer_if = [&](bool is_possible, Layout layout) {
       if (is_possible && meter_.spend(20)) offer_objects(cuts, {layout}, {});
@@ -196,13 +195,13 @@ class Assembler {
 
   void whole_objects() {
     const Cuts cuts = cut_each([&](std::size_t n, int member) {
-      return picture::cut_out(source_.scenes[n].layer(), source_.scenes[n][member]);
+      return ops::cut_out(source_.scenes[n].layer(), source_.scenes[n][member]);
     });
     if (order_bits_ == 0) solve_puzzles(cuts);
     lay_out(cuts, false);
     if (order_bits_ == 0 || !has_colours_of(cuts)) return;
     lay_out(cut_each([&](std::size_t n, int member) {
-              return picture::solid_box(source_.scenes[n].layer(), source_.scenes[n][member]);
+              return ops::solid_box(source_.scenes[n].layer(), source_.scenes[n][member]);
             }),
             true);
   }
@@ -241,10 +240,10 @@ class Assembler {
       const int core = output.height - (anchor == Anchor::kCentre ? 2 : 1) * (count - 1);
       if (core < 1 || core > 3) continue;
       finisher_.offer(
-          {[&](std::size_t k) { return picture::nested_squares(list.make(k), core, anchor); },
+          {[&](std::size_t k) { return ops::nested_squares(list.make(k), core, anchor); },
            [&] {
              return Term::call("nested_squares",
-                               {list.term(), core, name_in(picture::kAnchorWords, n)});
+                               {list.term(), core, name_in(ops::kAnchorWords, n)});
            },
            list.bits + 4 + core});
     }
@@ -254,13 +253,13 @@ class Assembler {
   void offer_stripes(const Figure& list, bool is_row) {
     const Grid& first = problem_.outputs[0];
     const int length = is_row ? first.height : first.width;
-    const auto is_like = [&](const Grid& output) { return picture::same_shape(output, first); };
+    const auto is_like = [&](const Grid& output) { return ops::same_shape(output, first); };
     if (length == 1 || !std::ranges::all_of(problem_.outputs, is_like)) return;
-    const picture::Offset scale = is_row ? picture::Offset{length, 1} : picture::Offset{1, length};
+    const ops::Offset scale = is_row ? ops::Offset{length, 1} : ops::Offset{1, length};
     const auto make = [&](std::size_t n) {
       const Grid dots = list.make(n);
-      return picture::refit(dots, {dots.height * scale.i, dots.width * scale.j},
-                            picture::Refit::kStretched);
+      return ops::refit(dots, {dots.height * scale.i, dots.width * scale.j},
+                        ops::Refit::kStretched);
     };
     const auto make_term = [&] {
       return term("refit(_0, multiply(shape(_0), (_1, _2)), BY_STRETCHING)",
@@ -271,7 +270,7 @@ class Assembler {
 
   void dots(const Gauge& colours) {
     const Cuts cuts = cut_each([&](std::size_t n, int member) {
-      return picture::blank(1, 1, static_cast<picture::Colour>(colours.scores[n][member]));
+      return ops::blank(1, 1, static_cast<ops::Colour>(colours.scores[n][member]));
     });
     const bool has_colours = has_colours_of(cuts);
     if (!has_colours && order_bits_ > 0) return;
@@ -294,7 +293,7 @@ class Assembler {
       }
     }
     if (has_colours && order_bits_ > 0 &&
-        colours.measure->trait == picture::trait(picture::Feature::kColour)) {
+        colours.measure->trait == ops::trait(ops::Feature::kColour)) {
       for (const Gauge* heights : gauges(kRareGaugeBits)) bars(colours, *heights);
     }
   }
@@ -302,21 +301,20 @@ class Assembler {
   void bars(const Gauge& colours, const Gauge& heights) {
     for (std::size_t n = 0; n < problem_.demos(); ++n) {
       // A bar has a cell for each point, and the ground may have a bar's colour.
-      std::array<int, picture::kColours> cells{};
+      std::array<int, ops::kColours> cells{};
       for (const int member : selection_.members[n]) {
         cells[colours.scores[n][member]] += heights.scores[n][member];
       }
       const Census census(problem_.outputs[n]);
       int differences = 0;
-      for (int c = 0; c < picture::kColours; ++c)
-        differences += cells[c] != census.counts[c] ? 1 : 0;
+      for (int c = 0; c < ops::kColours; ++c) differences += cells[c] != census.counts[c] ? 1 : 0;
       if (differences > 1) return;
     }
     constexpr std::array<std::pair<int, const char*>, 4> kSides = {
-        {{picture::kNoTurn, "_0"},
-         {picture::kHmirror, "hmirror(_0)"},
-         {picture::kRot90, "rot90(_0)"},
-         {picture::kDmirror, "dmirror(_0)"}}};
+        {{ops::kNoTurn, "_0"},
+         {ops::kHmirror, "hmirror(_0)"},
+         {ops::kRot90, "rot90(_0)"},
+         {ops::kDmirror, "dmirror(_0)"}}};
     for (const Order& order : orders()) {
       for (const auto& side : kSides) {
         const auto make = [&](std::size_t n) {
@@ -326,8 +324,8 @@ class Assembler {
             inks.push_back(colours.scores[n][selection_.members[n][position]]);
             sizes.push_back(heights.scores[n][selection_.members[n][position]]);
           }
-          const Grid chart = picture::bar_chart(inks, sizes);
-          return chart.cells.empty() ? chart : picture::turned(chart, side.first);
+          const Grid chart = ops::bar_chart(inks, sizes);
+          return chart.cells.empty() ? chart : ops::turned(chart, side.first);
         };
         const auto make_term = [&] {
           const Term maps = Term::tuple({source_.scores_term(heights), scores_term(order)});
@@ -350,20 +348,18 @@ class Assembler {
           output.width % dots.width != 0) {
         return {};
       }
-      const Grid small =
-          picture::refit(output, picture::shape_of(dots), picture::Refit::kStretched);
-      if (picture::refit(small, picture::shape_of(output), picture::Refit::kStretched) != output)
-        return {};
+      const Grid small = ops::refit(output, ops::shape_of(dots), ops::Refit::kStretched);
+      if (ops::refit(small, ops::shape_of(output), ops::Refit::kStretched) != output) return {};
       std::vector<int>& colours = wanted.emplace_back(numbered[n].size(), Finisher::kAny);
-      picture::for_each_cell(dots, [&](picture::Offset place, int position) {
-        colours[position] = picture::at(small, place);
+      ops::for_each_cell(dots, [&](ops::Offset place, int position) {
+        colours[position] = ops::at(small, place);
       });
     }
     return wanted;
   }
 
   /// Rows of (value, colour), if each value has one colour and most rows are confirmed.
-  [[nodiscard]] Grid learn_table(const picture::Trait& trait, const Lists& wanted) const {
+  [[nodiscard]] Grid learn_table(const ops::Trait& trait, const Lists& wanted) const {
     Grid table{0, 2, {}};
     std::unordered_map<int, int> known;
     int uses = 0;
@@ -375,7 +371,7 @@ class Assembler {
         if (entry->second != wanted[n][k] || wanted[n][k] == Finisher::kAny) return {};
         if (!is_new) continue;
         for (const int cell : {value, wanted[n][k]})
-          table.cells.push_back(static_cast<picture::Colour>(cell));
+          table.cells.push_back(static_cast<ops::Colour>(cell));
         ++table.height;
       }
     }
@@ -385,14 +381,14 @@ class Assembler {
   void dots_by_table() {
     const Cuts numbered = cut_each([&](std::size_t n, int member) {
       const std::vector<int>& members = selection_.members[n];
-      return picture::blank(
-          1, 1, static_cast<picture::Colour>(std::ranges::find(members, member) - members.begin()));
+      return ops::blank(
+          1, 1, static_cast<ops::Colour>(std::ranges::find(members, member) - members.begin()));
     });
     for (const Layout layout : {Layout::kTable, Layout::kRow, Layout::kColumn}) {
       const Lists wanted = wanted_colours(numbered, {layout});
       if (wanted.empty()) continue;
       for (const Gauge* gauge : gauges(kRareGaugeBits)) {
-        const picture::Trait& trait = gauge->measure->trait;
+        const ops::Trait& trait = gauge->measure->trait;
         if (trait.empty() || !meter_.spend(1)) continue;
         const Grid table = learn_table(trait, wanted);
         if (table.height < 2) continue;

@@ -7,9 +7,9 @@
 namespace arcbatt::search::summaries {
 namespace {
 
-using picture::Kind;
-using picture::Sieve;
-using picture::Sum;
+using ops::Kind;
+using ops::Sieve;
+using ops::Sum;
 using Test = Selection::Test;
 
 constexpr int kMostObjects = 400;
@@ -45,7 +45,7 @@ void find_members(Selection& selection) {
     const std::vector<int>& all = parent.members[n];
     const std::vector<int> scores = selection.gauge == nullptr ? std::vector<int>(all.size())
                                                                : parent.scores(*selection.gauge, n);
-    picture::pass_sieves(scores, sieves);
+    ops::pass_sieves(scores, sieves);
     std::vector<int>& members = selection.members.emplace_back();
     for (std::size_t k = 0; k < all.size(); ++k) {
       if (passes_test(selection, k, scores[k], sieves[k])) members.push_back(all[k]);
@@ -53,7 +53,7 @@ void find_members(Selection& selection) {
   }
 }
 
-bool are_alike(const Selection& selection, picture::Feature feature) {
+bool are_alike(const Selection& selection, ops::Feature feature) {
   for (std::size_t n = 0; n < selection.members.size(); ++n) {
     const std::vector<int>& values = selection.source->scenes[n].values(feature);
     for (const int member : selection.members[n]) {
@@ -75,7 +75,7 @@ std::uint64_t hash_of(const std::vector<Grid>& grids) {
   std::uint64_t hash = 0;
   for (const Grid& grid : grids) {
     hash = mixed(hash, grid.width);
-    for (const picture::Colour cell : grid.cells) hash = hash * 31 + cell + 2;
+    for (const ops::Colour cell : grid.cells) hash = hash * 31 + cell + 2;
   }
   return hash;
 }
@@ -85,7 +85,7 @@ Term Source::scores_term(const Gauge& gauge) const {
   if (by.marks == nullptr)
     return Term::call("score", {layers->term, reading, trait_term(by.trait)});
   return Term::call("score_marks",
-                    {layers->term, reading, name_in(picture::kTieWords, by.tie), by.marks->term});
+                    {layers->term, reading, name_in(ops::kTieWords, by.tie), by.marks->term});
 }
 
 Term Selection::term() const {
@@ -94,7 +94,7 @@ Term Selection::term() const {
   if (test == Test::kFirst) return Term::call("first_object", {all, source->reading});
   const Term map = source->scores_term(*gauge);
   if (test == Test::kSieve) {
-    return Term::call("sift", {all, source->reading, map, name_in(picture::kSieveWords, value)});
+    return Term::call("sift", {all, source->reading, map, name_in(ops::kSieveWords, value)});
   }
   const Term equal = Term::call("scoring", {all, source->reading, map, value});
   return test == Test::kEqual ? equal : Term::call("outside", {all, equal});
@@ -111,13 +111,13 @@ Term Quantity::term() const {
   const Term layer = selection->term();
   const Term map = gauge == nullptr ? layer : selection->source->scores_term(*gauge);
   return search::term("index(tally(_0, _1, _2, _3), ORIGIN)",
-                      {layer, selection->source->reading, map, name_in(picture::kSumWords, sum)});
+                      {layer, selection->source->reading, map, name_in(ops::kSumWords, sum)});
 }
 
 Catalogue::Catalogue(const Problem& problem, Meter& meter) : problem_(problem), meter_(meter) {
-  const std::vector<picture::Census> censuses(problem.inputs.begin(), problem.inputs.end());
-  for (int colour = 0; colour < picture::kColours; ++colour) {
-    const auto has_it = [=](const picture::Census& census) { return census.counts[colour] > 0; };
+  const std::vector<ops::Census> censuses(problem.inputs.begin(), problem.inputs.end());
+  for (int colour = 0; colour < ops::kColours; ++colour) {
+    const auto has_it = [=](const ops::Census& census) { return census.counts[colour] > 0; };
     if (std::ranges::all_of(censuses, has_it)) shared_colours_.push_back(colour);
   }
   list_sources();
@@ -130,16 +130,16 @@ Catalogue::Catalogue(const Problem& problem, Meter& meter) : problem_(problem), 
   add_plain("height(I)", 3, Kind::kAmount, [](const Grid& grid) { return grid.height; });
   add_plain("width(I)", 3, Kind::kAmount, [](const Grid& grid) { return grid.width; });
   add_plain("mostcolor(I)", 1, Kind::kColour,
-            [](const Grid& grid) { return picture::Census(grid).commonest(); });
+            [](const Grid& grid) { return ops::Census(grid).commonest(); });
   add_plain("leastcolor(I)", 4, Kind::kColour,
-            [](const Grid& grid) { return picture::Census(grid).rarest(); });
+            [](const Grid& grid) { return ops::Census(grid).rarest(); });
 }
 
 const std::vector<Grid>& Catalogue::grids_of(Layers& layers) {
   if (!layers.grids.empty()) return layers.grids;
   layers.grids = run_term(layers.term, problem_.inputs, meter_);
   for (std::size_t n = 0; n < layers.grids.size(); ++n) {
-    if (layers.grids[n].cells.empty()) layers.grids[n] = picture::blank_like(problem_.inputs[n]);
+    if (layers.grids[n].cells.empty()) layers.grids[n] = ops::blank_like(problem_.inputs[n]);
   }
   return layers.grids;
 }
@@ -153,15 +153,15 @@ void Catalogue::open(Source& source) {
   Selection all{&source};
   all.bits = source.bits;
   for (const Grid& grid : layers.grids) {
-    const picture::Scene& scene = source.scenes.emplace_back(grid, source.reading);
+    const ops::Scene& scene = source.scenes.emplace_back(grid, source.reading);
     meter_.spend(2 + grid.cells.size() / 150);
     if (scene.size() > kMostObjects) return;
     const std::size_t input = source.keys.size();
     std::vector<std::uint64_t>& keys = source.keys.emplace_back(scene.size());
     std::vector<int>& members = all.members.emplace_back();
     for (int n = 0; n < scene.size(); ++n) {
-      for (const picture::Offset place : scene[n].places) {
-        keys[n] += mixed(input, place.i * picture::kLongestSide + place.j);
+      for (const ops::Offset place : scene[n].places) {
+        keys[n] += mixed(input, place.i * ops::kLongestSide + place.j);
       }
       members.push_back(n);
       all.key += object_key(source, input, n);
@@ -179,11 +179,11 @@ const Gauge* Catalogue::gauge(Source& source, std::size_t position, double bits)
     ++source.measured;
     Gauge next{&measure, {}};
     std::uint64_t hash = measure.kind == Kind::kColour ? 1 : 0;
-    for (const picture::Scene& scene : source.scenes) {
-      next.scores.push_back(measure.marks == nullptr
-                                ? picture::scores_of(scene, measure.trait)
-                                : picture::scores_of(scene, measure.tie,
-                                                     grids_of(*measure.marks)[next.scores.size()]));
+    for (const ops::Scene& scene : source.scenes) {
+      next.scores.push_back(
+          measure.marks == nullptr
+              ? ops::scores_of(scene, measure.trait)
+              : ops::scores_of(scene, measure.tie, grids_of(*measure.marks)[next.scores.size()]));
       hash = hash_of(next.scores.back(), hash);
       meter_.spend(1 + scene.size() / 4 + scene.layer().cells.size() / 400);
     }
@@ -201,7 +201,7 @@ void Catalogue::sift(const Selection& parent, const Gauge& gauge) {
   std::size_t members = 0;
   for (std::size_t n = 0; n < parent.members.size(); ++n) {
     const std::vector<int> scores = parent.scores(gauge, n);
-    picture::pass_sieves(scores, sieves);
+    ops::pass_sieves(scores, sieves);
     unsigned met = 0;
     for (std::size_t k = 0; k < scores.size(); ++k) {
       const std::uint64_t key = object_key(*parent.source, n, parent.members[n][k]);
@@ -226,7 +226,7 @@ void Catalogue::sift(const Selection& parent, const Gauge& gauge) {
     if (is_by_sharers || kind == Kind::kAmount) {
       // These sieves are the only ones for what has no order.
       const double rarity = !is_by_sharers ? 0 : kind == Kind::kAmount ? 1 : -1.5;
-      offer_child(Test::kSieve, s, picture::kSieveWords[s].bits + rarity, by_sieve[s]);
+      offer_child(Test::kSieve, s, ops::kSieveWords[s].bits + rarity, by_sieve[s]);
     }
   }
   for (int score = 0; score < kNamedScores && kind != Kind::kCode; ++score) {
@@ -252,17 +252,16 @@ void Catalogue::admit(Selection selection) {
   Quantity count{{}, own.bits + 2, nullptr, &own};
   Selection first{own.source, &own, nullptr, Test::kFirst};
   for (std::size_t n = 0; n < own.members.size(); ++n) {
-    count.values.push_back(picture::sum_of(own.members[n], Sum::kCount));
+    count.values.push_back(ops::sum_of(own.members[n], Sum::kCount));
     if (!own.members[n].empty()) first.key += object_key(*own.source, n, own.members[n][0]);
   }
   own.fewest = std::ranges::min(count.values);
   own.most = std::ranges::max(count.values);
   add(std::move(count), Kind::kAmount);
   meter_.spend(2 + own.most / 16);
-  if (own.most > 1 && own.fewest > 0 && are_alike(own, picture::Feature::kArea)) {
+  if (own.most > 1 && own.fewest > 0 && are_alike(own, ops::Feature::kArea)) {
     // Of copies any will do, but of others the first is an arbitrary choice.
-    first.bits =
-        own.bits + (own.parent != nullptr && are_alike(own, picture::Feature::kShape) ? 1 : 5);
+    first.bits = own.bits + (own.parent != nullptr && are_alike(own, ops::Feature::kShape) ? 1 : 5);
     offer(std::move(first));
   }
 }
@@ -277,10 +276,10 @@ void Catalogue::sum(const Selection& selection, const Gauge& gauge) {
     const Kind kind = gauge.measure->kind;
     if (sum != Sum::kShared && selection.most == 1 && selection.fewest == 1) return;
     if (sum == Sum::kTotal && kind != Kind::kAmount) continue;
-    const double bits = picture::kSumWords[static_cast<int>(sum)].bits;
+    const double bits = ops::kSumWords[static_cast<int>(sum)].bits;
     Quantity quantity{{}, selection.bits + gauge.measure->bits + bits, nullptr, &selection, &gauge,
                       sum};
-    for (const std::vector<int>& own : scores) quantity.values.push_back(picture::sum_of(own, sum));
+    for (const std::vector<int>& own : scores) quantity.values.push_back(ops::sum_of(own, sum));
     if (std::ranges::min(quantity.values) < 0) continue;
     add(std::move(quantity), sum == Sum::kShared ? kind : Kind::kAmount);
   }

@@ -9,8 +9,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "picture/assembly.hpp"
-#include "picture/scores.hpp"
+#include "ops/assembly.hpp"
+#include "ops/scores.hpp"
 #include "search/rules/rules.hpp"
 
 namespace arcbatt::search::summaries {
@@ -36,10 +36,10 @@ struct Layers {
 
 /// A way to score objects: by a trait, or else by their tie to marks.
 struct Measure {
-  picture::Trait trait;
-  picture::Tie tie = picture::Tie::kEnd;
+  ops::Trait trait;
+  ops::Tie tie = ops::Tie::kEnd;
   Layers* marks = nullptr;
-  picture::Kind kind = picture::Kind::kAmount;
+  ops::Kind kind = ops::Kind::kAmount;
   double bits = 0;
 };
 
@@ -51,9 +51,9 @@ struct Gauge {
 /// The objects of a layer in one reading.
 struct Source {
   Layers* layers = nullptr;
-  picture::Reading reading = picture::Reading::kWhole;
+  ops::Reading reading = ops::Reading::kWhole;
   double bits = 0;
-  std::vector<picture::Scene> scenes{};
+  std::vector<ops::Scene> scenes{};
   std::vector<std::vector<std::uint64_t>> keys{};  ///< For each object, the sum of its cells' keys.
   std::deque<Gauge> gauges{};                      ///< No two are equal.
   std::size_t measured = 0;
@@ -92,7 +92,7 @@ struct Quantity {
   const char* text = nullptr;  ///< Its expression, unless it is a sum over a selection.
   const Selection* selection = nullptr;
   const Gauge* gauge = nullptr;
-  picture::Sum sum = picture::Sum::kCount;
+  ops::Sum sum = ops::Sum::kCount;
 
   [[nodiscard]] Term term() const;
 };
@@ -105,7 +105,7 @@ class Catalogue {
   void grow(double bits);
 
   [[nodiscard]] const std::deque<Selection>& selections() const { return selections_; }
-  [[nodiscard]] const std::vector<Quantity>& quantities(picture::Kind kind) const {
+  [[nodiscard]] const std::vector<Quantity>& quantities(ops::Kind kind) const {
     return quantities_[static_cast<int>(kind)];
   }
   /// The source's gauge at `position`, if it has one of `bits` or fewer.
@@ -122,7 +122,7 @@ class Catalogue {
   void offer(Selection selection);
   void admit(Selection selection);
   void sum(const Selection& selection, const Gauge& gauge);
-  void add(Quantity quantity, picture::Kind kind);
+  void add(Quantity quantity, ops::Kind kind);
 
   const Problem& problem_;
   Meter& meter_;

@@ -2,15 +2,15 @@
 
 #include <numeric>
 
-#include "picture/digests.hpp"
+#include "ops/digests.hpp"
 #include "search/rules/summaries/finisher.hpp"
 
 namespace arcbatt::search::summaries {
 namespace {
 
-using picture::Census;
-using picture::Kind;
-using picture::Offset;
+using ops::Census;
+using ops::Kind;
+using ops::Offset;
 
 /// So few cells are soon matched by chance.
 constexpr double kThinEvidenceBits = 6;
@@ -54,17 +54,16 @@ void depict_diagonally(const Problem& problem, Finisher& finisher) {
 /// corner, and with the bits of each.
 std::vector<std::pair<Grid, double>> usual_orders(Offset shape) {
   std::vector<std::pair<Grid, double>> orders;
-  for (int turn = picture::kNoTurn; turn >= 0; --turn) {
-    const Offset own = picture::swaps_sides(turn) ? Offset{shape.j, shape.i} : shape;
-    Grid list = picture::blank(1, own.i * own.j);
+  for (int turn = ops::kNoTurn; turn >= 0; --turn) {
+    const Offset own = ops::swaps_sides(turn) ? Offset{shape.j, shape.i} : shape;
+    Grid list = ops::blank(1, own.i * own.j);
     std::iota(list.cells.begin(), list.cells.end(), 0);
-    const double bits = turn == picture::kNoTurn ? 1 : 4;
-    Grid rows = picture::refit(list, own, picture::Refit::kWrapped);
-    orders.emplace_back(picture::turned(rows, turn), bits);
-    orders.emplace_back(picture::turned(picture::refit(list, own, picture::Refit::kSnaked), turn),
-                        bits + 2);
-    for (picture::Colour& rank : rows.cells) rank = rank % 2 == 0 ? rank / 2 : -1;
-    orders.emplace_back(picture::turned(rows, turn), bits + 2);
+    const double bits = turn == ops::kNoTurn ? 1 : 4;
+    Grid rows = ops::refit(list, own, ops::Refit::kWrapped);
+    orders.emplace_back(ops::turned(rows, turn), bits);
+    orders.emplace_back(ops::turned(ops::refit(list, own, ops::Refit::kSnaked), turn), bits + 2);
+    for (ops::Colour& rank : rows.cells) rank = rank % 2 == 0 ? rank / 2 : -1;
+    orders.emplace_back(ops::turned(rows, turn), bits + 2);
   }
   return orders;
 }
@@ -74,8 +73,8 @@ Grid learnt_order(const std::vector<Grid>& inks) {
   Grid order = inks[0];
   std::vector<int> uses(order.cells.size());
   for (const Grid& ink : inks) std::ranges::transform(uses, ink.cells, uses.begin(), std::plus());
-  picture::Colour rank = 0;
-  for (const int place : picture::order_by(uses, true)) order.cells[place] = rank++;
+  ops::Colour rank = 0;
+  for (const int place : ops::order_by(uses, true)) order.cells[place] = rank++;
   return order;
 }
 
@@ -85,15 +84,15 @@ void depict_as_places(const Problem& problem, const std::vector<int>& ground, Fi
   std::vector<int> counts;
   for (std::size_t n = 0; n < problem.demos(); ++n) {
     Grid& ink = inks.emplace_back(problem.outputs[n]);
-    for (picture::Colour& cell : ink.cells) cell = cell == ground[n] ? picture::kClear : 1;
+    for (ops::Colour& cell : ink.cells) cell = cell == ground[n] ? ops::kClear : 1;
     counts.push_back(Census(ink).cells());
   }
   if (std::ranges::min(counts) == std::ranges::max(counts)) return;
-  auto orders = usual_orders(picture::shape_of(inks[0]));
+  auto orders = usual_orders(ops::shape_of(inks[0]));
   orders.emplace_back(learnt_order(inks), 2.0 * std::ranges::max(counts) + 4);
   std::erase_if(orders, [&](const auto& order) {
     return !std::ranges::equal(inks, counts, [&](const Grid& ink, int count) {
-      return picture::first_places({order.first}, count) == ink;
+      return ops::first_places({order.first}, count) == ink;
     });
   });
   if (orders.empty()) return;
@@ -124,7 +123,7 @@ void depict_as_emblem(const Problem& problem, Finisher& finisher) {
     const std::size_t part = std::ranges::find(parts, colours) - parts.begin();
     if (part == kMostParts) return;
     if (part == parts.size()) parts.push_back(colours);
-    pattern.cells[cell] = static_cast<picture::Colour>(part);
+    pattern.cells[cell] = static_cast<ops::Colour>(part);
   }
   if (parts.size() == 1) return;
   // The legend's keys lie above its colours, and the pattern is the last hole.
@@ -149,15 +148,15 @@ void depict_as_emblem(const Problem& problem, Finisher& finisher) {
 std::vector<int> bar_colours(const Problem& problem, int turn) {
   std::vector<int> colours;
   for (std::size_t n = 0; n < problem.demos(); ++n) {
-    const Grid chart = picture::turned(problem.outputs[n], turn);
-    const picture::Colour ground = Census(problem.inputs[n]).commonest();
-    if (n == 0) colours.assign(chart.width, picture::kClear);
+    const Grid chart = ops::turned(problem.outputs[n], turn);
+    const ops::Colour ground = Census(problem.inputs[n]).commonest();
+    if (n == 0) colours.assign(chart.width, ops::kClear);
     if (chart.width != std::ssize(colours)) return {};
     for (std::size_t cell = 0; cell < chart.cells.size(); ++cell) {
       int& known = colours[cell % colours.size()];
-      const picture::Colour own = chart.cells[cell];
+      const ops::Colour own = chart.cells[cell];
       if (own == ground || own == 0) continue;
-      if (known != picture::kClear && known != own) return {};
+      if (known != ops::kClear && known != own) return {};
       known = own;
     }
   }
@@ -236,14 +235,14 @@ void choose_by_key(const Deduction& deduction, const Catalogue& catalogue, Finis
 }
 
 void chart_colours(const Problem& problem, Finisher& finisher) {
-  for (const int turn : {picture::kNoTurn, picture::kDmirror}) {
+  for (const int turn : {ops::kNoTurn, ops::kDmirror}) {
     const std::vector<int> colours = bar_colours(problem, turn);
     if (colours.size() < 2 || colours.size() > 10) continue;
-    const bool stands = turn == picture::kNoTurn;
+    const bool stands = turn == ops::kNoTurn;
     for (const char* side :
          {stands ? "_0" : "dmirror(_0)", stands ? "hmirror(_0)" : "dmirror(hmirror(_0))"}) {
-      for (const picture::Reading reading :
-           {picture::Reading::kCorners, picture::Reading::kSides, picture::Reading::kCells}) {
+      for (const ops::Reading reading :
+           {ops::Reading::kCorners, ops::Reading::kSides, ops::Reading::kCells}) {
         finisher.offer(term(side, {term("count_colours(I, _0, _1)", {reading, colours})}),
                        kCallBits + 2.0 * static_cast<double>(colours.size()));
       }
@@ -260,7 +259,7 @@ void depict_quantities(const Deduction& deduction, const Catalogue& catalogue, F
   if (colours == 1) depict_plainly(problem, finisher);
   if (colours == 2) depict_diagonally(problem, finisher);
   const Grid& first = problem.outputs[0];
-  const auto is_like_first = [&](const Grid& grid) { return picture::same_shape(grid, first); };
+  const auto is_like_first = [&](const Grid& grid) { return ops::same_shape(grid, first); };
   if (first.cells.size() > kMostPlaces || !std::ranges::all_of(problem.outputs, is_like_first)) {
     return;
   }

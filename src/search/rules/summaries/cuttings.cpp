@@ -1,15 +1,15 @@
 #include "search/rules/summaries/cuttings.hpp"
 
-#include "picture/digests.hpp"
-#include "picture/layers.hpp"
-#include "picture/legends.hpp"
+#include "ops/digests.hpp"
+#include "ops/layers.hpp"
+#include "ops/legends.hpp"
 
 namespace arcbatt::search::summaries {
 namespace {
 
-using picture::Offset;
-using picture::Refit;
-using picture::shape_of;
+using ops::Offset;
+using ops::Refit;
+using ops::shape_of;
 
 constexpr std::size_t kMostCuttings = 1000;
 
@@ -22,40 +22,38 @@ struct Variant {
 
 template <int kTurn>
 Grid turn(const Grid& grid) {
-  return picture::turned(grid, kTurn);
+  return ops::turned(grid, kTurn);
 }
 template <Refit kSide>
 Grid end_row(const Grid& grid) {
-  return picture::refit(grid, {1, grid.width}, kSide);
+  return ops::refit(grid, {1, grid.width}, kSide);
 }
 template <Refit kSide>
 Grid end_column(const Grid& grid) {
-  return picture::refit(grid, {grid.height, 1}, kSide);
+  return ops::refit(grid, {grid.height, 1}, kSide);
 }
-constexpr auto kFirst = static_cast<Refit>(picture::Anchor::kTopLeft);
-constexpr auto kLast = static_cast<Refit>(picture::Anchor::kBottomRight);
+constexpr auto kFirst = static_cast<Refit>(ops::Anchor::kTopLeft);
+constexpr auto kLast = static_cast<Refit>(ops::Anchor::kBottomRight);
 
 constexpr std::array<Variant, 14> kVariants = {{
-    {"foreground(_0)", 3, picture::foreground},
+    {"foreground(_0)", 3, ops::foreground},
     {"drop_lines(_0, EMPTY_OR_REPEATED)", 3,
-     [](const Grid& grid) {
-       return picture::drop_lines(grid, picture::Surplus::kEmptyAndRepeats);
-     }},
+     [](const Grid& grid) { return ops::drop_lines(grid, ops::Surplus::kEmptyAndRepeats); }},
     {"refit(_0, (2, 2), BY_WIDENING)", 4,
      [](const Grid& grid) {
-       return picture::refit(grid, {2, 2}, Refit::kWidened);
+       return ops::refit(grid, {2, 2}, Refit::kWidened);
      }},
     {"refit(_0, (1, width(_0)), HELD_TOP_LEFT)", 4, end_row<kFirst>},
     {"refit(_0, (height(_0), 1), HELD_TOP_LEFT)", 4, end_column<kFirst>},
     {"refit(_0, (1, width(_0)), HELD_BOTTOM_RIGHT)", 5, end_row<kLast>},
     {"refit(_0, (height(_0), 1), HELD_BOTTOM_RIGHT)", 5, end_column<kLast>},
-    {"vmirror(_0)", 4, turn<picture::kVmirror>},
-    {"hmirror(_0)", 4, turn<picture::kHmirror>},
-    {"rot180(_0)", 5, turn<picture::kRot180>},
-    {"rot90(_0)", 5, turn<picture::kRot90>},
-    {"rot270(_0)", 5, turn<picture::kRot270>},
-    {"dmirror(_0)", 6, turn<picture::kDmirror>},
-    {"cmirror(_0)", 7, turn<picture::kCmirror>},
+    {"vmirror(_0)", 4, turn<ops::kVmirror>},
+    {"hmirror(_0)", 4, turn<ops::kHmirror>},
+    {"rot180(_0)", 5, turn<ops::kRot180>},
+    {"rot90(_0)", 5, turn<ops::kRot90>},
+    {"rot270(_0)", 5, turn<ops::kRot270>},
+    {"dmirror(_0)", 6, turn<ops::kDmirror>},
+    {"cmirror(_0)", 7, turn<ops::kCmirror>},
 }};
 
 /// A way to combine a cutting `_0` of the output's shape with another, `_1`.
@@ -67,15 +65,15 @@ struct Pairing {
 
 template <int kMargin>
 Grid inset_by(const Grid& base, const Grid& other) {
-  return picture::inset(base, other, kMargin);
+  return ops::inset(base, other, kMargin);
 }
 template <Refit kHow>
 Grid refit_to(const Grid& base, const Grid& other) {
-  return picture::refit(other, shape_of(base), kHow);
+  return ops::refit(other, shape_of(base), kHow);
 }
 template <int kDown, int kRight>
 Grid recolour_by(const Grid& base, const Grid& other) {
-  return picture::overlay(base, picture::by_legend(base, other, {kDown, kRight}));
+  return ops::overlay(base, ops::by_legend(base, other, {kDown, kRight}));
 }
 constexpr auto stretch_to = refit_to<Refit::kStretched>;
 
@@ -87,21 +85,17 @@ constexpr std::array<Pairing, 16> kPairings = {{
     {"refit(_1, shape(_0), BY_REPEATING)", 4, refit_to<Refit::kRepeated>},
     {"refit(_1, shape(_0), BY_WIDENING)", 4, refit_to<Refit::kWidened>},
     {"overlay(_0, refit(_1, shape(_0), BY_WIDENING))", 4,
-     [](const Grid& a, const Grid& b) {
-       return picture::overlay(a, refit_to<Refit::kWidened>(a, b));
-     }},
+     [](const Grid& a, const Grid& b) { return ops::overlay(a, refit_to<Refit::kWidened>(a, b)); }},
     {"overlay(refit(_1, shape(_0), BY_STRETCHING), _0)", 3,
-     [](const Grid& a, const Grid& b) { return picture::overlay(stretch_to(a, b), a); }},
+     [](const Grid& a, const Grid& b) { return ops::overlay(stretch_to(a, b), a); }},
     {"within(refit(_1, shape(_0), BY_STRETCHING), _0)", 2,
-     [](const Grid& a, const Grid& b) { return picture::within(stretch_to(a, b), a); }},
+     [](const Grid& a, const Grid& b) { return ops::within(stretch_to(a, b), a); }},
     {"within(refit(_1, shape(_0), BY_REPEATING), _0)", 4,
-     [](const Grid& a, const Grid& b) {
-       return picture::within(refit_to<Refit::kRepeated>(a, b), a);
-     }},
+     [](const Grid& a, const Grid& b) { return ops::within(refit_to<Refit::kRepeated>(a, b), a); }},
     {"within(_0, refit(_1, shape(_0), BY_STRETCHING))", 2,
-     [](const Grid& a, const Grid& b) { return picture::within(a, stretch_to(a, b)); }},
+     [](const Grid& a, const Grid& b) { return ops::within(a, stretch_to(a, b)); }},
     {"outside(_0, refit(_1, shape(_0), BY_STRETCHING))", 4,
-     [](const Grid& a, const Grid& b) { return picture::outside(a, stretch_to(a, b)); }},
+     [](const Grid& a, const Grid& b) { return ops::outside(a, stretch_to(a, b)); }},
     {"overlay(_0, by_legend(_0, _1, RIGHT))", 3, recolour_by<0, 1>},
     {"overlay(_0, by_legend(_0, _1, LEFT))", 3, recolour_by<0, -1>},
     {"overlay(_0, by_legend(_0, _1, DOWN))", 4, recolour_by<1, 0>},
@@ -117,8 +111,8 @@ bool Cuttings::add(std::vector<Grid> grids, const Term& term, double bits) {
       !seen_.insert(hash_of(grids)).second) {
     return false;
   }
-  const bool has_shape = std::equal(problem.outputs.begin(), problem.outputs.end(), grids.begin(),
-                                    picture::same_shape);
+  const bool has_shape =
+      std::equal(problem.outputs.begin(), problem.outputs.end(), grids.begin(), ops::same_shape);
   cuttings_.push_back({std::move(grids), term, bits, has_shape});
   return true;
 }
@@ -176,10 +170,10 @@ void Cuttings::multiply(const Cutting& plan, const Cutting& tile) {
   }
   for (const bool plan_shows : {true, false}) {
     const auto make = [&](std::size_t n) {
-      const Grid large = picture::refit(plan.grids[n], shape_in(n), Refit::kStretched);
-      const Grid tiled = picture::refit(tile.grids[n], shape_in(n), Refit::kRepeated);
+      const Grid large = ops::refit(plan.grids[n], shape_in(n), Refit::kStretched);
+      const Grid tiled = ops::refit(tile.grids[n], shape_in(n), Refit::kRepeated);
       if (large.cells.empty()) return Grid();
-      return plan_shows ? picture::within(large, tiled) : picture::within(tiled, large);
+      return plan_shows ? ops::within(large, tiled) : ops::within(tiled, large);
     };
     const auto make_term = [&] {
       const Term shape = term("multiply(shape(_0), shape(_1))", {plan.term, tile.term});
@@ -196,14 +190,14 @@ void Cuttings::keep_windows() {
   const Problem& problem = deduction_.problem;
   const Offset fixed = shape_of(problem.outputs[0]);
   const auto keep_window = [&](const Term& shape, auto shape_for) {
-    for (int anchor = 0; anchor < static_cast<int>(picture::Anchor::kEnd); ++anchor) {
+    for (int anchor = 0; anchor < static_cast<int>(ops::Anchor::kEnd); ++anchor) {
       std::vector<Grid> grids;
       grids.reserve(problem.inputs.size());
       for (const Grid& input : problem.inputs) {
-        grids.push_back(picture::refit(input, shape_for(input), static_cast<Refit>(anchor)));
+        grids.push_back(ops::refit(input, shape_for(input), static_cast<Refit>(anchor)));
       }
-      add(std::move(grids),
-          term("refit(I, _0, _1)", {shape, name_in(picture::kRefitWords, anchor)}), 5);
+      add(std::move(grids), term("refit(I, _0, _1)", {shape, name_in(ops::kRefitWords, anchor)}),
+          5);
     }
   };
   keep_window(Term::tuple({fixed.i, fixed.j}), [&](const Grid&) { return fixed; });
@@ -220,12 +214,12 @@ void Cuttings::choose() {
   const Problem& problem = deduction_.problem;
   keep_windows();
   std::vector<int> labels(problem.demos(), kOpen);
-  std::vector<picture::Colour> grounds;
+  std::vector<ops::Colour> grounds;
   grounds.reserve(problem.inputs.size());
-  for (const Grid& input : problem.inputs) grounds.push_back(picture::Census(input).commonest());
+  for (const Grid& input : problem.inputs) grounds.push_back(ops::Census(input).commonest());
   const auto answers = [&](const Cutting& cutting, std::size_t n) {
-    return labels[n] == kOpen && picture::same_shape(cutting.grids[n], problem.outputs[n]) &&
-           picture::flatten(cutting.grids[n], grounds[n]) == problem.outputs[n];
+    return labels[n] == kOpen && ops::same_shape(cutting.grids[n], problem.outputs[n]) &&
+           ops::flatten(cutting.grids[n], grounds[n]) == problem.outputs[n];
   };
   Explanations pictures;
   while (std::ranges::count(labels, kOpen) > 0) {

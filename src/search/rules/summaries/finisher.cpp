@@ -3,17 +3,17 @@
 #include <bit>
 #include <cstdlib>
 
-#include "picture/digests.hpp"
-#include "picture/layers.hpp"
+#include "ops/digests.hpp"
+#include "ops/layers.hpp"
 
 namespace arcbatt::search::summaries {
 namespace {
 
-using picture::Kind;
-using picture::kNoTurn;
-using picture::kTurns;
-using picture::Offset;
-using picture::Refit;
+using ops::Kind;
+using ops::kNoTurn;
+using ops::kTurns;
+using ops::Offset;
+using ops::Refit;
 
 /// A new shape, unless `refit` is `kEnd`, and then a turn.
 struct Step {
@@ -22,11 +22,11 @@ struct Step {
 
   [[nodiscard]] double bits() const {
     if (refit == Refit::kEnd) return turn == kNoTurn ? 0 : 5;
-    return 3 + picture::kRefitWords[static_cast<int>(refit)].bits + (turn == kNoTurn ? 0 : 3);
+    return 3 + ops::kRefitWords[static_cast<int>(refit)].bits + (turn == kNoTurn ? 0 : 3);
   }
   /// The shape to refit to, for an output of this shape.
   [[nodiscard]] Offset before_turn(Offset shape) const {
-    return picture::swaps_sides(turn) ? Offset{shape.j, shape.i} : shape;
+    return ops::swaps_sides(turn) ? Offset{shape.j, shape.i} : shape;
   }
 };
 
@@ -180,17 +180,16 @@ void Finisher::propose(std::string_view pattern, const std::vector<Explanations>
 std::optional<Finisher::ColourMap> Finisher::map_colours(const Grid& figure, int step,
                                                          const Grid& output) {
   const auto [refit, turn] = step_at(step);
-  const Offset shape = step_at(step).before_turn(picture::shape_of(output));
-  if (!suits(refit, picture::shape_of(figure), shape)) return std::nullopt;
+  const Offset shape = step_at(step).before_turn(ops::shape_of(output));
+  if (!suits(refit, ops::shape_of(figure), shape)) return std::nullopt;
   ColourMap map{};
   map.fill(kAny);
   for (int i = 0; i < shape.i; ++i) {
     for (int j = 0; j < shape.j; ++j) {
-      const picture::Colour own = refit == Refit::kEnd
-                                      ? picture::at(figure, {i, j})
-                                      : picture::refitted(figure, shape, refit, {i, j});
-      const picture::Colour image = picture::at(
-          output, turn == kNoTurn ? Offset{i, j} : picture::turned({i, j}, turn, shape.i, shape.j));
+      const ops::Colour own = refit == Refit::kEnd ? ops::at(figure, {i, j})
+                                                   : ops::refitted(figure, shape, refit, {i, j});
+      const ops::Colour image = ops::at(
+          output, turn == kNoTurn ? Offset{i, j} : ops::turned({i, j}, turn, shape.i, shape.j));
       int& known = map[own + 1];
       if (known != kAny && known != image) return std::nullopt;
       known = image;
@@ -216,7 +215,7 @@ void Finisher::offer(const Figure& figure) {
     deduction_.meter.spend(1 + grid.cells.size() / 300);
     if (n >= problem.demos()) continue;
     if (grid.cells.empty()) return;
-    has_shapes &= picture::same_shape(grid, problem.outputs[n]);
+    has_shapes &= ops::same_shape(grid, problem.outputs[n]);
     divides &=
         problem.outputs[n].height % grid.height == 0 && problem.outputs[n].width % grid.width == 0;
     for (std::uint64_t left = steps; left != 0; left &= left - 1) {
@@ -234,7 +233,7 @@ void Finisher::offer(const Figure& figure) {
     const int step = std::countr_zero(steps);
     Match match{figure.term(), figure.bits + step_at(step).bits(), step};
     for (std::size_t n = 0; n < problem.demos(); ++n) {
-      match.shapes.push_back(picture::shape_of(grids[n]));
+      match.shapes.push_back(ops::shape_of(grids[n]));
       match.maps.push_back(*map_colours(grids[n], step, problem.outputs[n]));
     }
     if (finish(match)) continue;
@@ -254,15 +253,14 @@ void Finisher::note_near_miss(const Figure& figure, const std::vector<Grid>& gri
   std::vector<Offset> shapes;
   for (std::size_t n = 0; n < problem.demos(); ++n) {
     const Grid& output = problem.outputs[n];
-    const Grid flat =
-        picture::flatten(picture::refit(grids[n], picture::shape_of(output), Refit::kStretched),
-                         picture::Census(problem.inputs[n]).commonest());
+    const Grid flat = ops::flatten(ops::refit(grids[n], ops::shape_of(output), Refit::kStretched),
+                                   ops::Census(problem.inputs[n]).commonest());
     // A plain picture may have few cells wrong, and yet gives a later stage nothing to work on.
-    if (picture::Census(flat).colours() == 1 && picture::Census(output).colours() > 1) return;
+    if (ops::Census(flat).colours() == 1 && ops::Census(output).colours() > 1) return;
     for (std::size_t k = 0; k < flat.cells.size(); ++k, ++cells) {
       wrong += flat.cells[k] != output.cells[k] ? 1 : 0;
     }
-    shapes.push_back(picture::shape_of(grids[n]));
+    shapes.push_back(ops::shape_of(grids[n]));
     deduction_.meter.spend(1 + flat.cells.size() / 100);
   }
   const double bits = figure.bits + step_at(step).bits();
@@ -287,7 +285,7 @@ Explanations Finisher::explain_side(const Match& match, bool is_height) const {
   std::vector<int> wanted;
   wanted.reserve(deduction_.problem.outputs.size());
   for (const Grid& output : deduction_.problem.outputs) {
-    wanted.push_back(side_of(step.before_turn(picture::shape_of(output)), is_height));
+    wanted.push_back(side_of(step.before_turn(ops::shape_of(output)), is_height));
   }
   Explanations best = explain_amount(wanted);
   // A size from elsewhere is a coincidence more often than one from the figure.
@@ -335,7 +333,7 @@ Explanations Finisher::explain_shape(const Match& match) const {
     const Explanation& height = heights[std::min(n, heights.size() - 1)];
     const Explanation& width = widths[std::min(n, widths.size() - 1)];
     best.push_back({turned(Term::call("refit", {match.term, Term::tuple({height.term, width.term}),
-                                                name_in(picture::kRefitWords, step.refit)})),
+                                                name_in(ops::kRefitWords, step.refit)})),
                     height.bits + width.bits});
   }
   return best;
@@ -347,7 +345,7 @@ std::optional<Explanation> Finisher::explain_legend(const Match& match) const {
   double bits = kCallBits;
   std::size_t uses = 0;
   int variable = 0;
-  for (int colour = 0; colour < picture::kColours; ++colour) {
+  for (int colour = 0; colour < ops::kColours; ++colour) {
     std::vector<int> images;
     images.reserve(match.maps.size());
     for (const ColourMap& map : match.maps) images.push_back(map[colour + 1]);
@@ -373,7 +371,7 @@ Explanations Finisher::explain_inks(const Match& match) const {
   int most_changes = 0;
   for (std::size_t n = 0; n < demos; ++n) {
     int changes = 0;
-    for (int colour = 0; colour < picture::kColours; ++colour) {
+    for (int colour = 0; colour < ops::kColours; ++colour) {
       const int image = match.maps[n][colour + 1];
       if (image == kAny) continue;
       is_tint &= ink[n] == kAny || ink[n] == image;

@@ -52,13 +52,13 @@ class Finisher {
 
  private:
   /// For clear and then each colour, what the output has in its place.
-  using ColourMap = std::array<int, picture::kColours + 1>;
+  using ColourMap = std::array<int, ops::kColours + 1>;
   /// A figure that has the outputs' pattern once it is turned or refitted.
   struct Match {
     Term term;
     double bits = 0;
     int step = 0;
-    std::vector<picture::Offset> shapes{};
+    std::vector<ops::Offset> shapes{};
     std::vector<ColourMap> maps{};
   };
 

@@ -5,10 +5,10 @@
 namespace arcbatt::search::summaries {
 namespace {
 
-using picture::Feature;
-using picture::Reading;
-using picture::Relation;
-using picture::Tie;
+using ops::Feature;
+using ops::Reading;
+using ops::Relation;
+using ops::Tie;
 
 struct Pattern {
   const char* text;
@@ -62,9 +62,9 @@ constexpr std::array<std::pair<Reading, double>, 10> kReadings = {{
 /// The demos' background stays so in a test input that has plenty of it, though another colour be
 /// commoner there.
 Term figure_of(const Problem& problem) {
-  const picture::Colour ground = picture::Census(problem.inputs[0]).commonest();
+  const ops::Colour ground = ops::Census(problem.inputs[0]).commonest();
   for (std::size_t n = 0; n < problem.inputs.size(); ++n) {
-    const picture::Census census(problem.inputs[n]);
+    const ops::Census census(problem.inputs[n]);
     if (n < problem.demos() ? census.commonest() != ground
                             : 5 * census.counts[ground] < census.cells()) {
       return term("foreground(I)");
@@ -97,26 +97,23 @@ void Catalogue::list_sources() {
 
 void Catalogue::list_measures() {
   for (int n = 0; n < static_cast<int>(Feature::kEnd); ++n) {
-    const picture::Word& word = picture::word_for(static_cast<Feature>(n));
+    const ops::Word& word = ops::word_for(static_cast<Feature>(n));
     measures_.push_back({{n}, Tie::kEnd, nullptr, word.kind, static_cast<double>(word.bits)});
   }
   for (const Relation relation :
        {Relation::kNearest, Relation::kTouching, Relation::kEnclosing, Relation::kEnclosed,
         Relation::kSameShape, Relation::kSameProfile, Relation::kSameColour, Relation::kInLine}) {
     for (const Feature feature : {Feature::kColour, Feature::kSize}) {
-      measures_.push_back({picture::trait(feature, relation), Tie::kEnd, nullptr,
-                           picture::word_for(feature).kind,
-                           5.0 + picture::word_for_step(static_cast<int>(relation)).bits});
+      measures_.push_back({ops::trait(feature, relation), Tie::kEnd, nullptr,
+                           ops::word_for(feature).kind,
+                           5.0 + ops::word_for_step(static_cast<int>(relation)).bits});
     }
   }
   const auto add_ties = [&](const Term& marks, double bits, Tie end) {
     Layers* const layers = &add_layers(marks, bits);
     for (int n = 0; n < static_cast<int>(end); ++n) {
-      measures_.push_back({{},
-                           static_cast<Tie>(n),
-                           layers,
-                           picture::Kind::kAmount,
-                           bits + picture::kTieWords[n].bits});
+      measures_.push_back(
+          {{}, static_cast<Tie>(n), layers, ops::Kind::kAmount, bits + ops::kTieWords[n].bits});
     }
   };
   const Term figure = layers_[0].term;

@@ -1,0 +1,1 @@
+arcbatt_library(ops arcbatt_arc)

@@ -1,0 +1,72 @@
+// Bringing a layer to another shape.
+
+#include "ops/layers.hpp"
+#include "ops/table.hpp"
+
+namespace arcbatt::ops {
+namespace {
+
+Grid crop_to(const Grid& grid, const Grid& mask, int margin) {
+  const Box box = bounds(mask);
+  if (box.height == 0) return {};
+  return part(
+      grid, {box.top - margin, box.left - margin, box.height + 2 * margin, box.width + 2 * margin});
+}
+
+/// A grid of `shape` whose rows and columns are those of `layer` that `source(n, from, to)` names.
+template <class Source>
+Grid resampled(const Grid& layer, Offset shape, Source source) {
+  if (!is_allowed_shape(shape.i, shape.j)) return {};
+  std::array<int, kLongestSide> columns{};
+  for (int j = 0; j < shape.j; ++j) columns[j] = source(j, layer.width, shape.j);
+  Grid result = blank(shape.i, shape.j);
+  for (int i = 0; i < shape.i; ++i) {
+    const int row = source(i, layer.height, shape.i);
+    for (int j = 0; j < shape.j; ++j) at(result, {i, j}) = peek(layer, {row, columns[j]});
+  }
+  return result;
+}
+
+Grid tile_to(const Grid& layer, Offset shape) {
+  return resampled(layer, shape, [](int n, int from, int) { return n % from; });
+}
+
+Grid mirror_to(const Grid& layer, Offset shape) {
+  return resampled(layer, shape, [](int n, int from, int) {
+    return n / from % 2 == 0 ? n % from : from - 1 - n % from;
+  });
+}
+
+Grid stretch_to(const Grid& layer, Offset shape) {
+  return resampled(layer, shape,
+                   [](int n, int from, int to) { return (2 * n + 1) * from / (2 * to); });
+}
+
+Grid pad_to(const Grid& layer, Offset shape, Offset side) {
+  const auto start = [](int way, int from, int to) {
+    return way < 0 ? 0 : way > 0 ? from - to : (from - to) / 2;
+  };
+  return part(layer, {start(side.i, layer.height, shape.i), start(side.j, layer.width, shape.j),
+                      shape.i, shape.j});
+}
+
+}  // namespace
+
+Family framing_family() {
+  return {
+      "Framing",
+      {
+          operation<crop_to>("crop_to(grid, mask, margin)", 1,
+                             "The grid within the bounding box of the mask's cells, grown by the "
+                             "margin."),
+          operation<tile_to>("tile_to(layer, shape)", 3, "Copies side by side, up to the shape."),
+          operation<mirror_to>("mirror_to(layer, shape)", 3,
+                               "Likewise, with every other copy mirrored."),
+          operation<stretch_to>("stretch_to(layer, shape)", 3, "The layer scaled to the shape."),
+          operation<pad_to>("pad_to(layer, shape, side)", 2,
+                            "The layer cut or padded to the shape, kept against a side or corner "
+                            "such as UP, or centred for ORIGIN."),
+      }};
+}
+
+}  // namespace arcbatt::ops

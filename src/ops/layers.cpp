@@ -1,0 +1,138 @@
+// Taking layers from a grid, and putting them together again.
+
+#include "ops/layers.hpp"
+
+#include <numeric>
+
+#include "ops/objects.hpp"
+#include "ops/table.hpp"
+
+namespace arcbatt::ops {
+namespace {
+
+template <class Change>
+Grid each_cell(const Grid& layer, Change change) {
+  Grid result = layer;
+  for (Colour& cell : result.cells) cell = change(cell);
+  return result;
+}
+
+template <class Join>
+Grid each_pair(const Grid& a, const Grid& b, Join join) {
+  if (!same_shape(a, b)) return {};
+  Grid result = a;
+  std::ranges::transform(a.cells, b.cells, result.cells.begin(), join);
+  return result;
+}
+
+Colour ranked_colour(const Grid& layer, int rank) {
+  const Census census(layer);
+  std::array<Colour, kColours> order{};
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](Colour c) { return std::pair(-census.counts[c], c); });
+  const int count = census.colours();
+  if (rank < 0) rank += count;
+  return rank >= 0 && rank < count ? order[rank] : kClear;
+}
+
+Grid only_rank(const Grid& layer, int rank) { return only(layer, ranked_colour(layer, rank)); }
+Grid without_rank(const Grid& layer, int rank) {
+  return without(layer, ranked_colour(layer, rank));
+}
+Grid wash(const Grid& layer, const Grid& source) {
+  return blank_like(layer, Census(source).commonest());
+}
+
+Grid agreement(const Grid& a, const Grid& b) {
+  return each_pair(a, b, [](Colour x, Colour y) { return x == y ? x : kClear; });
+}
+Grid disagreement(const Grid& a, const Grid& b) {
+  return each_pair(a, b, [](Colour x, Colour y) { return x != y ? x : kClear; });
+}
+
+Grid swap_ranks(const Grid& layer) {
+  const Census census(layer);
+  const int count = census.colours();
+  std::array<Colour, kColours> map{};
+  for (int rank = 0; rank < count; ++rank) {
+    map[ranked_colour(layer, rank)] = ranked_colour(layer, count - 1 - rank);
+  }
+  return each_cell(layer, [&](Colour cell) { return cell == kClear ? cell : map[cell]; });
+}
+
+}  // namespace
+
+Grid only(const Grid& layer, Colour colour) {
+  return each_cell(layer, [=](Colour cell) { return cell == colour ? cell : kClear; });
+}
+Grid without(const Grid& layer, Colour colour) {
+  return each_cell(layer, [=](Colour cell) { return cell == colour ? kClear : cell; });
+}
+Grid foreground(const Grid& layer) { return without(layer, Census(layer).commonest()); }
+Grid tint(const Grid& layer, Colour colour) {
+  return each_cell(layer, [=](Colour cell) { return cell == kClear ? kClear : colour; });
+}
+Grid negative(const Grid& layer) {
+  const Colour ink = std::max<Colour>(Census(layer).commonest(), 0);
+  return each_cell(layer, [=](Colour cell) { return cell == kClear ? ink : kClear; });
+}
+Grid overlay(const Grid& base, const Grid& layer) {
+  return each_pair(base, layer, [](Colour low, Colour top) { return top == kClear ? low : top; });
+}
+Grid within(const Grid& layer, const Grid& mask) {
+  return each_pair(layer, mask, [](Colour cell, Colour m) { return m == kClear ? kClear : cell; });
+}
+Grid outside(const Grid& layer, const Grid& mask) {
+  return each_pair(layer, mask, [](Colour cell, Colour m) { return m == kClear ? cell : kClear; });
+}
+Grid flatten(const Grid& layer, Colour colour) {
+  return each_cell(layer, [=](Colour cell) { return cell == kClear ? colour : cell; });
+}
+
+Family layers_family() {
+  const auto reading = [](std::string_view name, Reading value, std::string_view help) {
+    return Constant{name, static_cast<int>(value), help};
+  };
+  return {
+      "Layers",
+      {
+          operation<only>("only(layer, colour)", 1, "The cells of one colour."),
+          operation<without>("without(layer, colour)", 1, "The cells of every other colour."),
+          operation<foreground>("foreground(layer)", 1, "All but the commonest colour."),
+          operation<only_rank>("only_rank(layer, rank)", 1,
+                               "The cells of the commonest colour for 0, the rarest for -1, and "
+                               "so on."),
+          operation<without_rank>("without_rank(layer, rank)", 1,
+                                  "The cells that only_rank omits."),
+          operation<tint>("tint(layer, colour)", 1, "The same cells, all in one colour."),
+          operation<negative>("negative(layer)", 1,
+                              "The clear cells, in the layer's commonest colour."),
+          operation<wash>("wash(layer, source)", 1,
+                          "A grid of the layer's shape, all in the source's commonest colour."),
+          operation<swap_ranks>(
+              "swap_ranks(layer)", 2,
+              "The commonest and the rarest colour exchanged, and so on inwards."),
+          operation<overlay>("overlay(base, layer)", 1, "The layer laid over the base."),
+          operation<within>("within(layer, mask)", 1, "The layer where the mask is not clear."),
+          operation<outside>("outside(layer, mask)", 1, "The layer where the mask is clear."),
+          operation<agreement>("agreement(a, b)", 1, "The cells of a that are the same in b."),
+          operation<disagreement>("disagreement(a, b)", 1, "The cells of a that differ in b."),
+          operation<flatten>("flatten(layer, colour)", 1, "The layer with no cell left clear."),
+      },
+      {
+          {"CLEAR", kClear, "The colour of a cell that a layer leaves out."},
+          reading("BY_SIDES", Reading::kSides, "Objects of one colour, joined by sides."),
+          reading("BY_CORNERS", Reading::kCorners, "Of one colour, joined by sides or corners."),
+          reading("MIXED_BY_SIDES", Reading::kMixedSides, "Of any colours, joined by sides."),
+          reading("MIXED_BY_CORNERS", Reading::kMixedCorners,
+                  "Of any colours, joined by sides or corners."),
+          reading("BY_COLOUR", Reading::kByColour, "One object for each colour."),
+          reading("BY_NEARNESS", Reading::kNearby, "Of any colours, with gaps of one cell."),
+          reading("BY_ROW", Reading::kRows, "One for each row."),
+          reading("BY_COLUMN", Reading::kColumns, "One for each column."),
+          reading("AS_WHOLE", Reading::kWhole, "One for the whole layer."),
+          reading("BY_CELL", Reading::kCells, "One for each cell."),
+      }};
+}
+
+}  // namespace arcbatt::ops

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "ops/picture.hpp"
+
+namespace arcbatt::ops {
+
+/// The ways to divide the cells of a layer that are not clear into objects. The language names
+/// them in layers.cpp.
+enum class Reading : std::uint8_t {
+  kSides,         ///< One colour, joined by sides.
+  kCorners,       ///< One colour, joined by sides or corners.
+  kMixedSides,    ///< Any colours, joined by sides.
+  kMixedCorners,  ///< Any colours, joined by sides or corners.
+  kByColour,      ///< All the cells of one colour.
+  kNearby,        ///< Any colours, with gaps of one cell.
+  kRows,
+  kColumns,
+  kWhole,
+  kCells,
+  kEnd,
+};
+
+struct Object {
+  std::span<const Offset> places;  ///< The first is the first in reading order.
+  Box box;
+
+  [[nodiscard]] int size() const { return static_cast<int>(places.size()); }
+};
+
+/// A layer's objects, in reading order of their first cells.
+class Objects {
+ public:
+  static constexpr int kNone = -1;
+
+  Objects(const Grid& layer, Reading reading);
+  Objects(Objects&&) = default;
+  Objects& operator=(Objects&&) = default;
+  Objects(const Objects&) = delete;
+  Objects& operator=(const Objects&) = delete;
+  ~Objects() = default;
+
+  [[nodiscard]] int size() const { return static_cast<int>(list_.size()); }
+  const Object& operator[](int position) const { return list_[position]; }
+  [[nodiscard]] auto begin() const { return list_.begin(); }
+  [[nodiscard]] auto end() const { return list_.end(); }
+  /// The position of the object at any place, or `kNone`.
+  [[nodiscard]] int owner(Offset place) const {
+    return frame_.contains(place) ? owners_[place.i * frame_.width + place.j] : kNone;
+  }
+
+ private:
+  void flood(const Grid& layer, Reading reading);
+  void group(const Grid& layer, Reading reading);
+
+  Box frame_;
+  std::vector<std::int16_t> owners_;
+  std::vector<Offset> places_;
+  std::vector<Object> list_;
+};
+
+/// The object alone, in its bounding box.
+Grid cut_out(const Grid& layer, const Object& object);
+Census census_of(const Grid& layer, const Object& object);
+
+}  // namespace arcbatt::ops

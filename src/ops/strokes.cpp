@@ -1,0 +1,239 @@
+// Straight lines from and between the cells of a layer.
+
+#include <vector>
+
+#include "ops/table.hpp"
+#include "ops/ways.hpp"
+
+namespace arcbatt::ops {
+namespace {
+
+/// Draws a line from each cell in each direction. `length(start, stride, room)` says how long,
+/// where `start` and `stride` count cells. Where lines cross, the one from the nearer cell shows.
+template <class Length>
+Grid cast(const Grid& layer, Ways ways, Length length, int period = 1) {
+  Grid result = blank_like(layer);
+  std::vector<std::uint8_t> nearest(layer.cells.size(), UINT8_MAX);
+  for_each_cell(layer, [&](Offset place, Colour colour) {
+    const int start = place.i * layer.width + place.j;
+    for (const Offset step : steps_of(ways)) {
+      const int stride = step.i * layer.width + step.j;
+      const int count = length(start, stride, room_ahead(layer, place, step));
+      for (int n = period; n <= count; n += period) {
+        const int cell = start + n * stride;
+        if (n >= nearest[cell]) continue;
+        nearest[cell] = static_cast<std::uint8_t>(n);
+        result.cells[cell] = colour;
+      }
+    }
+  });
+  return result;
+}
+
+/// How many clear cells lie ahead.
+int gap(const Grid& layer, int start, int stride, int room) {
+  int count = 0;
+  while (count < room && layer.cells[start + (count + 1) * stride] == kClear) ++count;
+  return count;
+}
+
+Grid rays(const Grid& layer, Ways ways) {
+  return cast(layer, ways, [&](int start, int stride, int room) {
+    return std::min(room, gap(layer, start, stride, room) + 1);
+  });
+}
+
+Grid dotted_rays(const Grid& layer, Ways ways, int period) {
+  if (period < 1) return {};
+  return cast(
+      layer, ways, [](int, int, int room) { return room; }, period);
+}
+
+Grid rays_until(const Grid& layer, Ways ways, const Grid& walls) {
+  if (!same_shape(layer, walls)) return {};
+  return cast(layer, ways, [&](int start, int stride, int room) {
+    return gap(walls, start, stride, gap(layer, start, stride, room));
+  });
+}
+
+Grid rays_to(const Grid& layer, Ways ways, const Grid& targets) {
+  if (!same_shape(layer, targets)) return {};
+  return cast(layer, ways, [&](int start, int stride, int room) {
+    const int free = gap(layer, start, stride, room);
+    const int count = gap(targets, start, stride, free);
+    return count < free ? count : 0;
+  });
+}
+
+Grid ray_hits(const Grid& layer, Ways ways, const Grid& targets, int past) {
+  if (!same_shape(layer, targets)) return {};
+  Grid result = blank_like(layer);
+  for_each_cell(layer, [&](Offset place, Colour colour) {
+    const int start = place.i * layer.width + place.j;
+    for (const Offset step : steps_of(ways)) {
+      const int stride = step.i * layer.width + step.j;
+      const int free = gap(layer, start, stride, room_ahead(layer, place, step));
+      const int count = gap(targets, start, stride, free);
+      if (count < free) draw(result, place + step * (count + 1 + past), colour);
+    }
+  });
+  return result;
+}
+
+Grid rays_away(const Grid& layer, Ways ways, const Grid& others) {
+  if (!same_shape(layer, others)) return {};
+  Grid result = blank_like(layer);
+  for_each_cell(layer, [&](Offset place, Colour colour) {
+    for (const Offset step : steps_of(ways)) {
+      if (peek(others, place - step) == kClear || peek(others, place + step) != kClear) continue;
+      for (Offset next = place + step; contains(layer, next); next = next + step) {
+        at(result, next) = colour;
+      }
+    }
+  });
+  return result;
+}
+
+Grid corner_rays(const Grid& layer, Ways ways) {
+  Grid result = blank_like(layer);
+  for_each_cell(layer, [&](Offset place, Colour colour) {
+    for (const Offset step : steps_of(ways)) {
+      // Ahead, and the two places on either side of that.
+      const Offset left = step.i == 0 ? Offset{1, 0} : Offset{0, step.j == 0 ? 1 : step.j};
+      const Offset right = step.i == 0 || step.j == 0 ? -left : Offset{step.i, 0};
+      const auto is_like = [&](Offset by) { return peek(layer, place + by) == colour; };
+      if (is_like(step) || is_like(left) || is_like(right)) continue;
+      for (Offset next = place + step; contains(layer, next); next = next + step) {
+        at(result, next) = colour;
+      }
+    }
+  });
+  return result;
+}
+
+Grid join_like(const Grid& layer, Ways ways) {
+  return cast(layer, ways, [&](int start, int stride, int room) {
+    for (int n = 1; n <= room; ++n) {
+      if (layer.cells[start + n * stride] == layer.cells[start]) return n - 1;
+    }
+    return 0;
+  });
+}
+
+Grid join_any(const Grid& layer, Ways ways) {
+  return cast(layer, ways, [&](int start, int stride, int room) {
+    const int count = gap(layer, start, stride, room);
+    return count < room ? count : 0;
+  });
+}
+
+Grid midpoints(const Grid& layer, Ways ways) {
+  Grid result = blank_like(layer);
+  for_each_cell(layer, [&](Offset place, Colour colour) {
+    for (const Offset step : steps_of(ways)) {
+      const int room = room_ahead(layer, place, step);
+      const int count =
+          gap(layer, place.i * layer.width + place.j, step.i * layer.width + step.j, room);
+      if (count > 0 && count < room) at(result, place + step * ((count + 1) / 2)) = colour;
+    }
+  });
+  return result;
+}
+
+Grid halo(const Grid& layer, Ways ways) {
+  Grid result = blank_like(layer);
+  for_each_cell(layer, [&](Offset place, Colour colour) {
+    for (const Offset step : steps_of(ways)) draw(result, place + step, colour);
+  });
+  return result;
+}
+
+Grid extend_lines(const Grid& layer, Ways ways) {
+  Grid result = blank_like(layer);
+  for_each_cell(layer, [&](Offset place, Colour colour) {
+    for (const Offset step : steps_of(ways)) {
+      if (peek(layer, place - step) != colour) continue;
+      const auto is_beside = [&](Offset other) {
+        return other != -step && peek(layer, place + other) == colour;
+      };
+      const bool is_straight = step.i == 0 || step.j == 0;
+      if (std::ranges::any_of(steps_of(is_straight ? Ways::kStraight : Ways::kAll), is_beside)) {
+        continue;
+      }
+      for (Offset next = place + step; contains(layer, next); next = next + step) {
+        at(result, next) = colour;
+      }
+    }
+  });
+  return result;
+}
+
+Grid full_lines(const Grid& layer, Ways ways) {
+  Grid result = blank_like(layer);
+  for_each_axis(ways, [&](Offset step) {
+    for_each_cell(layer, [&](Offset place, Colour colour) {
+      if (contains(layer, place - step)) return;
+      const int room = room_ahead(layer, place, step);
+      for (int n = 1; n <= room; ++n) {
+        if (at(layer, place + step * n) != colour) return;
+      }
+      for (int n = 0; n <= room; ++n) at(result, place + step * n) = colour;
+    });
+  });
+  return result;
+}
+
+}  // namespace
+
+Family strokes_family() {
+  return {
+      "Strokes",
+      {
+          operation<rays>("rays(layer, ways)", 4,
+                          "Lines from each cell to the edge, in its colour. They start beside it, "
+                          "and the nearest cell's shows."),
+          operation<dotted_rays>("dotted_rays(layer, ways, period)", 6,
+                                 "Every period-th cell of the rays."),
+          operation<rays_until>("rays_until(layer, ways, walls)", 3,
+                                "Rays that stop before a cell of the walls or the layer."),
+          operation<rays_to>("rays_to(layer, ways, targets)", 3,
+                             "The rays that reach a target, up to it."),
+          operation<ray_hits>("ray_hits(layer, ways, targets, past)", 3,
+                              "The first target on each ray, or the cell so many steps past it."),
+          operation<rays_away>("rays_away(layer, ways, others)", 3,
+                               "The rays that have a cell of the others behind their start, and "
+                               "none in front."),
+          operation<corner_rays>(
+              "corner_rays(layer, ways)", 4,
+              "Diagonal rays from the outer corners of shapes, and straight ones from their tips."),
+          operation<join_like>("join_like(layer, ways)", 4, "Lines between cells of one colour."),
+          operation<join_any>("join_any(layer, ways)", 4,
+                              "The gaps between cells, in the colour of the nearer."),
+          operation<midpoints>("midpoints(layer, ways)", 3,
+                               "The middles of the gaps between cells."),
+          operation<halo>("halo(layer, ways)", 2, "The layer moved one step in each of the ways."),
+          operation<extend_lines>("extend_lines(layer, ways)", 3,
+                                  "Thin lines continued from their ends to the edge."),
+          operation<full_lines>("full_lines(layer, ways)", 3,
+                                "The lines of one colour that run from edge to edge."),
+      },
+      {
+          {"NORTH", 0, "Ways: up."},
+          {"SOUTH", 1, "Down."},
+          {"WEST", 2, "Left."},
+          {"EAST", 3, "Right."},
+          {"NORTH_WEST", 4, "Up and left."},
+          {"SOUTH_EAST", 5, "Down and right."},
+          {"NORTH_EAST", 6, "Up and right."},
+          {"SOUTH_WEST", 7, "Down and left."},
+          {"VERTICALLY", 8, "Up, and down."},
+          {"HORIZONTALLY", 9, "Left, and right."},
+          {"FALLING", 10, "North-west, and south-east."},
+          {"RISING", 11, "North-east, and south-west."},
+          {"STRAIGHT_WAYS", 12, "The four that are not diagonal."},
+          {"DIAGONAL_WAYS", 13, "The four diagonals."},
+          {"ALL_WAYS", 14, "All eight."},
+      }};
+}
+
+}  // namespace arcbatt::ops

@@ -1,0 +1,138 @@
+#pragma once
+
+// How a picture function becomes a primitive of the language.
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "ops/picture.hpp"
+
+namespace arcbatt::ops {
+
+/// What a parameter takes. The language checks it, so a function meets only these.
+enum class Type : std::uint8_t {
+  kLayer,    ///< `const Grid&`: an allowed shape, and colours or clear.
+  kLayers,   ///< `const std::vector<Grid>&`: a tuple of at least one layer.
+  kNumbers,  ///< `const Numbers&`: any rectangle of bytes.
+  kTables,   ///< `const std::vector<Numbers>&`: a tuple of at least one of those.
+  kColour,   ///< `Colour`: a colour, or clear.
+  kInteger,  ///< `int`: from -128 to 127.
+  kChoice,   ///< An enumeration: from 0 to before its `kEnd`.
+  kOffset,   ///< `Offset`: two integers.
+  kList,     ///< `const std::vector<int>&`: a tuple of integers, which may be empty.
+};
+
+struct Parameter {
+  Type type = Type::kLayer;
+  int choices = 0;
+};
+
+/// One argument, in the member that its type uses.
+struct Argument {
+  Numbers grid;
+  std::vector<Grid> layers;
+  std::vector<Numbers> tables;
+  std::vector<int> list;
+  Offset offset;
+  int number = 0;
+};
+
+constexpr std::size_t kMostParameters = 4;
+using Arguments = std::array<Argument, kMostParameters>;
+
+struct Operation {
+  std::string_view signature;  ///< As "name(first, second)".
+  std::string_view help;
+  /// The work for each cell of its arguments, where a single pass over them is 1.
+  int effort = 1;
+  std::vector<Parameter> parameters;
+  /// An empty grid means that there is no such picture, and fails the primitive.
+  Grid (*run)(const Arguments&) = nullptr;
+};
+
+/// A name for an integer, such as a `Reading`.
+struct Constant {
+  std::string_view name;
+  int value = 0;
+  std::string_view help;
+};
+
+/// What one file adds to the language.
+struct Family {
+  std::string_view title;
+  std::vector<Operation> operations;
+  std::vector<Constant> constants{};
+};
+
+const std::vector<Family>& families();
+
+namespace binding {
+
+template <class T>
+constexpr Parameter parameter_for() {
+  if constexpr (std::is_enum_v<T>) {
+    return {Type::kChoice, static_cast<int>(T::kEnd)};
+  } else {
+    constexpr std::array<std::pair<bool, Type>, 7> kTypes = {
+        {{std::is_same_v<T, std::vector<Grid>>, Type::kLayers},
+         {std::is_same_v<T, Numbers>, Type::kNumbers},
+         {std::is_same_v<T, std::vector<Numbers>>, Type::kTables},
+         {std::is_same_v<T, Colour>, Type::kColour},
+         {std::is_same_v<T, int>, Type::kInteger},
+         {std::is_same_v<T, Offset>, Type::kOffset},
+         {std::is_same_v<T, std::vector<int>>, Type::kList}}};
+    for (const auto& [matches, type] : kTypes) {
+      if (matches) return {type};
+    }
+    return {Type::kLayer};
+  }
+}
+
+template <class T>
+decltype(auto) get(const Argument& argument) {
+  if constexpr (std::is_base_of_v<Grid, T>) {
+    return (argument.grid);
+  } else if constexpr (std::is_same_v<T, std::vector<Grid>>) {
+    return (argument.layers);
+  } else if constexpr (std::is_same_v<T, std::vector<Numbers>>) {
+    return (argument.tables);
+  } else if constexpr (std::is_same_v<T, std::vector<int>>) {
+    return (argument.list);
+  } else if constexpr (std::is_same_v<T, Offset>) {
+    return (argument.offset);
+  } else {
+    return static_cast<T>(argument.number);
+  }
+}
+
+template <auto kFunction, class... Types, std::size_t... kPlaces>
+Operation bind(std::index_sequence<kPlaces...> /*places*/) {
+  static_assert(sizeof...(Types) <= kMostParameters);
+  return {{}, {}, 1, {parameter_for<Types>()...}, [](const Arguments& arguments) -> Grid {
+            return kFunction(get<Types>(arguments[kPlaces])...);
+          }};
+}
+
+template <auto kFunction, class Result, class... Types>
+Operation bind(Result (* /*function*/)(Types...)) {
+  return bind<kFunction, std::remove_cvref_t<Types>...>(std::index_sequence_for<Types...>());
+}
+
+}  // namespace binding
+
+/// Declares `kFunction` as a primitive. Its parameters' types are read from C++.
+template <auto kFunction>
+Operation operation(std::string_view signature, int effort, std::string_view help) {
+  Operation result = binding::bind<kFunction>(kFunction);
+  result.signature = signature;
+  result.effort = effort;
+  result.help = help;
+  return result;
+}
+
+}  // namespace arcbatt::ops

@@ -1,1 +1,0 @@
-arcbatt_library(picture arcbatt_arc)

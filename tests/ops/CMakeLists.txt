@@ -1,0 +1,1 @@
+arcbatt_test(ops arcbatt_ops)

@@ -1,1 +1,0 @@
-arcbatt_test(picture arcbatt_picture)
