@@ -268,7 +268,7 @@ class Farm {
       const bool welcomes = generation == state_.first && generation != 0;
       if ((generation == 0 || has_budget(population)) && (is_due || welcomes)) {
         if (is_stopped()) break;
-        if (!std::exchange(is_visited, true)) breeder_.visit(population);
+        if (!std::exchange(is_visited, true)) breeder_.visit(population, [&] { return is_late(); });
         const Tally before = breeder_.tally();
         bool is_whole = true;
         if (generation == 0) breeder_.sow([&] { return is_whole = !is_stopped(); });

@@ -29,13 +29,19 @@ void Interpreter::set_input(const arc::Grid& input, std::span<const arc::Pair> d
   forget();
 }
 
+void Interpreter::set_next_input(const arc::Grid& input) {
+  shared_[Program::kInput].value = view_of(input);
+  if (era_++ == arena_era_) first_input_bytes_ = machine_.arena.used();
+}
+
 void Interpreter::set_other(const arc::Grid& other) {
   shared_[Program::kDemos] = {view_of(other), {}, {}, era_};
 }
 
 void Interpreter::forget() {
   machine_.arena.clear();
-  ++era_;
+  arena_era_ = ++era_;
+  first_input_bytes_ = 0;
 }
 
 void Interpreter::make_demos() {
@@ -55,15 +61,15 @@ Value Interpreter::value_of(NodeId id) const {
 
 Result Interpreter::run(const Program& program) {
   shared_.resize(graph_.size());
-  if (machine_.arena.used() > kSharedBytes) forget();
-  if (program.reads_demos && shared_[Program::kDemos].era != era_) make_demos();
+  if (machine_.arena.used() > kSharedBytes + first_input_bytes_) forget();
+  if (program.reads_demos && !is_kept(shared_[Program::kDemos])) make_demos();
   machine_.start(program.language, budget_);
   Step counted;  // The last call in the profile: one of the prelude's can take several steps.
   for (const Step& step : program.steps) {
     const Shared& shared = shared_[step.node];
     Failure failure = shared.failure;
     // A value that is past the budget is made again, to fail just where it would have alone.
-    if (shared.era == era_ && machine_.try_charge(shared.cost)) {
+    if (is_kept(shared) && machine_.try_charge(shared.cost)) {
       ++shared_hits_;
     } else {
       failure = compute(step, step.line != counted.line || step.primitive != counted.primitive);
@@ -81,7 +87,11 @@ Result Interpreter::run(const Program& program) {
 Failure Interpreter::compute(const Step& step, bool is_new_call) {
   const Node& node = graph_[step.node];
   arguments_.clear();
-  for (const NodeId operand : graph_.operands(node)) arguments_.push_back(value_of(operand));
+  bool reads_input = false;
+  for (const NodeId operand : graph_.operands(node)) {
+    arguments_.push_back(value_of(operand));
+    reads_input = reads_input || operand == Program::kInput || shared_[operand].reads_input;
+  }
   const Arguments args = arguments_;
   const Budget before = machine_.spent();
   const Value value = machine_.timed(step.primitive, is_new_call, [&] {
@@ -91,8 +101,11 @@ Failure Interpreter::compute(const Step& step, bool is_new_call) {
   const Failure failure = machine_.failure();
   if (!is_limit(failure.reason)) {
     const Budget& after = machine_.spent();
-    shared_[step.node] = {
-        value, {after.work - before.work, after.memory - before.memory}, failure, era_};
+    shared_[step.node] = {value,
+                          {after.work - before.work, after.memory - before.memory},
+                          failure,
+                          era_,
+                          reads_input};
   }
   return failure;
 }

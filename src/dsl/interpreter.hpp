@@ -23,6 +23,8 @@ class Interpreter {
 
   /// Forgets all shared values. The grids must outlive their use.
   void set_input(const arc::Grid& input, std::span<const arc::Pair> demos);
+  /// Another input for the same demos. What was computed from them alone is still shared.
+  void set_next_input(const arc::Grid& input);
   /// After `set_input`, puts a second grid in the place of the demos.
   void set_other(const arc::Grid& other);
   Result run(const Program& program);
@@ -36,9 +38,13 @@ class Interpreter {
     Budget cost;
     Failure failure;
     std::uint64_t era = 0;
+    bool reads_input = false;
   };
 
   void forget();
+  [[nodiscard]] bool is_kept(const Shared& shared) const {
+    return shared.era >= (shared.reads_input ? era_ : arena_era_);
+  }
   void make_demos();
   [[nodiscard]] Value value_of(NodeId id) const;
   Failure compute(const Step& step, bool is_new_call);
@@ -47,8 +53,10 @@ class Interpreter {
   Budget budget_;
   Machine machine_;
   std::span<const arc::Pair> demos_;
-  std::vector<Shared> shared_{2};  ///< By node; an entry counts if it is of this era.
-  std::uint64_t era_ = 1;
+  std::vector<Shared> shared_{2};      ///< By node.
+  std::uint64_t era_ = 1;              ///< Each input begins one, as does emptying the arena.
+  std::uint64_t arena_era_ = 1;        ///< The one that began with an empty arena.
+  std::size_t first_input_bytes_ = 0;  ///< They hold what the next inputs share.
   std::uint64_t shared_hits_ = 0;
   std::vector<Value> arguments_;
 };

@@ -5,6 +5,7 @@
 #include "arc/input_error.hpp"
 #include "dsl/interpreter.hpp"
 #include "dsl/module.hpp"
+#include "dsl/names.hpp"
 #include "dsl/parser.hpp"
 
 namespace arcbatt::engine {
@@ -31,6 +32,7 @@ struct Differs::State {
   dsl::Interpreter interpreter;
   std::vector<std::string> names;
   std::vector<arc::Pair> pairs;
+  bool reads_demos = false;
 
   void add(const SourceFile& source) {
     dsl::File file = dsl::parse_file(source.text);
@@ -39,6 +41,7 @@ struct Differs::State {
       if (!is_differ(function.name.text)) continue;
       if (!function.error.empty()) throw arc::InputError(source.path + ":" + function.error);
       unpack_expected(function);
+      reads_demos = reads_demos || dsl::used_assignments(function)[1];
       module.add(function, scope);
       names.emplace_back(function.name.text);
     }
@@ -70,8 +73,9 @@ void Differs::score(const arc::Task& task, std::size_t demo, const arc::Grid& ou
   std::ranges::fill(scores, 0);
   if (output.cells.empty()) return;
   std::vector<arc::Pair>& pairs = state_->pairs;
-  pairs.resize(task.demos.size() + 1);
-  *std::ranges::copy(task.demos, pairs.begin()).out = task.demos[demo];
+  const auto demos = std::span(task.demos).first(state_->reads_demos ? task.demos.size() : 0);
+  pairs.resize(demos.size() + 1);
+  *std::ranges::copy(demos, pairs.begin()).out = task.demos[demo];
   state_->interpreter.set_input(output, pairs);
   for (std::uint32_t n = 0; n < scores.size(); ++n) {
     const auto [value, failure] = state_->interpreter.run(state_->module.program(n));

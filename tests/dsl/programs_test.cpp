@@ -227,5 +227,26 @@ TEST(Sharing, ChargesEachSolverAsIfItRanAlone) {
   }
 }
 
+TEST(Sharing, KeepsWhatReadsOnlyTheDemosForTheNextInput) {
+  const Solvers solvers("def solve(S, I):\n return hconcat(rot90(last(first(S))), rot90(I))");
+  const Program& program = solvers.module.program(0);
+  const std::vector<arc::Pair> demos{{kSampleInput, {1, 1, {5}}}};
+  const std::vector<arc::Grid> inputs{{1, 1, {6}}, {1, 1, {7}}};
+  Interpreter interpreter(solvers.module.graph(), {});
+  interpreter.set_input(inputs[0], demos);
+  EXPECT_EQ(describe(interpreter.run(program)), "((5, 6),)");
+  const std::uint64_t work = interpreter.machine().spent().work;
+  interpreter.set_next_input(inputs[1]);
+  EXPECT_EQ(describe(interpreter.run(program)), "((5, 7),)");
+  EXPECT_EQ(interpreter.machine().spent().work, work);
+  const std::uint64_t hits = interpreter.shared_hits();
+  EXPECT_GE(hits, 3);
+
+  const std::vector<arc::Pair> others{{kSampleInput, {1, 1, {8}}}};
+  interpreter.set_input(inputs[1], others);
+  EXPECT_EQ(describe(interpreter.run(program)), "((8, 7),)");
+  EXPECT_EQ(interpreter.shared_hits(), hits);
+}
+
 }  // namespace
 }  // namespace arcbatt::dsl

@@ -179,6 +179,29 @@ TEST_F(Mutants, OnTheShelfEarnTheirMarksFromTheirText) {
   }
 }
 
+TEST(Generations, DoLittleWorkBetweenLooksAtTheClockAndNoneOnceLate) {
+  arc::Task task{"many", {}, {{1, 1, {1}}}};
+  for (int n = 0; n < 1000; ++n) {
+    const auto cell = [&](int unit) { return static_cast<std::int8_t>(n / unit % 10); };
+    task.demos.push_back({{1, 3, {cell(1), cell(10), cell(100)}}, {1, 2, {cell(3), cell(7)}}});
+  }
+  const engine::SourceFile file = engine::embedded_battery();
+  const engine::Battery battery({&file, 1});
+  engine::Engine engine(battery, {&task, 1}, {});
+  Breeder breeder(engine, {});
+  for (const engine::Solver& solver : battery.solvers()) breeder.add_seed(solver.source, {});
+  Shelf shelf;
+  shelf.demos = 1000;
+  Population population = breeder.start(0, shelf);
+  constexpr std::uint64_t kInTime = 30'000;
+  breeder.visit(population, [&] { return breeder.tally().evaluations > kInTime; });
+  breeder.sow([] { return true; });
+  breeder.breed();
+  EXPECT_GT(breeder.tally().evaluations, kInTime);
+  EXPECT_LT(breeder.tally().evaluations, kInTime + 18'000);
+  EXPECT_FALSE(population.shelf.entries.empty());
+}
+
 TEST_F(Mutants, ComeBackFromAnArchiveInAnotherVocabulary) {
   Breeder breeder(engine, {});
   for (const engine::Solver& solver : battery.solvers()) breeder.add_seed(solver.source, {});

@@ -75,12 +75,12 @@ Population Breeder::start(std::uint32_t task, Shelf shelf, std::uint64_t salt) c
   return population;
 }
 
-void Breeder::visit(Population& population) {
+void Breeder::visit(Population& population, std::function<bool()> is_late) {
   population_ = &population;
   const arc::Task& task = engine_.tasks()[population.task];
   typer_.set_task(task);
   variation_.set_task(task);
-  judge_.set_population(population, task);
+  judge_.set_population(population, task, std::move(is_late));
 }
 
 bool Breeder::is_new(const Child& child) {

@@ -42,7 +42,9 @@ class Breeder {
   /// For a task that has demos. `salt` tells runs with one seed apart.
   [[nodiscard]] Population start(std::uint32_t task, Shelf shelf, std::uint64_t salt = 0) const;
   /// The calls below are for this population, which must outlive them.
-  void visit(Population& population);
+  /// They end early once `is_late`, and what the population then becomes depends on the clock.
+  void visit(
+      Population& population, std::function<bool()> is_late = [] { return false; });
 
   /// Tries the shelf's programs and the seeds, for as long as `may_go_on` allows.
   void sow(const std::function<bool()>& may_go_on);

@@ -24,6 +24,8 @@ int given_spare(std::size_t member) { return static_cast<int>(2 * member + 1); }
 /// A child that gains this much on its parent starts afresh.
 constexpr int kClearGain = 120;
 constexpr float kStepBits = 6;
+/// Bounds a batch's memory, and the time between two looks at the clock.
+constexpr std::size_t kMostTrials = 1 << 14;
 
 std::uint64_t hash_of(const Genome& genome) {
   return genome.steps.empty() ? genome.result == kInput ? 0 : 1 : genome.steps.back().hash;
@@ -43,7 +45,9 @@ Judge::Judge(engine::Engine& engine, Vocabulary& vocabulary, Typer& typer,
       trials_(engine),
       scores_(differs == nullptr ? 0 : differs->names().size()) {}
 
-void Judge::set_population(Population& population, const arc::Task& task) {
+void Judge::set_population(Population& population, const arc::Task& task,
+                           std::function<bool()> is_late) {
+  is_late_ = std::move(is_late);
   population_ = &population;
   task_ = &task;
   problem_ = problem_of(task);
@@ -60,9 +64,12 @@ void Judge::judge(std::span<const Child> children) {
   left_over_.clear();
   lay_out_members();
   run_probes(children);
-  run_finalists();
+  const std::size_t most = std::max<std::size_t>(kMostTrials / grids_.size(), 1);
+  for (std::size_t first = 0; first < finalists_.size() && !is_late_(); first += most) {
+    run_finalists(std::span(finalists_).subspan(first, std::min(most, finalists_.size() - first)));
+  }
   for (const Child* const child : left_over_) {
-    if (child->may_interpret) interpret(*child);
+    if (child->may_interpret && !is_late_()) interpret(*child);
   }
   Population& population = *population_;
   population.evaluations += tally_.evaluations - earlier;
@@ -182,11 +189,11 @@ bool Judge::deserves_more(const Child& child, std::uint32_t demo, const Member::
   return is_right || population_->probes.note(mix(key, parent.strain.id), steps);
 }
 
-void Judge::run_finalists() {
+void Judge::run_finalists(std::span<const Child* const> finalists) {
   trials_.clear_tapes();
   batch_.clear();
   owners_.clear();
-  for (const Child* const child : finalists_) {
+  for (const Child* const child : finalists) {
     const int spare = child->member != nullptr ? given_spare(place_of(*child->member)) : 0;
     const auto start = typer_.link(child->genome, {Trials::distance_of(spare)}, trials_.tapes());
     if (!start) continue;
@@ -194,7 +201,7 @@ void Judge::run_finalists() {
     for (std::uint32_t grid = 0; grid < grids_.size(); ++grid) batch_.push_back({*start, grid});
   }
   const std::span<const Result> all = run(true);
-  for (std::size_t n = 0; n < owners_.size(); ++n) {
+  for (std::size_t n = 0; n < owners_.size() && !is_late_(); ++n) {
     const std::span<const Result> results = all.subspan(n * grids_.size(), grids_.size());
     if (std::ranges::count(results, tape::Status::kFailed, &Result::status) != 0) continue;
     if (std::ranges::count(results, tape::Status::kLeftBoard, &Result::status) != 0) {
@@ -217,8 +224,10 @@ void Judge::interpret(const Child& child) {
   }
   dsl::Interpreter interpreter(module.graph(), budget_);
   std::vector<Result> results;
+  interpreter.set_input(problem_.inputs[0], task_->demos);
   for (std::uint32_t grid = 0; grid < grids_.size(); ++grid) {
-    interpreter.set_input(problem_.inputs[grid], task_->demos);
+    if (is_late_()) return;
+    if (grid != 0) interpreter.set_next_input(problem_.inputs[grid]);
     engine::Stopwatch watch;
     const dsl::Result value = interpreter.run(module.program(0));
     statistics_.interpreter_nanoseconds += watch.lap();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -41,8 +42,8 @@ class Judge {
   Judge(engine::Engine& engine, Vocabulary& vocabulary, Typer& typer, const dsl::Budget& budget,
         engine::Differs* differs, std::uint64_t seed);
 
-  /// The population must outlive its turn.
-  void set_population(Population& population, const arc::Task& task);
+  /// The population must outlive its turn. Once `is_late`, the children that wait are dropped.
+  void set_population(Population& population, const arc::Task& task, std::function<bool()> is_late);
   /// The children are of the typer's era.
   void judge(std::span<const Child> children);
 
@@ -55,7 +56,7 @@ class Judge {
 
   void lay_out_members();
   void run_probes(std::span<const Child> children);
-  void run_finalists();
+  void run_finalists(std::span<const Child* const> finalists);
   void interpret(const Child& child);
   bool deserves_more(const Child& child, std::uint32_t demo, const Member::Outcome& outcome);
   /// `grids_` holds the grids of a child that `is_interpreted`; the others' are in the trials.
@@ -83,6 +84,7 @@ class Judge {
 
   Population* population_ = nullptr;
   const arc::Task* task_ = nullptr;
+  std::function<bool()> is_late_;
   Problem problem_;
   std::uint32_t smallest_demo_ = 0;
 
