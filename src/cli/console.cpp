@@ -11,7 +11,9 @@
 
 namespace arcbatt::cli {
 
-void print(std::string_view text) {
+void print(std::string_view text) { print_styled(io::printable(text, "\n\t")); }
+
+void print_styled(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "standard output");
   }

@@ -9,8 +9,11 @@
 
 namespace arcbatt::cli {
 
-/// To standard output, at once. Throws if it cannot be written.
+/// To standard output, at once, with nothing that a terminal would obey. Throws if it cannot be
+/// written.
 void print(std::string_view text);
+/// As it is, so its maker must have escaped whatever it quotes.
+void print_styled(std::string_view text);
 /// A line for each path that is not empty.
 void say_written(const std::vector<std::string>& paths);
 

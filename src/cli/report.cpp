@@ -5,7 +5,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "io/output_file.hpp"
-#include "io/printable.hpp"
 
 namespace arcbatt::cli {
 namespace {
@@ -19,7 +18,7 @@ void write_report(const ReportArguments& arguments) {
   for (const std::string& warning : report.warnings) warn(warning);
   io::write_file(output, view::report_page(report));
   print(arguments.json ? view::report_json(report) : view::report_text(report));
-  if (!arguments.json) say_written({io::printable(output)});
+  if (!arguments.json) say_written({output});
 }
 
 }  // namespace

@@ -61,7 +61,8 @@ void show(const ShowArguments& arguments) {
     }
   }
   if (solvers) warn_of_rejections(solvers->battery);
-  print(arguments.json ? json.end_list().finish() : text);
+  if (arguments.json) return print(json.end_list().finish());
+  print_styled(text);
 }
 
 }  // namespace

@@ -9,8 +9,8 @@ namespace arcbatt::io {
 namespace {
 
 bool is_obeyed(unsigned code) {
-  return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
-         (code >= 0x2066 && code <= 0x2069);
+  return code < 0x20 || (code >= 0x7f && code <= 0x9f) || code == 0x61c || code == 0x200e ||
+         code == 0x200f || (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
 }  // namespace
@@ -26,8 +26,8 @@ std::string printable(std::string_view text, std::string_view kept) {
       safe += text.substr(0, size);
     } else {
       char escape[16];
-      std::snprintf(escape, sizeof escape, size == 1 ? "\\x%02x" : "\\u%04x",
-                    size == 1 ? static_cast<unsigned char>(text[0]) : code);
+      if (!is_valid) code = static_cast<unsigned char>(text[0]);
+      std::snprintf(escape, sizeof escape, code < 0x20 ? "\\x%02x" : "\\u%04x", code);
       safe += escape;
     }
     text.remove_prefix(size);

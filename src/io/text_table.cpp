@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/printable.hpp"
+
 namespace arcbatt::io {
 
 TextTable::TextTable(std::string alignment, std::vector<std::string> headings)
@@ -9,7 +11,11 @@ TextTable::TextTable(std::string alignment, std::vector<std::string> headings)
   add(std::move(headings));
 }
 
-void TextTable::add(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
+void TextTable::add(std::vector<std::string> cells) {
+  // Here and not only when it is printed, so that the columns line up.
+  for (std::string& cell : cells) cell = printable(cell);
+  rows_.push_back(std::move(cells));
+}
 
 std::string TextTable::text() const {
   std::vector<std::size_t> widths(alignment_.size());

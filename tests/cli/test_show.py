@@ -180,7 +180,7 @@ def test_no_text_of_the_users_reaches_the_terminal_as_a_command():
     write("\x1b[2J.py", source + "def g(I):\n    return y\x9b\n")
     done = arcbatt("show", "tasks", "-c", 1, "--solvers", "\x1b[2J.py", "--trace")
     assert not re.search("[^\n -~]", done.stdout + done.stderr)
-    assert "Task a\\u009b2J\\u202e\\x7f: " in done.stdout
+    assert "Task a\\u009b2J\\u202e\\u007f: " in done.stdout
     assert "x\\u009b = hmirror(I)" in done.stdout
     assert "warning: \\x1b[2J.py:5:12: `y\\u009b` is not defined" in done.stderr
 
