@@ -36,8 +36,9 @@ int dispatch(const Context& context, int argc, const char* const* argv) {
   Command command;
   std::string config;
   context.world.on_root([&] {
-    command =
-        parse(argc, argv, [&](const std::string& path) { return config = io::read_text(path); });
+    command = parse(argc, argv, [&](const std::string& path) {
+      return config = io::read_text(path, io::kConfigFileLimit);
+    });
   });
   context.world.everyone().broadcast(config);
   context.world.together([&] {

@@ -21,6 +21,7 @@ struct SizeLimit {
 };
 /// Compiling takes about thirty times the room of the text.
 constexpr SizeLimit kSolverFileLimit{128, "a solver file"};
+constexpr SizeLimit kConfigFileLimit{1, "a config file"};
 
 /// A file, or a pipe, of any Unicode encoding, as UTF-8 without a byte-order mark.
 std::string read_text(const std::string& path, SizeLimit limit = {});

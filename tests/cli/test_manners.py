@@ -1,11 +1,12 @@
-"""--help, --version and --config."""
+"""--help, --version, --config, and what reaches the terminal."""
 
+import json
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from support import ARCBATT, arcbatt, command, report, the_error, write
+from support import ARCBATT, SOLVERS, arcbatt, command, flip, mirror, report, task, the_error, write
 
 
 def helps(*words):
@@ -86,6 +87,20 @@ def test_a_config_file_can_meet_a_requirement_in_a_nested_command():
     assert report("library", "verify", "kept", "tasks")["passed"] == 3
 
 
+def test_an_option_and_a_section_of_one_name_can_stand_in_one_file():
+    write("job.toml", '--library = "kept"\ngenerations = 0\n[library.list]\ndir = "kept"')
+    assert report("evolve", "tasks", "--config", "job.toml")["stored"] > 3
+    assert report("library", "list", "--config", "job.toml")["tasks"] == 3
+
+
+def test_a_list_may_be_long_and_its_strings_may_hold_anything():
+    names = [f'{n},[{{#=.\\"' for n in range(4000)]
+    write("many.json", dict.fromkeys([*names, "left out"], task(mirror, [[[1]]])))
+    write("job.toml", f"# {'[' * 99}'\nids = {json.dumps(names)}")
+    found = report("run", "many.json", "--solvers", "solvers.py", "--config", "job.toml")
+    assert found["tasks"] == 4000
+
+
 @pytest.mark.parametrize(
     "text, cause",
     [
@@ -101,7 +116,17 @@ def test_a_config_file_can_meet_a_requirement_in_a_nested_command():
         ("count = 1\nseed = 2\ncount = 3", "already exists"),
         ("max_work = 1\nmax-work = 3", "is given twice"),
         ('config = "job.toml"', "'config' is not an option"),
+        ('library = "L"\n[library.export]\nall = true', '--library = "DIR"'),
+        ('journal = "J"\n[journal]\njson = true', "with its dashes"),
+        ("seed = 1\n--seed = 2", "is given twice"),
+        ("\ntasks = " + "[" * 3000 + "]" * 3000, "line 2: over the limit of 16 levels of nesting"),
+        ('a = ["""b"""", ' + "{a=[" * 3000, "16 levels of nesting"),
+        ("a." * 4000 + "a = 1", "16 levels of nesting"),
+        ("".join(f"k{n} = 1\n" for n in range(1001)), "line 1001: over the limit of 1,000 keys"),
+        ("ids = " + " " * 9000 + "[]", "8,192 bytes"),
+        ("#\n" * 600_000, "limit of 1 MiB"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_a_bad_config_file_is_named(text, cause):
     write("job.toml", text)
@@ -117,3 +142,29 @@ def test_only_rank_0_needs_the_config_file_and_the_inputs():
     done = subprocess.run([*command(*words, ranks=1), *second], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert report(*words[:-1])["digest"] in done.stdout
+
+
+def test_no_command_writes_what_a_terminal_would_obey():
+    odd = ["\x9b31m", "a\u202eb\u200f\x7f"]
+    write("odd.json", dict.fromkeys(odd, task(mirror)) | {"\x9bother": task(flip)})
+    write("\x1b[2J.py", "def solve_\x9b31m(I):\n    return hmirror(I)\n" + SOLVERS)
+    inputs = ["odd.json", "--solvers", "\x1b[2J.py"]
+    for words in (
+        ["run", *inputs, "--profile", "-o", "\x9b.h5", "--submission", "sub.json"],
+        ["solve", *inputs, "--evaluations", "1k"],
+        ["evolve", *inputs, "--generations", 0, "--library", "kept"],
+        ["check", *inputs],
+        ["score", "sub.json", "tasks"],
+        ["report", "\x9b.h5"],
+        ["journal", "\x9b.h5.journal"],
+        ["library", "list", "kept", "--all"],
+        ["library", "export", "kept"],
+    ):
+        for form in ([], ["--json"]) if "export" not in words else ([],):
+            done = arcbatt(*words, *form)
+            assert done.stdout and not re.search("[^\n -~]", done.stdout + done.stderr), words
+
+    rows = arcbatt("library", "list", "kept").stdout.splitlines()[:4]
+    assert rows[1].startswith("a\\u202eb\\u200f\\u007f  ")
+    assert len({len(row) for row in rows}) == 1
+    assert set(odd) < {shelf["task"] for shelf in report("library", "list", "kept")["shelves"]}
