@@ -68,7 +68,7 @@ std::vector<Recipe> recipes() {
 
 struct Remake {
   Recipe recipe;
-  const ops::Extension* extension = nullptr;
+  const ops::Operation* extension = nullptr;
   ops::Arguments arguments{};
 };
 
@@ -87,7 +87,7 @@ const std::vector<Remake>& remakes() {
     for (const Recipe& recipe : recipes()) {
       Remake& remake = list.emplace_back(Remake{recipe});
       for (const ops::Family& family : ops::families()) {
-        for (const ops::Extension& each : family.extensions) {
+        for (const ops::Operation& each : family.operations) {
           if (each.signature.starts_with(std::string(recipe.name) += '(')) remake.extension = &each;
         }
       }
