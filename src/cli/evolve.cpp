@@ -89,7 +89,7 @@ class Librarian {
     const io::SolveSummary summary = io::summarise(inputs_.set, result_);
     const io::Provenance provenance = session_.provenance();
     const io::Evolve evolve{inputs_.set, result_, summary, provenance};
-    session_.outputs_at_end().write(evolve, inputs_.questions, worked);
+    session_.write_at_end(evolve, worked);
     const double total = session_.seconds();
     session_.report((arguments_.json ? io::evolve_json : io::evolve_text)(
         evolve, {total - worked, total}, arguments_.detail));
@@ -107,10 +107,9 @@ class Librarian {
     const double began = session_.seconds();
     const bool had_failed = std::exchange(has_failed_, false);
     try {
-      session_.outputs_meanwhile().write(
-          io::Evolve{inputs_.set, result_, io::summarise(inputs_.set, result_),
-                     session_.provenance()},
-          inputs_.questions, began);
+      session_.write_meanwhile(io::Evolve{inputs_.set, result_, io::summarise(inputs_.set, result_),
+                                          session_.provenance()},
+                               began);
     } catch (const arc::InputError& error) {
       if (!had_failed) warn(error.what());
       has_failed_ = true;

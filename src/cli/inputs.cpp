@@ -3,7 +3,6 @@
 #include "cli/console.hpp"
 #include "io/input_files.hpp"
 #include "io/library_store.hpp"
-#include "io/output_file.hpp"
 #include "io/sample.hpp"
 
 namespace arcbatt::cli {
@@ -18,16 +17,15 @@ cluster::Job Inputs::job(const JobArguments& arguments) const {
           differs};
 }
 
-Inputs read_inputs(const JobArguments& arguments, std::vector<std::string> outputs) {
+Inputs read_inputs(const JobArguments& arguments, const std::vector<io::Output>& outputs) {
   Inputs inputs;
-  inputs.set = io::load_tasks(arguments.tasks);
+  inputs.set = io::load_all_tasks(arguments.tasks);
   inputs.questions = io::questions_of(inputs.set);
   inputs.set = io::select_tasks(std::move(inputs.set), arguments.selection);
   inputs.solvers =
       io::load_solvers(arguments.solvers, io::Programs::kDistinct, arguments.tasks.leave_out);
   engine::Battery& battery = inputs.solvers->battery;
 
-  std::erase(outputs, "");
   std::vector<std::string> files = inputs.set.files;
   for (const std::string& path : inputs.solvers->files) {
     files.push_back(path);
@@ -38,7 +36,7 @@ Inputs read_inputs(const JobArguments& arguments, std::vector<std::string> outpu
     inputs.differs.push_back({path, io::read_text(path, io::kSolverFileLimit)});
     files.push_back(path);
   }
-  io::check_outputs(outputs, files, arguments.output);
+  io::check_outputs(outputs, files);
 
   warn_of_rejections(battery);
   if (arguments.battery > 0) {

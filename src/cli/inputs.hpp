@@ -7,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "cluster/job.hpp"
+#include "io/output_kind.hpp"
 #include "io/solver_set.hpp"
 #include "io/submission.hpp"
 
@@ -23,8 +24,8 @@ struct Inputs {
   [[nodiscard]] cluster::Job job(const JobArguments& arguments) const;
 };
 
-/// It also makes sure that the `outputs` that are not empty can be written.
-Inputs read_inputs(const JobArguments& arguments, std::vector<std::string> outputs);
+/// It also makes sure that the `outputs` can be written.
+Inputs read_inputs(const JobArguments& arguments, const std::vector<io::Output>& outputs);
 
 /// With warnings going to the console.
 cluster::Options options_of(const JobArguments& arguments);

@@ -4,7 +4,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
-#include "io/output_file.hpp"
 #include "io/text.hpp"
 
 namespace arcbatt::cli {
@@ -14,12 +13,12 @@ namespace journal = cluster::journal;
 
 /// Writes the job's files, and returns its summary.
 io::JobSummary write(const journal::Contents& contents, const io::Provenance& provenance,
-                     const Outputs& outputs) {
+                     Outputs& outputs) {
   const journal::Heading& heading = contents.heading;
   const auto write_as = [&]<class Job>(std::type_identity<Job>, const auto& result) {
     const auto summary = io::summarise(heading.set, result);
-    outputs.write(Job{heading.set, result, summary, provenance}, heading.questions,
-                  contents.seconds);
+    outputs.write(Job{heading.set, result, summary, provenance}, contents.seconds,
+                  Outputs::Reach::kAllFiles);
     return io::JobSummary(summary);
   };
   switch (heading.command) {
@@ -64,15 +63,16 @@ void show(const JournalArguments& arguments) {
   if (heading.command == journal::Command::kRun && !arguments.programs.empty()) {
     throw arc::InputError("--programs: " + arguments.path + " is of a run, which makes none");
   }
-  const Outputs outputs{arguments.output, arguments.submission, arguments.programs};
-  io::check_outputs(outputs.paths(), {arguments.path}, outputs.results);
-  const auto locks = lock_outputs(outputs.paths(), 0);
+  const OutputPaths paths{arguments.output, arguments.submission, arguments.programs};
+  io::check_outputs(paths.wanted(), {arguments.path});
+  const auto locks = lock_outputs(paths.wanted(), 0, warn);
+  Outputs outputs(paths, heading.set, heading.questions, false, warn);
   const io::Course course{contents.is_finished, contents.runs, contents.earlier_seconds,
                           contents.crashes.skipped()};
   const io::JobSummary summary =
       write(contents, {heading.command_line, heading.version, heading.seed, course}, outputs);
   print((arguments.json ? json_of : text_of)(contents, course, summary));
-  if (!arguments.json) say_written(outputs.paths());
+  if (!arguments.json) say_written({paths.results, paths.submission, paths.programs});
 }
 
 }  // namespace

@@ -9,7 +9,8 @@
 #include "io/library_export.hpp"
 #include "io/library_report.hpp"
 #include "io/library_store.hpp"
-#include "io/output_file.hpp"
+#include "io/output_kind.hpp"
+#include "io/output_lock.hpp"
 #include "io/text.hpp"
 
 namespace arcbatt::cli {
@@ -46,6 +47,7 @@ std::size_t count_only_in(const search::Shelf& shelf, const search::Shelf& other
 template <class Change>
 void rewrite(const std::string& folder, io::LibraryReport& report, Change change) {
   io::LibraryWriter writer(folder);
+  if (!writer.is_locked()) warn(io::no_locks_text(folder));
   Shelves before = writer.read();
   report.shelves = before;
   change(report.shelves);
@@ -129,8 +131,9 @@ void export_solvers(const LibraryArguments& arguments) {
                           (arguments.all ? "" : "; --all takes those that do not fit as well"));
   }
   if (arguments.output.empty()) return print(file.text);
-  io::check_outputs({arguments.output}, io::library_files(arguments.folder));
-  io::write_file(arguments.output, file.text);
+  io::check_outputs({{arguments.output, io::FileKind::kExport}},
+                    io::library_files(arguments.folder));
+  io::write_output(arguments.output, file.text, warn);
   say_written({arguments.output + " (" + io::count_of(file.programs, "program") + ")"});
 }
 

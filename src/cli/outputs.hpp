@@ -1,31 +1,72 @@
 #pragma once
 
+#include <functional>
 #include <list>
 #include <string>
 #include <vector>
 
 #include "io/evolve_report.hpp"
+#include "io/output_kind.hpp"
 #include "io/output_lock.hpp"
+#include "io/program_file.hpp"
 #include "io/submission.hpp"
 
 namespace arcbatt::cli {
 
-/// A job's output files. A path is empty where the file is not wanted.
-struct Outputs {
+/// A path is empty where the file is not wanted.
+struct OutputPaths {
   std::string results;
   std::string submission;
   std::string programs{};
 
-  /// Those that are wanted.
-  [[nodiscard]] std::vector<std::string> paths() const;
+  [[nodiscard]] std::vector<io::Output> wanted() const;
+};
 
-  // If one cannot be written, no earlier file is replaced. `seconds` is the job's time so far.
-  void write(const io::Run& run, const io::Questions& questions, double seconds) const;
-  void write(const io::Solve& solve, const io::Questions& questions, double seconds) const;
-  void write(const io::Evolve& evolve, const io::Questions& questions, double seconds) const;
+/// A job's output files, and what they owe to the files that were there before.
+///
+/// An earlier file's entries for other tasks go into the new one. Where that cannot be, or where a
+/// finished job's file gives way to an unfinished job's, the earlier file is set aside.
+class Outputs {
+ public:
+  using Warn = std::function<void(const std::string&)>;
+  /// A job can still fail, so until it has ended with something to show it leaves the files of
+  /// other jobs alone.
+  enum class Reach : std::uint8_t { kOwnFiles, kAllFiles };
+
+  /// Reads the earlier files, which the caller has locked. A job that `is_resumed` takes those of
+  /// an unfinished job for its own.
+  Outputs(const OutputPaths& paths, const io::TaskSet& set, const io::Questions& questions,
+          bool is_resumed, Warn warn);
+
+  /// Returns the paths written. If one cannot be, no earlier file is replaced. `seconds` is the
+  /// job's time so far.
+  std::vector<std::string> write(const io::Run& run, double seconds, Reach reach);
+  std::vector<std::string> write(const io::Solve& solve, double seconds, Reach reach);
+  std::vector<std::string> write(const io::Evolve& evolve, double seconds, Reach reach);
+
+ private:
+  struct File : io::Output {
+    bool is_own = false;
+    // Of the earlier file.
+    bool is_finished = false;
+    bool has_more = false;  ///< It holds something that the new one will not.
+  };
+
+  void read_results(File& file, const io::TaskSet& set);
+  void read_submission(File& file, const io::TaskSet& set);
+  void read_programs(File& file, const io::TaskSet& set);
+  template <class Job>
+  std::vector<std::string> write_all(const Job& job, double seconds, Reach reach);
+
+  io::Questions questions_;
+  Warn warn_;
+  std::vector<File> files_;
+  io::Submission other_answers_;
+  io::ProgramsByTask other_programs_;
 };
 
 /// Keeps other jobs from the paths, and waits up to `seconds` for any that has one.
-std::list<io::OutputLock> lock_outputs(const std::vector<std::string>& paths, double seconds);
+std::list<io::OutputLock> lock_outputs(const std::vector<io::Output>& outputs, double seconds,
+                                       const Outputs::Warn& warn);
 
 }  // namespace arcbatt::cli

@@ -4,7 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "io/output_file.hpp"
+#include "io/output_kind.hpp"
 
 namespace arcbatt::cli {
 namespace {
@@ -14,9 +14,9 @@ void write_report(const ReportArguments& arguments) {
   if (output.empty())
     output = std::filesystem::path(arguments.runs.back()).replace_extension("html");
   const view::Report report = view::read_report(arguments.runs);
-  io::check_outputs({output}, arguments.runs);
+  io::check_outputs({{output, io::FileKind::kReport}}, arguments.runs);
   for (const std::string& warning : report.warnings) warn(warning);
-  io::write_file(output, view::report_page(report));
+  io::write_output(output, view::report_page(report), warn);
   print(arguments.json ? view::report_json(report) : view::report_text(report));
   if (!arguments.json) say_written({output});
 }

@@ -48,7 +48,7 @@ void write_and_report(Session& session, const RunArguments& arguments,
   const io::RunSummary summary = io::summarise(inputs.set, result);
   const io::Provenance provenance = session.provenance();
   const io::Run run{inputs.set, result, summary, provenance};
-  session.outputs_at_end().write(run, inputs.questions, worked);
+  session.write_at_end(run, worked);
   const double total = session.seconds();
   const io::RunTimes times{total - worked, total};
   session.report((arguments.json ? io::run_json : io::run_text)(run, times, arguments.detail));

@@ -9,7 +9,7 @@ namespace {
 int score(const ScoreArguments& arguments) {
   const std::string& path = arguments.submission;
   const std::string text = io::read_text(path);
-  io::TaskSet set = io::load_tasks(arguments.tasks);
+  io::TaskSet set = io::load_all_tasks(arguments.tasks);
   const io::Questions all = io::questions_of(set);
   set = io::select_tasks(std::move(set), arguments.selection);
   const io::SubmissionCheck check = io::check_submission(path, text, set, all);

@@ -11,6 +11,7 @@
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cluster/group.hpp"
+#include "cluster/journal/finding.hpp"
 #include "io/output_file.hpp"
 
 namespace arcbatt::cli {
@@ -19,40 +20,38 @@ namespace {
 /// The ranks of a launcher that was killed live on for a moment, and rank 0 keeps its locks.
 constexpr double kSecondsForOrphans = 10;
 
-std::string journal_path_of(const JobArguments& arguments, const Outputs& outputs,
-                            const std::string& library) {
-  if (!arguments.journal.empty()) return arguments.journal;
-  std::string beside = !outputs.results.empty()      ? outputs.results
-                       : !outputs.submission.empty() ? outputs.submission
-                       : !library.empty()            ? library
-                                                     : outputs.programs;
-  if (beside.empty() && arguments.resume) {
-    throw arc::InputError("--resume needs a journal: give an output file, or --journal FILE");
-  }
-  if (beside.empty()) return {};
-  while (beside.size() > 1 && beside.ends_with('/')) beside.pop_back();
-  // `--library .` has no name to add to.
-  if (beside.ends_with('.'))
-    beside = std::filesystem::path(io::resolved_path(beside + "/x")).parent_path();
-  return beside + ".journal";
+/// Where the job's journal could be, the default first.
+std::vector<std::string> journal_places(const OutputPaths& outputs, const std::string& library) {
+  std::vector<std::string> places{outputs.results, outputs.submission, library, outputs.programs};
+  std::erase(places, "");
+  return places;
 }
 
 }  // namespace
 
-Session::Session(const Context& context, const JobArguments& arguments, Outputs outputs,
+Session::Session(const Context& context, const JobArguments& arguments, OutputPaths outputs,
                  const std::string& library)
-    : context_(context), arguments_(arguments), outputs_(std::move(outputs)), library_(library) {
+    : context_(context), arguments_(arguments), paths_(std::move(outputs)), library_(library) {
   context.world.start_watch(has_stop_signal, arguments.rank_timeout);
   context.world.on_root([&] {
-    journal_path_ = journal_path_of(arguments, outputs_, library);
-    std::vector<std::string> paths = outputs_.paths();
-    if (!journal_path_.empty()) paths.push_back(journal_path_);
-    inputs_ = read_inputs(arguments, paths);
-    locks_ = lock_outputs(paths, arguments.resume ? kSecondsForOrphans : 0);
+    const std::vector<std::string> places = journal_places(paths_, library);
+    if (places.empty() && arguments.journal.empty() && arguments.resume) {
+      throw arc::InputError("--resume needs a journal: give an output file, or --journal FILE");
+    }
+    std::vector<io::Output> all = paths_.wanted();
+    if (!arguments.journal.empty() || !places.empty()) {
+      all.push_back(
+          {arguments.journal.empty() ? cluster::journal::path_beside(places[0]) : arguments.journal,
+           io::FileKind::kJournal});
+      journal_path_ = all.back().path;
+    }
+    inputs_ = read_inputs(arguments, all);
+    locks_ = lock_outputs(all, arguments.resume ? kSecondsForOrphans : 0, warn);
   });
 }
 
 void Session::open_journal(cluster::journal::Heading heading) {
+  outputs_.emplace(paths_, inputs_.set, inputs_.questions, arguments_.resume, warn);
   if (journal_path_.empty()) return;
   const dsl::Budget& budget = arguments_.options.engine.budget;
   heading.settings.insert({{"--seed", std::to_string(arguments_.selection.seed)},
@@ -69,9 +68,8 @@ void Session::open_journal(cluster::journal::Heading heading) {
   heading.kept = inputs_.kept;
   heading.differs = inputs_.differs;
   std::error_code ignored;
-  for (const std::string& path : outputs_.paths()) {
-    if (std::filesystem::exists(path, ignored)) continue;
-    heading.new_outputs.push_back(io::resolved_path(path));
+  for (const std::string& place : journal_places(paths_, library_)) {
+    heading.outputs.push_back(io::resolved_path(cluster::journal::path_beside(place)));
   }
   cluster::journal::Journal::Options options{journal_path_, arguments_.resume,
                                              [this] { return context_.seconds(); }, warn};
@@ -80,20 +78,17 @@ void Session::open_journal(cluster::journal::Heading heading) {
       options.changing_file = n;
     }
   }
+  if (arguments_.resume && arguments_.journal.empty()) {
+    options.path = cluster::journal::find_journal(journal_path_, heading, options.changing_file,
+                                                  locks_, kSecondsForOrphans);
+  }
   journal_ = {options, std::move(heading)};
+  if (options.path != journal_path_) warn("going on from this job's journal, " + options.path);
   if (options.changing_file && journal_.earlier() != nullptr) {
     const cluster::journal::Heading& then = journal_.heading();
     inputs_.solvers->sources = then.solvers;
     inputs_.solvers->battery = battery_of(then);
     inputs_.kept = then.kept;
-  }
-
-  own_outputs_ = outputs_;
-  const std::vector<std::string>& own = journal_.heading().new_outputs;
-  for (std::string* path :
-       {&own_outputs_.results, &own_outputs_.submission, &own_outputs_.programs}) {
-    if (!std::filesystem::exists(*path, ignored)) continue;
-    if (std::ranges::find(own, io::resolved_path(*path)) == own.end()) path->clear();
   }
 }
 
@@ -114,13 +109,9 @@ io::Provenance Session::provenance() const {
   return {context_.command_line, context_.version, arguments_.selection.seed, journal_.course()};
 }
 
-const Outputs& Session::outputs_at_end() const {
-  return journal_.is_finished() || journal_.has_work() ? outputs_ : own_outputs_;
-}
-
 void Session::report(const std::string& summary) const {
   print(summary);
-  if (!arguments_.json) say_written(outputs_at_end().paths());
+  if (!arguments_.json) say_written(written_);
 }
 
 void Session::close(bool is_endless) {

@@ -17,7 +17,7 @@ namespace arcbatt::cli {
 class Session {
  public:
   /// Rank 0 reads the inputs, and checks and locks the outputs.
-  Session(const Context& context, const JobArguments& arguments, Outputs outputs,
+  Session(const Context& context, const JobArguments& arguments, OutputPaths outputs,
           const std::string& library = {});
 
   /// `heading` has the command, its own settings and what it takes from a library.
@@ -32,12 +32,18 @@ class Session {
   [[nodiscard]] double seconds() const { return journal_.earlier_seconds() + context_.seconds(); }
   [[nodiscard]] io::Provenance provenance() const;
 
-  /// Those that may be written now. The job can still fail while it runs, so until it has ended
-  /// with something to show, it leaves another job's results alone.
-  [[nodiscard]] const Outputs& outputs_meanwhile() const { return own_outputs_; }
-  [[nodiscard]] const Outputs& outputs_at_end() const;
+  template <class Job>
+  void write_meanwhile(const Job& job, double seconds) {
+    outputs_->write(job, seconds, Outputs::Reach::kOwnFiles);
+  }
+  template <class Job>
+  void write_at_end(const Job& job, double seconds) {
+    const bool has_work = journal_.is_finished() || journal_.has_work();
+    written_ = outputs_->write(job, seconds,
+                               has_work ? Outputs::Reach::kAllFiles : Outputs::Reach::kOwnFiles);
+  }
 
-  /// Prints the summary, and the paths of `outputs_at_end`.
+  /// Prints the summary, and the paths written.
   void report(const std::string& summary) const;
   /// Call it last, with those files written. A job that `is_endless` is over when it is stopped.
   void close(bool is_endless = false);
@@ -46,8 +52,9 @@ class Session {
  private:
   const Context& context_;
   const JobArguments& arguments_;
-  Outputs outputs_;
-  Outputs own_outputs_;
+  OutputPaths paths_;
+  std::optional<Outputs> outputs_;
+  std::vector<std::string> written_;
   std::string library_;
   std::string journal_path_;
   Inputs inputs_;

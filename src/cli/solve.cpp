@@ -75,7 +75,7 @@ class Keeper {
     const io::Provenance provenance = session_.provenance();
     if (!provenance.course.is_finished && !result_.rounds.empty()) note_standing(summary);
     const io::Solve solve{inputs_.set, result_, summary, provenance};
-    session_.outputs_at_end().write(solve, inputs_.questions, worked);
+    session_.write_at_end(solve, worked);
     const double total = session_.seconds();
     session_.report((arguments_.json ? io::solve_json : io::solve_text)(
         solve, {total - worked, total}, arguments_.detail));
@@ -111,9 +111,8 @@ class Keeper {
     if (context_.world.is_stopping()) return;
     const bool had_failed = std::exchange(has_failed_, false);
     try {
-      session_.outputs_meanwhile().write(
-          io::Solve{inputs_.set, result_, summary, session_.provenance()}, inputs_.questions,
-          began);
+      session_.write_meanwhile(io::Solve{inputs_.set, result_, summary, session_.provenance()},
+                               began);
     } catch (const arc::InputError& error) {
       if (!had_failed) warn(error.what());
       has_failed_ = true;

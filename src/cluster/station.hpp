@@ -46,6 +46,7 @@ class Station {
     Chunk tasks;
     std::vector<Unit> open;
     for (std::uint32_t task = 0; task < units.size(); ++task) {
+      if (io::is_stand_in(engine_->tasks()[task])) continue;
       if (done[task] || journal_.crashes().skipped().contains(task)) continue;
       if (journal_.crashes().is_suspect(0, task)) {
         journal_.deal(0, {&task, 1}, true);

@@ -34,14 +34,14 @@ void write_rounds(Hdf5File& file, const std::vector<ExchangeReport>& rows) {
 
 }  // namespace
 
-void write_results(const std::string& path, const Evolve& evolve, double seconds) {
+void write_results(const OutputFile& output, const Evolve& evolve, double seconds) {
   const EvolveResult& result = evolve.result;
-  Hdf5File file(path);
+  Hdf5File file(output);
   write_job(file, "evolve", evolve.provenance, result.found.effort, evolve.summary, seconds);
   write_findings(file, {evolve.set, result.found, evolve.summary, evolve.provenance});
   write_history(file, result.generations, evolve.set.tasks.size());
   write_rounds(file, result.rounds);
-  file.commit();
+  file.close();
 }
 
 }  // namespace arcbatt::io

@@ -40,7 +40,7 @@ void Hdf5Table::add_text(std::string name, const std::function<std::string(std::
        }});
 }
 
-Hdf5File::Hdf5File(const std::string& path) : output_(path) {
+Hdf5File::Hdf5File(const OutputFile& output) : output_(output) {
   // After a failed write, the library's clean-up at exit would crash on the half-closed file.
   H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
@@ -59,10 +59,7 @@ Hdf5File::~Hdf5File() {
   if (file_ >= 0) H5Fclose(file_);
 }
 
-void Hdf5File::commit() {
-  checked(H5Fclose(std::exchange(file_, -1)));
-  output_.commit();
-}
+void Hdf5File::close() { checked(H5Fclose(std::exchange(file_, -1))); }
 
 Hdf5File::Id Hdf5File::checked(Id status) const {
   if (status < 0) output_.fail(errno != 0 ? std::strerror(errno) : "the HDF5 library failed");

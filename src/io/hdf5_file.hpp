@@ -57,10 +57,10 @@ class Hdf5Table {
   std::vector<Column> columns_;
 };
 
-/// An HDF5 file that takes its name only when it is whole. Faults are `arc::InputError`s.
+/// An HDF5 file in a draft, which its owner commits after `close`. Faults are `arc::InputError`s.
 class Hdf5File {
  public:
-  explicit Hdf5File(const std::string& path);
+  explicit Hdf5File(const OutputFile& output);
   ~Hdf5File();
   Hdf5File(const Hdf5File&) = delete;
   Hdf5File& operator=(const Hdf5File&) = delete;
@@ -74,7 +74,7 @@ class Hdf5File {
   /// Of variable length, so that one long string costs the others nothing.
   void strings(const char* name, std::span<const char* const> values);
 
-  void commit();
+  void close();
 
  private:
   class Handle;
@@ -88,7 +88,7 @@ class Hdf5File {
                   const void* data) const;
   void write_attribute(const char* name, Id type, const void* value) const;
 
-  OutputFile output_;
+  const OutputFile& output_;
   Id file_ = -1;
 };
 

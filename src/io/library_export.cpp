@@ -10,6 +10,7 @@
 #include "dsl/parser.hpp"
 #include "dsl/primitives.hpp"
 #include "dsl/printer.hpp"
+#include "io/output_kind.hpp"
 #include "io/program_file.hpp"
 #include "io/shelf_json.hpp"
 
@@ -98,7 +99,7 @@ std::string text_of(const Pick& pick) {
 }  // namespace
 
 SolverText export_library(std::span<const search::Shelf> shelves, const ExportOptions& options) {
-  SolverText file{"# From an arcbatt library.\nfrom dsl import *\n\n"};
+  SolverText file{std::string(kExportHeading) + "\nfrom dsl import *\n\n"};
   NameSet sources;
   NameSet constants;
   std::string functions;

@@ -98,6 +98,10 @@ bool is_library(const std::string& path) {
   return !path.empty() && access(path_in(path, kMarker).c_str(), F_OK) == 0;
 }
 
+bool is_library_name(const std::string& name) {
+  return name == kMarker || name.ends_with(kShelfEnding);
+}
+
 std::vector<std::string> library_files(const std::string& folder) {
   std::vector<std::string> files{path_in(folder, kMarker), path_in(folder, kLock)};
   for (const std::string& name : shelf_names(folder)) files.push_back(path_in(folder, name));
@@ -152,13 +156,13 @@ LibraryWriter::LibraryWriter(std::string folder) : folder_(std::move(folder)) {
   if (lock_ < 0) fail_with_errno(folder_ + ": cannot write");
   try {
     // The kernel lets go of it when the process ends, however that happens.
-    if (flock(lock_, LOCK_EX | LOCK_NB) != 0) {
-      if (errno != EWOULDBLOCK) fail_with_errno(folder_ + ": cannot lock the library");
+    is_locked_ = flock(lock_, LOCK_EX | LOCK_NB) == 0;
+    if (!is_locked_ && errno == EWOULDBLOCK) {
       throw arc::InputError(folder_ +
                             ": another process is writing this library; wait for it, or write "
                             "another and use `arcbatt library merge`");
     }
-    remove_drafts(folder_);
+    if (is_locked_) remove_drafts(folder_);
     if (!is_library(folder_)) write_file(path_in(folder_, kMarker), marker_text());
   } catch (...) {
     close(lock_);

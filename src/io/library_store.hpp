@@ -13,6 +13,9 @@ namespace arcbatt::io {
 
 bool is_library(const std::string& path);
 
+/// Whether a library would take a file of this name for one of its own.
+bool is_library_name(const std::string& name);
+
 /// The paths that no output may replace.
 std::vector<std::string> library_files(const std::string& folder);
 
@@ -32,6 +35,8 @@ class LibraryWriter {
   LibraryWriter(const LibraryWriter&) = delete;
   LibraryWriter& operator=(const LibraryWriter&) = delete;
 
+  /// It is not on a file system without locks.
+  [[nodiscard]] bool is_locked() const { return is_locked_; }
   [[nodiscard]] std::vector<search::Shelf> read() const { return read_library(folder_); }
 
   /// Replaces the stored shelf, all at once. One without entries is removed.
@@ -40,6 +45,7 @@ class LibraryWriter {
  private:
   std::string folder_;
   int lock_ = -1;
+  bool is_locked_ = false;
 };
 
 }  // namespace arcbatt::io

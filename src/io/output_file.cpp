@@ -1,16 +1,12 @@
 #include "io/output_file.hpp"
 
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
-#include <fstream>
-#include <optional>
-#include <set>
 
 #include "arc/input_error.hpp"
 #include "io/text.hpp"
@@ -21,20 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path resolved(const std::string& path) { return fs::weakly_canonical(fs::absolute(path)); }
-
-using Identity = std::pair<dev_t, ino_t>;
-
-std::optional<Identity> identity_of(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return std::nullopt;
-  return std::pair(status.st_dev, status.st_ino);
-}
-
-bool is_hdf5(const std::string& path) {
-  std::string start(4, 0);
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == "\x89HDF";
-}
 
 }  // namespace
 
@@ -107,24 +89,6 @@ void check_room(const std::string& path, std::uint64_t size) {
   const fs::space_info space = fs::space(fs::path(resolved_path(path)).parent_path(), error);
   // Some file systems report no size at all.
   if (!error && space.capacity > 0 && space.free < size) refuse(ENOSPC, space.free);
-}
-
-void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs,
-                   const std::string& results) {
-  std::set<fs::path> targets;
-  std::set<std::optional<Identity>> read;  // Filled only if an output is there already.
-  for (const std::string& output : outputs) {
-    const OutputFile trial(output);
-    trial.write("\n");  // A full disk still takes an empty file.
-    if (!targets.insert(resolved(output)).second) trial.fail("another output has the same path");
-    const auto earlier = identity_of(output);
-    if (!earlier) continue;
-    if (read.empty()) {
-      for (const std::string& input : inputs) read.insert(identity_of(input));
-    }
-    if (read.contains(earlier)) trial.fail("it is an input of this run");
-    if (output != results && is_hdf5(output)) trial.fail("it would replace a results file");
-  }
 }
 
 }  // namespace arcbatt::io

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 // Every fault here is an `arc::InputError` that names the path.
 namespace arcbatt::io {
@@ -40,10 +39,5 @@ void make_folder(const std::string& path);
 
 /// Makes sure that a file of `size` bytes could be written at `path`, beside any that is there.
 void check_room(const std::string& path, std::uint64_t size);
-
-/// Makes sure, before any work, that each output can be written and replaces no input or other
-/// output. Only the one that is `results` may replace an HDF5 file.
-void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs,
-                   const std::string& results = {});
 
 }  // namespace arcbatt::io

@@ -74,4 +74,8 @@ bool OutputLock::try_lock(const std::string& path) {
   }
 }
 
+std::string no_locks_text(const std::string& path) {
+  return path + ": its file system has no locks, so another job could write it too";
+}
+
 }  // namespace arcbatt::io

@@ -27,4 +27,7 @@ class OutputLock {
   bool was_left_ = false;  ///< The hidden file was there already.
 };
 
+/// The warning for a path whose lock is not held.
+std::string no_locks_text(const std::string& path);
+
 }  // namespace arcbatt::io

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "io/output_kind.hpp"
+#include "io/task_set.hpp"
 #include "io/text.hpp"
 
 namespace arcbatt::io {
@@ -10,9 +12,10 @@ namespace {
 
 constexpr std::string_view kStem = "solve";
 constexpr std::string_view kHexDigits = "0123456789abcdef";
-constexpr const char* kHeading =
-    "# Written by arcbatt solve. To reproduce the answers from it:\n"
+constexpr const char* kUsage =
+    " To reproduce the answers from it:\n"
     "#   arcbatt check TASKS --solvers THIS_FILE --submission SUBMISSION\n";
+constexpr std::string_view kProgramStart = "\n\n# Task ";
 
 bool is_alphanumeric(char c) {
   return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
@@ -37,9 +40,11 @@ std::string uses_text(const search::Answers& answers, std::size_t program) {
 /// An ID has no control characters, so it cannot end the comment.
 std::string comment_on(const arc::Task& task, const search::Answers& answers, std::size_t program) {
   const search::Candidate& candidate = answers.programs[program];
-  std::string text = "# Task " + task.id + ": " + uses_text(answers, program) + "\n# ";
+  std::string text =
+      std::string(kProgramStart) + task.id + ": " + uses_text(answers, program) + "\n# ";
   text += answers.origin(program);
   if (program < answers.found) text += ", " + fixed(candidate.bits, 1) + " bits";
+  if (is_stand_in(task)) return text + ", as the task could not be read\n";
   if (candidate.fits()) return text + ", fits every demo\n";
   return text + ", misses " + with_commas(candidate.demos_wrong) + " of " +
          count_of(task.demos.size(), "demo") + "\n";
@@ -93,15 +98,29 @@ std::string program_source(const std::string& task_id, const search::Answers& an
 }
 
 std::string programs_text(std::span<const arc::Task> tasks,
-                          std::span<const search::Answers> answers) {
-  std::string text = kHeading;
+                          std::span<const search::Answers> answers, ProgramsByTask others) {
   for (std::size_t n = 0; n < tasks.size(); ++n) {
-    for (std::size_t program = 0; program < answers[n].programs.size(); ++program) {
-      text.append("\n\n").append(comment_on(tasks[n], answers[n], program));
-      text += program_source(tasks[n].id, answers[n], program);
+    const auto [part, is_new] = others.try_emplace(tasks[n].id);
+    for (std::size_t program = 0; is_new && program < answers[n].programs.size(); ++program) {
+      part->second += comment_on(tasks[n], answers[n], program);
+      part->second += program_source(tasks[n].id, answers[n], program);
     }
   }
+  std::string text = std::string(kProgramsHeading) + kUsage;
+  for (const auto& [id, part] : others) text += part;
   return text;
+}
+
+ProgramsByTask split_programs(std::string_view text) {
+  ProgramsByTask parts;
+  for (std::size_t start = text.find(kProgramStart); start != std::string_view::npos;) {
+    const std::size_t id_start = start + kProgramStart.size();
+    const std::string_view line = text.substr(id_start, text.find('\n', id_start) - id_start);
+    const std::size_t end = text.find(kProgramStart, id_start);
+    parts[std::string(line.substr(0, line.rfind(": ")))] += text.substr(start, end - start);
+    start = end;
+  }
+  return parts;
 }
 
 }  // namespace arcbatt::io

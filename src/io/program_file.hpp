@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,8 +31,15 @@ std::string named_source(std::string source, const std::string& task_id, std::si
 std::string program_source(const std::string& task_id, const search::Answers& answers,
                            std::size_t program);
 
-/// A solver file with the programs behind all the answers, which are parallel to `tasks`.
+/// By task ID, its part of a file of programs.
+using ProgramsByTask = std::map<std::string, std::string>;
+
+/// A solver file with the programs behind all the answers, which are parallel to `tasks`. A task of
+/// `others` gets its part from there.
 std::string programs_text(std::span<const arc::Task> tasks,
-                          std::span<const search::Answers> answers);
+                          std::span<const search::Answers> answers, ProgramsByTask others = {});
+
+/// The reverse.
+ProgramsByTask split_programs(std::string_view text);
 
 }  // namespace arcbatt::io

@@ -158,8 +158,8 @@ void write_solvers(Hdf5File& file, const RunResult& result) {
 
 }  // namespace
 
-void write_results(const std::string& path, const Run& run, double seconds) {
-  Hdf5File file(path);
+void write_results(const OutputFile& output, const Run& run, double seconds) {
+  Hdf5File file(output);
   write_job(file, "run", run.provenance, run.result.effort, run.summary, seconds);
   write_tasks(file, run);
   write_grids(file, run.set);
@@ -168,7 +168,7 @@ void write_results(const std::string& path, const Run& run, double seconds) {
   write_matrix(file, run);
   write_differs(file, run.result);
   write_solvers(file, run.result);
-  file.commit();
+  file.close();
 }
 
 }  // namespace arcbatt::io

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <string>
-
+#include "io/output_file.hpp"
 #include "io/run_summary.hpp"
 
 namespace arcbatt::io {
 
 /// Writes the HDF5 file that docs/results.md describes. `seconds` is the run's time so far.
-void write_results(const std::string& path, const Run& run, double seconds);
+void write_results(const OutputFile& output, const Run& run, double seconds);
 
 }  // namespace arcbatt::io

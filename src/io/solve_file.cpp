@@ -93,12 +93,12 @@ void write_findings(Hdf5File& file, const Solve& solve) {
   write_programs(file, solve);
 }
 
-void write_results(const std::string& path, const Solve& solve, double seconds) {
-  Hdf5File file(path);
+void write_results(const OutputFile& output, const Solve& solve, double seconds) {
+  Hdf5File file(output);
   write_job(file, "solve", solve.provenance, solve.result.effort, solve.summary, seconds);
   write_findings(file, solve);
   write_rounds(file, solve.result.rounds);
-  file.commit();
+  file.close();
 }
 
 }  // namespace arcbatt::io

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <string>
-
+#include "io/output_file.hpp"
 #include "io/solve_summary.hpp"
 
 namespace arcbatt::io {
@@ -9,7 +8,7 @@ namespace arcbatt::io {
 class Hdf5File;
 
 /// Writes the HDF5 file that docs/results.md describes. `seconds` is the job's time so far.
-void write_results(const std::string& path, const Solve& solve, double seconds);
+void write_results(const OutputFile& output, const Solve& solve, double seconds);
 
 /// The tables of tasks, answers and programs.
 void write_findings(Hdf5File& file, const Solve& solve);

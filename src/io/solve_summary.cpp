@@ -8,8 +8,12 @@ SolveSummary summarise(const TaskSet& set, const SolveResult& result) {
   SolveSummary summary;
   for (std::size_t n = 0; n < result.tasks.size(); ++n) {
     const search::Standing& standing = result.tasks[n];
-    const search::Answers& answers =
+    search::Answers& answers =
         summary.answers.emplace_back(search::answer_task(set.tasks[n], standing.candidates));
+    if (is_stand_in(set.tasks[n])) {
+      // Missing no demo of none is no fit.
+      for (search::Candidate& program : answers.programs) program.demos_wrong = 1;
+    }
     const arc::Solution& solution = set.solutions[n];
     const std::vector<arc::Grid> first = answers.grids(1);
     const std::vector<arc::Grid> second = answers.grids(2);

@@ -28,15 +28,21 @@ void write_grid(JsonWriter& json, const arc::Grid& grid) {
 
 /// `answer(task, test, attempt)` is asked for the tasks that were attempted.
 template <class Answer>
-std::string write_submission(const Questions& questions, const TaskSet& attempted, Answer answer) {
-  const arc::Grid blank = blank_answer();
-  JsonWriter json;
+std::string write_submission(const Questions& questions, const TaskSet& attempted, Submission all,
+                             Answer answer) {
   for (const auto& [id, tests] : questions) {
     const auto task = find_task(attempted, id);
+    const auto [entry, is_new] = all.try_emplace(id);
+    for (std::size_t n = 0; is_new && n < 2 * tests; ++n) {
+      entry->second.push_back(task ? answer(*task, n / 2, n % 2 == 0 ? 1 : 2) : blank_answer());
+    }
+  }
+  JsonWriter json;
+  for (const auto& [id, grids] : all) {
     json.key(id).begin_list();
-    for (std::size_t test = 0; test < tests; ++test) {
-      write_grid(json.begin_object().key("attempt_1"), task ? answer(*task, test, 1) : blank);
-      write_grid(json.key("attempt_2"), task ? answer(*task, test, 2) : blank);
+    for (std::size_t n = 0; n < grids.size(); n += 2) {
+      write_grid(json.begin_object().key("attempt_1"), grids[n]);
+      write_grid(json.key("attempt_2"), grids[n + 1]);
       json.end_object();
     }
     json.end_list();
@@ -53,19 +59,21 @@ Questions questions_of(const TaskSet& set) {
 }
 
 std::string submission_text(const Questions& questions, const TaskSet& attempted,
-                            std::span<const engine::TaskRecord> records) {
+                            std::span<const engine::TaskRecord> records, Submission others) {
   const arc::Grid blank = blank_answer();
-  return write_submission(
-      questions, attempted, [&](std::size_t task, std::size_t test, int attempt) {
-        const arc::Grid& first = valid_or(records[task].answers, test, blank);
-        return attempt == 1 ? first : valid_or(records[task].runners_up, test, first);
-      });
+  return write_submission(questions, attempted, std::move(others),
+                          [&](std::size_t task, std::size_t test, int attempt) {
+                            const arc::Grid& first = valid_or(records[task].answers, test, blank);
+                            return attempt == 1 ? first
+                                                : valid_or(records[task].runners_up, test, first);
+                          });
 }
 
 std::string submission_text(const Questions& questions, const TaskSet& attempted,
-                            std::span<const search::Answers> answers) {
+                            std::span<const search::Answers> answers, Submission others) {
   return write_submission(
-      questions, attempted, [&](std::size_t task, std::size_t test, int attempt) {
+      questions, attempted, std::move(others),
+      [&](std::size_t task, std::size_t test, int attempt) {
         return answers[task].programs[answers[task].program_for(test, attempt)].answers[test];
       });
 }

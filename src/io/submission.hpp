@@ -6,6 +6,7 @@
 #include <string>
 
 #include "engine/records.hpp"
+#include "io/task_file.hpp"
 #include "io/task_set.hpp"
 #include "search/answers.hpp"
 
@@ -17,12 +18,13 @@ using Questions = std::map<std::string, std::size_t>;
 Questions questions_of(const TaskSet& set);
 
 /// Kaggle's `submission.json`. `records` are parallel to the tasks of `attempted`. Where there is
-/// no answer that Kaggle would accept, it holds a blank 2 by 2 grid.
+/// no answer that Kaggle would accept, it holds a blank 2 by 2 grid. A task of `others` gets its
+/// entry from there.
 std::string submission_text(const Questions& questions, const TaskSet& attempted,
-                            std::span<const engine::TaskRecord> records);
+                            std::span<const engine::TaskRecord> records, Submission others = {});
 /// With the answers as they are.
 std::string submission_text(const Questions& questions, const TaskSet& attempted,
-                            std::span<const search::Answers> answers);
+                            std::span<const search::Answers> answers, Submission others = {});
 
 /// What stands in where there is no answer.
 inline arc::Grid blank_answer() { return {2, 2, {0, 0, 0, 0}}; }

@@ -81,10 +81,15 @@ class FileParser {
     add(value, is_lines_ ? stated_id(value, stem_ + "-" + line) : stem_);
   }
 
-  void add_task(std::string id, const Value& value, std::string_view group = {}) {
+  void add_task(const std::string& id, const Value& value, std::string_view group = {}) {
     read_or(leave_out_, [&] {
-      file_.tasks.push_back(TaskJson(place_, std::move(id)).task(value));
+      const TaskJson json(place_, id);
+      BadTask& bad = file_.bad_tasks.emplace_back(BadTask{id, {}, std::string(group)});
+      if (has(value, "test") && value["test"].IsArray()) bad.tests = value["test"].Size();
+      if (value.IsArray()) bad.tests = 0;
+      file_.tasks.push_back(json.task(value));
       file_.tasks.back().group = group;
+      file_.bad_tasks.pop_back();
     });
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,10 +21,18 @@ struct FoundSolution {
   std::vector<arc::Grid> outputs;
 };
 
+/// A task that was left out.
+struct BadTask {
+  std::string id;
+  std::optional<std::size_t> tests;  ///< How many test inputs it has, if that can be told.
+  std::string group;
+};
+
 /// What one file holds. Its kind is told by its content, not by its name.
 struct TaskFile {
   std::vector<FoundTask> tasks;
   std::vector<FoundSolution> solutions;
+  std::vector<BadTask> bad_tasks;
   bool is_submission = false;
 };
 

@@ -7,7 +7,9 @@
 
 #include "arc/input_error.hpp"
 #include "io/input_files.hpp"
+#include "io/submission.hpp"
 #include "io/task_file.hpp"
+#include "io/task_json.hpp"
 #include "io/text.hpp"
 
 namespace arcbatt::io {
@@ -52,11 +54,22 @@ std::optional<std::string> solutions_beside(const std::string& challenges) {
   return fs::exists(path, absent) ? std::optional(path.string()) : std::nullopt;
 }
 
+/// Whether a file that cannot be parsed seems to be one task, which its stem would name. A bundle
+/// starts `{"ID": {`.
+bool seems_one_task(const fs::path& path, std::string_view text) {
+  const std::string name = lower_case(path.filename());
+  for (const std::string_view word : {kChallenges, kSolutions, std::string_view("submission")}) {
+    if (name.find(word) != std::string::npos) return false;
+  }
+  const std::size_t second = text.find_first_of("{[", text.find_first_of("{[") + 1);
+  return name.ends_with(".json") && (second == std::string_view::npos || text[second] == '[');
+}
+
 class Loader {
  public:
   explicit Loader(const TaskSources& sources) : sources_(sources) {}
 
-  TaskSet load() && {
+  TaskSet load(bool with_stand_ins) && {
     if (sources_.paths.empty())
       add("examples.jsonl", "", parse_task_file("examples.jsonl", kExamples));
     for (const std::string& path : sources_.paths) {
@@ -64,6 +77,7 @@ class Loader {
     }
     report_faults();
     require_tasks();
+    if (with_stand_ins) add_stand_ins();
     for (const std::string& path : sources_.solutions) apply_given_solutions(path);
     for (const auto& [path, solution] : found_solutions_) {
       if (!given_.contains(solution.id)) apply(path, solution);
@@ -94,7 +108,19 @@ class Loader {
     const std::string split = split_of_file(path);
     TaskFile file;
     if (wants(split)) {
-      read_or(note_fault_, [&] { file = parse_task_file(path, read_text(path), note_fault_); });
+      std::string text;
+      bool is_parsed = false;
+      read_or(note_fault_, [&] {
+        file = parse_task_file(path, text = read_text(path), note_fault_);
+        is_parsed = true;
+      });
+      if (!is_parsed && seems_one_task(path, text)) {
+        read_or([](const std::string&) {},
+                [&] {
+                  check_task_id(path, fs::path(path).stem());
+                  file.bad_tasks.push_back({fs::path(path).stem(), {}, {}});
+                });
+      }
     }
     if (file.is_submission) return;
     set_.files.push_back(path);
@@ -108,6 +134,9 @@ class Loader {
       if (!wants(split)) continue;
       splits_found_.insert(split);
       add_task(path, std::move(found));
+    }
+    for (BadTask& bad : file.bad_tasks) {
+      if (bad.group.empty() || wants(split_named(bad.group))) bad_tasks_.push_back(std::move(bad));
     }
     for (FoundSolution& found : file.solutions) {
       found_solutions_.emplace_back(path, std::move(found));
@@ -125,6 +154,21 @@ class Loader {
       throw arc::InputError(path + ": task " + at->first + ": a different task has this ID in " +
                             entry.task_path + "; give one of the files, or choose with --split");
     }
+  }
+
+  /// Its test inputs are blank, and there is one unless the task or its solution says otherwise.
+  void add_stand_ins() {
+    for (const BadTask& bad : bad_tasks_) {
+      const auto [at, is_new] = entries_.try_emplace(bad.id);
+      if (!is_new) continue;
+      at->second.task.id = bad.id;
+      set_tests(at->second, bad.tests.value_or(1));
+    }
+  }
+
+  static void set_tests(Entry& stand_in, std::size_t tests) {
+    stand_in.task.test_inputs.resize(tests, blank_answer());
+    stand_in.solution.resize(tests);
   }
 
   static void merge(Entry& entry, const std::string& path, const arc::Solution& solution) {
@@ -145,6 +189,7 @@ class Loader {
     const auto at = entries_.find(found.id);
     if (at == entries_.end()) return false;
     Entry& entry = at->second;
+    if (is_stand_in(entry.task)) set_tests(entry, found.outputs.size());
     if (found.outputs.size() != entry.solution.size()) {
       throw arc::InputError(
           path + ": task " + found.id + ": " + count_of(found.outputs.size(), "test output") +
@@ -206,6 +251,7 @@ class Loader {
   LeaveOut note_fault_ = [this](const std::string& message) { faults_.push_back(message); };
   std::map<std::string, Entry> entries_;
   std::vector<std::pair<std::string, FoundSolution>> found_solutions_;
+  std::vector<BadTask> bad_tasks_;
   std::set<std::string> read_;
   std::set<std::string> splits_found_;
   std::set<std::string> given_;  ///< IDs that --solutions covers, which outranks a file beside.
@@ -213,6 +259,8 @@ class Loader {
 
 }  // namespace
 
-TaskSet load_tasks(const TaskSources& sources) { return Loader(sources).load(); }
+TaskSet load_tasks(const TaskSources& sources) { return Loader(sources).load(false); }
+
+TaskSet load_all_tasks(const TaskSources& sources) { return Loader(sources).load(true); }
 
 }  // namespace arcbatt::io

@@ -24,6 +24,9 @@ struct TaskSources {
   LeaveOut leave_out{};
 };
 
+/// Whether it only holds the place of a bad task, so that this counts and gets answers.
+inline bool is_stand_in(const arc::Task& task) { return task.demos.empty(); }
+
 struct Selection {
   std::vector<std::string> ids;  ///< None means all.
   std::int64_t start = 0;
@@ -33,6 +36,10 @@ struct Selection {
 
 /// Throws `arc::InputError`, with the file, the task, the place and the cause.
 TaskSet load_tasks(const TaskSources& sources);
+
+/// The same, with a stand-in for each task that was left out and whose ID is known. Whatever gives
+/// a score or a submission reads its tasks so.
+TaskSet load_all_tasks(const TaskSources& sources);
 
 /// The position of the task with this ID.
 std::optional<std::size_t> find_task(const TaskSet& set, const std::string& id);

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import resource
 import signal
 import struct
 import subprocess
@@ -12,7 +13,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from support import command, flip, mirror, task, write
+from support import command, flip, mirror, report, task, write
 
 JOURNAL = Path("out.h5.journal")
 SIGNATURE = b"arcbatt journal 1\n"
@@ -61,6 +62,16 @@ def kinds(path=JOURNAL):
 
 def has_work():
     return bool(WORK & set(kinds()))
+
+
+def is_under_way(path=JOURNAL):
+    """Whether a stop would now leave some work done. `evolve` journals none between checkpoints."""
+    found = kinds(path)
+    return bool(WORK & set(found)) or found.count(Kind.CLEARED) > 2
+
+
+def file_size_limit(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def write_many_tasks():
@@ -129,3 +140,9 @@ def started(*arguments, ranks=0, **options):
 
 def submission():
     return json.loads(Path("submission.json").read_text())
+
+
+def outcome(result):
+    """All that a disturbed job must share with an undisturbed one."""
+    library = report("library", "list", "lib")["digest"] if Path("lib").exists() else None
+    return result["digest"], result["evaluations"], submission(), library

@@ -18,8 +18,8 @@ from jobs import (
     Kind,
     has_work,
     kinds,
+    outcome,
     started,
-    submission,
     wait_for,
     write_many_tasks,
 )
@@ -28,11 +28,6 @@ from support import report
 TRIALS = int(os.environ.get("ARCBATT_KILLS", "3"))
 UNDISTURBED = {}
 LANDED = Counter()
-
-
-def outcome(result):
-    library = report("library", "list", "lib")["digest"] if Path("lib").exists() else None
-    return result["digest"], result["evaluations"], submission(), library
 
 
 def undisturbed(name, monkeypatch):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -15,9 +14,11 @@ from jobs import (
     JOURNAL,
     OUTPUTS,
     Kind,
+    file_size_limit,
     frames,
     has_work,
     is_alive,
+    is_under_way,
     kinds,
     started,
     submission,
@@ -49,7 +50,7 @@ def test_a_stopped_job_leaves_valid_outputs_and_resumes(name, stop, ranks, targe
     os.remove(JOURNAL)
     shutil.rmtree("lib", ignore_errors=True)
     with started(*job, ranks=ranks) as process:
-        wait_for(lambda: has_work() or kinds().count(Kind.CLEARED) > 2)
+        wait_for(is_under_way)
         os.kill(process.pid if target is None else process.ranks()[target], stop)
         done = process.finish()
     assert done.returncode == 75 and "go on with --resume" in done.stderr
@@ -137,10 +138,6 @@ def test_two_jobs_cannot_write_one_output():
     write(".out.h5.123.tmp", "a draft of the job that was killed")
     report("run", *OUTPUTS)
     assert [name for name in os.listdir() if name.startswith(".")] == []
-
-
-def file_size_limit(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def test_a_journal_that_finds_no_room_is_a_clear_error_and_no_crash():

@@ -6,6 +6,7 @@
 #include "io/digest.hpp"
 #include "io/input_files.hpp"
 #include "io/output_file.hpp"
+#include "io/output_kind.hpp"
 #include "io/submission.hpp"
 #include "io/text.hpp"
 #include "tests/io/scratch.hpp"
@@ -43,7 +44,10 @@ TEST(OutputFile, IsWrittenThroughALink) {
 TEST(OutputFile, PathsAreCheckedBeforeTheWork) {
   const Scratch scratch;
   const std::string input = scratch.write("in.json", "kept");
-  const auto error = [&](const std::vector<std::string>& outputs) {
+  const auto error = [&](const std::vector<std::string>& paths) {
+    std::vector<Output> outputs;
+    outputs.reserve(paths.size());
+    for (const std::string& path : paths) outputs.push_back({path, FileKind::kResults});
     return error_of([&] { check_outputs(outputs, {input}); });
   };
   EXPECT_EQ(error({scratch.path("new/folder/out")}), "no error");

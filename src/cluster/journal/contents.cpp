@@ -221,6 +221,14 @@ Contents contents_of(std::span<const Frame> frames) {
   return contents;
 }
 
+Heading heading_of(std::span<const std::byte> file) {
+  const std::vector<Frame> first = frames_of(file, 1).whole;
+  require(!first.empty(), "a heading");
+  auto heading = unpack_stored<Heading>(first[0].payload);
+  check(heading);
+  return heading;
+}
+
 Contents read_journal(std::span<const std::byte> file) {
   return contents_of(frames_of(file).whole);
 }

@@ -38,8 +38,8 @@ struct Heading {
   std::vector<engine::SourceFile> solvers;
   std::optional<std::vector<std::size_t>> kept;
   std::vector<engine::SourceFile> differs;
-  /// The output files that were not there before the job, and so hold no other job's results.
-  std::vector<std::string> new_outputs;
+  /// For each output of the first run, the resolved path that a journal beside it would have.
+  std::vector<std::string> outputs;
   // The library that `evolve` started from.
   std::vector<search::Shelf> shelves;
   std::vector<search::Entry> finds;
@@ -106,11 +106,14 @@ Contents contents_of(Heading heading);
 /// Throws `arc::InputError` for frames that no job could have written, and when there are none.
 Contents contents_of(std::span<const Frame> frames);
 
+/// Reads no further. Throws `arc::InputError`.
+Heading heading_of(std::span<const std::byte> file);
+
 /// The reader: a file's bytes, less any torn tail. It throws nothing but `arc::InputError`.
 Contents read_journal(std::span<const std::byte> file);
 
 ARCBATT_FIELDS(Heading, command, primitives, command_line, version, seed, settings, set, questions,
-               solvers, kept, differs, new_outputs, shelves, finds)
+               solvers, kept, differs, outputs, shelves, finds)
 ARCBATT_FIELDS(Deal, round, tasks, is_alone)
 ARCBATT_FIELDS(StoredPlot, task, state)
 ARCBATT_FIELDS(Checkpoint, result, plots, farm)

@@ -46,7 +46,7 @@ Envelope envelope_of(const Frame& frame) {
   return envelope;
 }
 
-Frames frames_of(std::span<const std::byte> file) {
+Frames frames_of(std::span<const std::byte> file, std::size_t most) {
   const std::string_view start = start_of(file);
   if (!is_journal(file)) throw arc::InputError("it is not a journal");
   if (!kSignature.starts_with(start)) {
@@ -56,6 +56,7 @@ Frames frames_of(std::span<const std::byte> file) {
   while (const std::optional<Frame> frame = first_frame(file.subspan(frames.end))) {
     frames.whole.push_back(*frame);
     frames.end += sizeof(Envelope) + frame->payload.size();
+    if (frames.whole.size() == most) break;
   }
   return frames;
 }

@@ -7,8 +7,10 @@
 
 #include "arc/input_error.hpp"
 #include "cluster/journal/differences.hpp"
+#include "cluster/journal/finding.hpp"
 #include "io/mapped_file.hpp"
 #include "io/output_file.hpp"
+#include "io/output_kind.hpp"
 #include "io/text.hpp"
 
 namespace arcbatt::cluster::journal {
@@ -70,7 +72,7 @@ Contents load(const std::string& path) {
 }
 
 Journal::Journal(Options options, Heading heading)
-    : options_(std::move(options)), heading_(std::move(heading)) {
+    : options_(std::move(options)), heading_(std::move(heading)), outputs_(heading_.outputs) {
   if (!exists(options_.path)) return;
   if (options_.resumes) {
     read_earlier();
@@ -120,13 +122,8 @@ void Journal::make_room() {
   if (!exists(path)) return;
   std::error_code error;
   if (is_worth_keeping(io::MappedFile(path).bytes())) {
-    std::string aside;
-    for (int n = 1; aside.empty() || exists(aside); ++n) aside = path + "." + std::to_string(n);
-    fs::rename(path, aside, error);
-    if (!error) {
-      options_.warn("starting afresh without --resume. The unfinished job's journal is now " +
-                    aside + ", for --journal");
-    }
+    options_.warn("starting afresh without --resume. The earlier job's journal is now " +
+                  io::set_aside(path) + ", for --journal");
   } else {
     // Emptying the file in place would make ext4 write it out when it is closed.
     fs::remove(path, error);
@@ -156,6 +153,7 @@ void Journal::begin() {
     // It is there to be given up for a last frame.
     removable_from_ = file_->size();
     write(Kind::kClock, pack(Ending()));
+    add_links(options_.path, outputs_);
   } catch (const arc::InputError&) {
     std::error_code ignored;
     if (!earlier_) fs::remove(options_.path, ignored);
@@ -183,9 +181,12 @@ void Journal::end(bool is_finished, const io::Effort& effort) {
 }
 
 void Journal::deliver() {
-  if (!is_kept() || (!file_ && earlier_->is_delivered)) return;
+  // Without output files the journal is all that the job leaves, and must not be replaced.
+  if (outputs_.empty() || (!file_ && earlier_->is_delivered)) return;
   if (!file_) open(whole_size_);
   write(Kind::kDelivered, {});
+  remove_links(heading().outputs);
+  remove_links(outputs_);
 }
 
 void Journal::drop_old_checkpoints() {

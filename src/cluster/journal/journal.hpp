@@ -76,6 +76,7 @@ class Journal {
 
   Options options_;
   Heading heading_;
+  std::vector<std::string> outputs_;  ///< This run's.
   std::unique_ptr<Contents> earlier_;
   Crashes crashes_;
   bool has_work_ = false;

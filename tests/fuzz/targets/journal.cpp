@@ -59,7 +59,9 @@ void write_outputs(const stored::Contents& contents, const auto& result) {
   }
   const auto path =
       std::filesystem::temp_directory_path() / ("arcbatt-fuzz-" + std::to_string(getpid()) + ".h5");
-  io::write_results(path, Job{heading.set, result, summary, provenance}, contents.seconds);
+  io::OutputFile file(path);
+  io::write_results(file, Job{heading.set, result, summary, provenance}, contents.seconds);
+  file.commit();
   require(std::filesystem::remove(path), "a journal that is read gives a results file");
 }
 

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "cluster/journal/contents.hpp"
+#include "io/output_lock.hpp"
+
+// Where a job's journal is, when its runs do not all name the same outputs.
+namespace arcbatt::cluster::journal {
+
+/// The journal that belongs beside an output file or a library.
+std::string path_beside(std::string output);
+
+/// The journal that `--resume` goes on from: the newest of this job that shares an output with
+/// this run, or else an unfinished one in the outputs' folders or the working folder. It is added
+/// to `locks`, after a wait of up to `seconds`.
+///
+/// Failing those it is an unfinished job's that shares an output, which the caller then refuses,
+/// and at last the `usual` one.
+std::string find_journal(const std::string& usual, Heading heading,
+                         std::optional<std::size_t> changing_file, std::list<io::OutputLock>& locks,
+                         double seconds);
+
+/// Leaves a hidden link to the journal beside each of `Heading::outputs` where a search of its
+/// folder would not find it.
+void add_links(const std::string& journal, std::span<const std::string> outputs);
+void remove_links(std::span<const std::string> outputs);
+
+}  // namespace arcbatt::cluster::journal
