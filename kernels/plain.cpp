@@ -4,14 +4,14 @@
 #include <array>
 #include <cstdlib>
 #include <limits>
+#include <utility>
+
+#include "kernels/components.hpp"
 
 namespace arcbatt::kernels::plain {
 namespace {
 
 constexpr int kColors = kMaxColor - kMinColor + 1;
-/// Those that share an edge come first.
-constexpr std::array<Point, 8> kNeighbors{
-    {{-1, 0}, {0, -1}, {0, 1}, {1, 0}, {-1, -1}, {-1, 1}, {1, -1}, {1, 1}}};
 
 template <class ColorAt>
 Grid make_grid(int height, int width, ColorAt color_at) {
@@ -21,24 +21,6 @@ Grid make_grid(int height, int width, ColorAt color_at) {
     for (int j = 0; j < width; ++j) *cell++ = static_cast<std::int8_t>(color_at(i, j));
   }
   return grid;
-}
-
-/// Takes the object at `start` out of the cells that are `open`.
-Points take_object(const Grid& grid, int mode, Point start, std::vector<std::uint8_t>& open) {
-  const int neighbors = (mode & kDiagonal) != 0 ? 8 : 4;
-  Points object{start};
-  open[start.i * grid.width + start.j] = 0;
-  for (std::size_t next = 0; next < object.size(); ++next) {
-    for (int n = 0; n < neighbors; ++n) {
-      const int i = object[next].i + kNeighbors[n].i;
-      const int j = object[next].j + kNeighbors[n].j;
-      if (!grid.contains(i, j) || open[i * grid.width + j] == 0) continue;
-      if ((mode & kUnivalued) != 0 && grid.at(i, j) != grid.at(start.i, start.j)) continue;
-      open[i * grid.width + j] = 0;
-      object.push_back({i, j});
-    }
-  }
-  return object;
 }
 
 Point center(const Points& points) {
@@ -96,11 +78,13 @@ std::vector<Points> objects(const Grid& grid, int mode) {
     for (std::size_t k = 0; k < open.size(); ++k) open[k] = grid.cells[k] != background ? 1 : 0;
   }
   std::vector<Points> found;
-  for (int i = 0; i < grid.height; ++i) {
-    for (int j = 0; j < grid.width; ++j) {
-      if (open[i * grid.width + j] != 0) found.push_back(take_object(grid, mode, {i, j}, open));
-    }
-  }
+  flood_components(
+      grid.height, grid.width, (mode & kDiagonal) != 0 ? 8 : 4, std::move(open),
+      [&](int a, int b) { return (mode & kUnivalued) == 0 || grid.cells[a] == grid.cells[b]; },
+      [&](std::span<const Point> points) {
+        found.emplace_back(points.begin(), points.end());
+        return true;
+      });
   return found;
 }
 

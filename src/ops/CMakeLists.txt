@@ -1,1 +1,1 @@
-arcbatt_library(ops arcbatt_arc)
+arcbatt_library(ops arcbatt_arc arcbatt_kernels)

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdlib>
+#include <utility>
 
 #include "ops/layers.hpp"
 
@@ -12,18 +13,26 @@ namespace {
 
 int sign(int number) { return static_cast<int>(number > 0) - static_cast<int>(number < 0); }
 
-int code_of(const Grid& cut) {
+int code_of(const Grid& cut, int turn = kNoTurn) {
   constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
-  std::uint64_t code = cut.width * kOdd;
-  for (const Colour cell : cut.cells) code = (std::rotl(code, 23) + cell + 2) * kOdd;
+  std::uint64_t code = (swaps_sides(turn) ? cut.height : cut.width) * kOdd;
+  for_each_turned(cut, turn, [&](Colour cell) { code = (std::rotl(code, 23) + cell + 2) * kOdd; });
   return static_cast<int>(code >> 34);
 }
 
 int code_however_turned(const Grid& cut) {
   int code = code_of(cut);
   if (cut.cells.size() == 1) return code;
-  for (int turn = 0; turn < kNoTurn; ++turn) code = std::min(code, code_of(turned(cut, turn)));
+  for (int turn = 0; turn < kNoTurn; ++turn) code = std::min(code, code_of(cut, turn));
   return code;
+}
+
+bool is_kept_by(const Grid& cut, int turn) {
+  if (swaps_sides(turn) && cut.height != cut.width) return false;
+  bool is_same = true;
+  const Colour* next = cut.cells.data();
+  for_each_turned(cut, turn, [&](Colour cell) { is_same &= cell == *next++; });
+  return is_same;
 }
 
 /// Without the rows that repeat the one above, and transposed.
@@ -94,11 +103,26 @@ bool is_frame(const Grid& cut) {
 
 bool is_symmetric(const Grid& cut) {
   return std::ranges::any_of(std::array{kHmirror, kVmirror, kDmirror, kCmirror, kRot180},
-                             [&](int turn) { return turned(cut, turn) == cut; });
+                             [&](int turn) { return is_kept_by(cut, turn); });
+}
+
+/// Whether it depends only on the object's own cells, wherever they lie.
+bool is_of_cut(Feature feature) {
+  return (feature >= Feature::kShape && feature <= Feature::kMinorColour) ||
+         (feature >= Feature::kColourCount && feature <= Feature::kMarks) ||
+         (feature >= Feature::kIsFrame && feature <= Feature::kMarkSide) ||
+         feature == Feature::kThickness;
 }
 
 int of_cut(Feature feature, const Grid& cut) {
   switch (feature) {
+    case Feature::kMinorColour: return Census(foreground(cut)).rarest();
+    case Feature::kColourCount: return Census(cut).colours();
+    case Feature::kPalette: return palette_of(Census(cut));
+    case Feature::kMarks: {
+      const Census census(cut);
+      return census.cells() - std::ranges::max(census.counts);
+    }
     case Feature::kShape: return code_of(tint(cut, 0));
     case Feature::kForm: return code_however_turned(tint(cut, 0));
     case Feature::kPattern: return code_of(cut);
@@ -111,33 +135,11 @@ int of_cut(Feature feature, const Grid& cut) {
     case Feature::kEnds: return ends(cut);
     case Feature::kBends: return bends(cut);
     case Feature::kSymmetry:
-      return (turned(cut, kHmirror) == cut ? 1 : 0) + (turned(cut, kVmirror) == cut ? 2 : 0);
+      return (is_kept_by(cut, kHmirror) ? 1 : 0) + (is_kept_by(cut, kVmirror) ? 2 : 0);
     case Feature::kIsSymmetric: return static_cast<int>(is_symmetric(cut));
     case Feature::kLean: return lean(cut);
     default: return lean(foreground(cut));
   }
-}
-
-Census census_around(const Scene& scene, int n, int directions) {
-  Census census;
-  for (const Offset place : scene[n].places) {
-    for (const Offset step : std::span(kSteps).first(directions)) {
-      if (scene.objects().owner(place + step) != n) census.add(peek(scene.layer(), place + step));
-    }
-  }
-  return census;
-}
-
-int objects_around(const Scene& scene, int n, int directions) {
-  std::vector<int> others;
-  for (const Offset place : scene[n].places) {
-    for (const Offset step : std::span(kSteps).first(directions)) {
-      const int other = scene.objects().owner(place + step);
-      if (other != n && other != Objects::kNone) others.push_back(other);
-    }
-  }
-  std::ranges::sort(others);
-  return static_cast<int>(std::unique(others.begin(), others.end()) - others.begin());
 }
 
 int nestings(const Scene& scene, const Box& box, bool is_inner) {
@@ -189,11 +191,6 @@ std::vector<int> shut_in(const Scene& scene) {
 
 int of_surroundings(Feature feature, const Scene& scene, int n) {
   switch (feature) {
-    case Feature::kNeighbours: return objects_around(scene, n, 4);
-    case Feature::kContacts: return objects_around(scene, n, 8);
-    case Feature::kNeighbourColour: return census_around(scene, n, 4).commonest();
-    case Feature::kContactColour: return census_around(scene, n, 8).rarest();
-    case Feature::kNeighbourPalette: return palette_of(census_around(scene, n, 4));
     case Feature::kInLine: return line_mates(scene, n);
     case Feature::kSide: {
       const int largest = scene.partners(Relation::kLargest)[n];
@@ -201,14 +198,13 @@ int of_surroundings(Feature feature, const Scene& scene, int n) {
     }
     case Feature::kDepth: return nestings(scene, scene[n].box, true);
     case Feature::kContents: return nestings(scene, scene[n].box, false);
-    case Feature::kContentColour: {
+    default: {
       Census census;
       for_each_place(scene[n].box, [&](Offset place) {
         if (scene.objects().owner(place) != n) census.add(at(scene.layer(), place));
       });
       return census.commonest();
     }
-    default: return of_cut(feature, cut_out(scene.layer(), scene[n]));
   }
 }
 
@@ -221,20 +217,18 @@ int of_object(Feature feature, const Scene& scene, int n) {
   const unsigned borders = (box.top == 0 ? 1 : 0) | (below == 0 ? 2 : 0) | (box.left == 0 ? 4 : 0) |
                            (beyond == 0 ? 8 : 0);
   const Offset middle = box.corner() + Offset{box.height / 2, box.width / 2};
-  const auto census = [&] { return census_of(layer, object); };
+
   switch (feature) {
-    case Feature::kColour: return census().commonest();
+    case Feature::kColour:
+      return object.size() == 1 ? at(layer, middle) : census_of(layer, object).commonest();
     case Feature::kSize: return object.size();
-    case Feature::kMinorColour: return Census(foreground(cut_out(layer, object))).rarest();
+
     case Feature::kCornerColour: return at(layer, object.places[0]);
     case Feature::kCentreColour: return at(layer, middle);
     case Feature::kColourAbove: return peek(layer, {box.top - 1, middle.j});
     case Feature::kColourBelow: return peek(layer, {box.bottom() + 1, middle.j});
     case Feature::kColourLeft: return peek(layer, {middle.i, box.left - 1});
     case Feature::kColourRight: return peek(layer, {middle.i, box.right() + 1});
-    case Feature::kColourCount: return census().colours();
-    case Feature::kPalette: return palette_of(census());
-    case Feature::kMarks: return object.size() - std::ranges::max(census().counts);
     case Feature::kHeight: return box.height;
     case Feature::kWidth: return box.width;
     case Feature::kLongSide: return std::max(box.height, box.width);
@@ -264,7 +258,7 @@ int of_object(Feature feature, const Scene& scene, int n) {
 
 Grid holes_of(const Grid& cut) {
   Grid holes = blank_like(cut);
-  if (cut.height < 3 || cut.width < 3) return holes;
+  if (cut.height < 3 || cut.width < 3 || std::ranges::count(cut.cells, kClear) == 0) return holes;
   const Box inside{1, 1, cut.height - 2, cut.width - 2};
   for (const Object& gap : Objects(negative(cut), Reading::kSides)) {
     if (gap.box != inside && !is_round(inside, gap.box)) continue;
@@ -273,10 +267,72 @@ Grid holes_of(const Grid& cut) {
   return holes;
 }
 
-std::vector<int> Scene::measure(Feature feature) const {
-  if (feature == Feature::kIsShutIn) return shut_in(*this);
+const std::vector<int>& Scene::twins() const {
+  constexpr std::size_t kMostCompared = 64;
+  if (!twins_.empty()) return twins_;
+  const auto are_twins = [&](const Object& a, const Object& b) {
+    const Offset shift = b.box.corner() - a.box.corner();
+    return std::ranges::equal(a.places, b.places, [&](Offset p, Offset q) {
+      return p + shift == q && at(layer_, p) == at(layer_, q);
+    });
+  };
+  std::vector<int> firsts;
+  twins_.resize(size());
+  for (int n = 0; n < size(); ++n) {
+    const auto twin =
+        std::ranges::find_if(firsts, [&](int k) { return are_twins(objects_[k], objects_[n]); });
+    twins_[n] = twin == firsts.end() ? n : *twin;
+    if (twins_[n] == n && firsts.size() < kMostCompared) firsts.push_back(n);
+  }
+  return twins_;
+}
+
+void Scene::measure_surroundings() const {
+  // For each object, the last one that counted it.
+  std::vector<int> counted_by(size(), Objects::kNone);
+  for (int n = 0; n < size(); ++n) {
+    Census census;
+    int others = 0;
+    const auto look = [&](std::span<const Offset> steps) {
+      for (const Offset place : objects_[n].places) {
+        for (const Offset step : steps) {
+          const int other = objects_.owner(place + step);
+          if (other == n || other == Objects::kNone) continue;
+          census.add(at(layer_, place + step));
+          others += std::exchange(counted_by[other], n) != n ? 1 : 0;
+        }
+      }
+    };
+    const auto note = [&](Feature feature, int number) {
+      std::vector<int>& numbers = values_[static_cast<int>(feature)];
+      numbers.resize(size());
+      numbers[n] = number;
+    };
+    look(std::span(kSteps).first(4));
+    note(Feature::kNeighbours, others);
+    note(Feature::kNeighbourColour, others == 0 ? kClear : census.commonest());
+    note(Feature::kNeighbourPalette, others == 0 ? 0 : palette_of(census));
+    look(std::span(kSteps).last(4));
+    note(Feature::kContacts, others);
+    note(Feature::kContactColour, others == 0 ? kClear : census.rarest());
+  }
+}
+
+void Scene::measure(Feature feature) const {
+  if (feature >= Feature::kNeighbours && feature <= Feature::kNeighbourPalette) {
+    return measure_surroundings();
+  }
   std::vector<int> numbers(size());
-  if (feature == Feature::kColourCells) {
+  if (feature == Feature::kIsShutIn) {
+    numbers = shut_in(*this);
+  } else if (is_of_cut(feature)) {
+    cuts_.resize(size());
+    for (int n = 0; n < size(); ++n) {
+      const int twin = twins()[n];
+      if (twin == n && cuts_[n].cells.empty()) cuts_[n] = cut_out(layer_, objects_[n]);
+      numbers[n] = twin == n ? of_cut(feature, cuts_[n]) : numbers[twin];
+    }
+  } else if (feature == Feature::kColourCells) {
     const Census census(layer_);
     for (int n = 0; n < size(); ++n) numbers[n] = census.counts[values(Feature::kColour)[n]];
   } else if (feature == Feature::kClusterSize) {
@@ -286,11 +342,13 @@ std::vector<int> Scene::measure(Feature feature) const {
     }
   } else if (feature == Feature::kDistance) {
     const std::vector<int>& nearest = partners(Relation::kNearest);
-    for (int n = 0; n < size(); ++n) numbers[n] = nearest[n] < 0 ? -1 : distance(n, nearest[n]);
+    for (int n = 0; n < size(); ++n) {
+      numbers[n] = nearest[n] < 0 ? -1 : distances()[n * stride() + nearest[n]];
+    }
   } else {
     for (int n = 0; n < size(); ++n) numbers[n] = of_object(feature, *this, n);
   }
-  return numbers;
+  values_[static_cast<int>(feature)] = std::move(numbers);
 }
 
 }  // namespace arcbatt::ops

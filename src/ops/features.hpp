@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -61,6 +62,16 @@ const Word& word_for(Feature feature);
 /// For a relation or an aspect.
 const Word& word_for_step(int step);
 
+/// As a program sees a trait's number: from -1 to 127.
+constexpr int trait_value(int number, Kind kind) {
+  // The modulus is a prime of which 2 is a primitive root, so that palettes seldom collide.
+  return kind == Kind::kCode ? number % 107 : std::min(number, 127);
+}
+
+/// A byte for each object of a scene, which is 1 for those that are chosen.
+using Flags = std::vector<std::uint8_t>;
+using Chosen = std::span<const std::uint8_t>;
+
 /// A layer's objects, with their features and partners, each worked out when first asked for.
 class Scene {
  public:
@@ -75,34 +86,48 @@ class Scene {
   const Object& operator[](int position) const { return objects_[position]; }
 
   /// A number for each object.
-  const std::vector<int>& values(Feature feature) const;
+  const std::vector<int>& values(Feature feature) const {
+    if (values_[static_cast<int>(feature)].empty()) measure(feature);
+    return values_[static_cast<int>(feature)];
+  }
   /// From -1 to 127, so that a program can hold them. Empty for what is not a trait.
   [[nodiscard]] std::vector<int> values(const Trait& trait) const;
 
+  /// Makes a number for each object from `numbers`, by a relation or an aspect.
+  void apply(int step, std::span<const int> numbers, std::span<int> result) const;
+
   /// For each object, the position of its partner, or `Objects::kNone`.
   const std::vector<int>& partners(Relation relation) const;
-  /// The same, where only those marked in `eligible` can be partners.
-  [[nodiscard]] std::vector<int> partners(Relation relation,
-                                          const std::vector<bool>& eligible) const;
+  /// The same, where only the `eligible` can be partners.
+  void find_partners(Relation relation, Chosen eligible, std::span<int> result) const;
   /// Which objects start at a cell of `mask`. None do if its shape is not the layer's.
-  [[nodiscard]] std::vector<bool> marked(const Grid& mask) const;
+  [[nodiscard]] Flags marked(const Grid& mask) const;
   /// The layer with only these objects.
-  [[nodiscard]] Grid keeping(const std::vector<bool>& chosen) const;
+  [[nodiscard]] Grid keeping(Chosen chosen) const;
+  /// For each object, the first with its shape and colours, or among very many, some earlier one.
+  const std::vector<int>& twins() const;
 
  private:
-  [[nodiscard]] std::vector<int> measure(Feature feature) const;
-  [[nodiscard]] std::vector<int> apply(int step, const std::vector<int>& numbers) const;
-  /// The steps along rows and columns between their nearest cells.
-  [[nodiscard]] int distance(int a, int b) const;
-  /// Less for a better partner.
-  [[nodiscard]] int remoteness(Relation relation, int a, int b) const;
+  /// A row for each object, of a number for each other.
+  using Matrix = std::vector<std::int16_t>;
+
+  void measure(Feature feature) const;
+  void measure_surroundings() const;
+  /// A matrix's rows are padded to whole vectors.
+  [[nodiscard]] int stride() const { return (size() + 7) & ~7; }
+  /// The steps along rows and columns between the nearest cells of each two objects.
+  const Matrix& distances() const;
+  /// In row b, a key for b as each object's partner: the least is the best.
+  [[nodiscard]] Matrix rank_partners(Relation relation) const;
 
   Grid layer_;
   Objects objects_;
   mutable std::array<std::vector<int>, static_cast<int>(Feature::kEnd)> values_;
   mutable std::array<std::vector<int>, static_cast<int>(Relation::kEnd)> partners_;
-  mutable std::array<std::vector<int>, static_cast<int>(Relation::kEnd)> remoteness_;
-  mutable std::vector<std::int16_t> distances_;
+  mutable std::array<Matrix, static_cast<int>(Relation::kEnd)> partner_keys_;
+  mutable Matrix distances_;
+  mutable std::vector<int> twins_;
+  mutable std::vector<Grid> cuts_;  ///< Of the objects that are their own twins.
 };
 
 /// Whether `outer` holds all of `inner`, and more.

@@ -43,11 +43,13 @@ struct Cell {
 
 std::vector<Cell> cells_of(const Grid& layer) {
   std::vector<Cell> cells;
+  cells.reserve(layer.cells.size());
   for_each_cell(layer, [&](Offset place, Colour colour) { cells.push_back({place, colour}); });
   return cells;
 }
 
 Grid enlarged(const Grid& cut, int scale) {
+  if (scale == 1) return cut;
   Grid result = blank(cut.height * scale, cut.width * scale);
   for_each_place(result, [&](Offset p) { at(result, p) = at(cut, {p.i / scale, p.j / scale}); });
   return result;
@@ -75,7 +77,7 @@ std::vector<Variant> variants_of(const Models& models, unsigned scales, std::uin
       if ((scales >> scale & 1) == 0 || !is_allowed_shape(cut.height * scale, cut.width * scale)) {
         continue;
       }
-      const Grid large = scale == 1 ? cut : enlarged(cut, scale);
+      const Grid large = enlarged(cut, scale);
       for (const int turn : kTurnsInOrder) {
         const bool is_rotation = turn >= kRot90 && freedom == Freedom::kAnyRotation;
         if (turn != kNoTurn && !may_mirror && !is_rotation) continue;
@@ -129,6 +131,7 @@ class Completer {
   Likeness likeness_;
   Objects patches_;
   std::vector<Bid> bids_;
+  std::vector<int> touched_;  ///< The patches under the copy that is being considered.
   Copies copies_;
 };
 
@@ -149,7 +152,7 @@ void Completer::consider(const Variant& variant, Offset corner, int first) {
   int covered = 0;
   int whole = 0;
   int same = 0;
-  std::vector<int> touched;
+  touched_.clear();
   copies_.work += 20;
   for (const auto& [place, own] : variant.cells) {
     copies_.work += 2;
@@ -165,8 +168,8 @@ void Completer::consider(const Variant& variant, Offset corner, int first) {
     }
     ++covered;
     same += own == seen ? 1 : 0;
-    if (std::ranges::find(touched, patch) != touched.end()) continue;
-    touched.push_back(patch);
+    if (std::ranges::find(touched_, patch) != touched_.end()) continue;
+    touched_.push_back(patch);
     whole += patches_[patch].size();
   }
   if (covered != whole || (likeness_ == Likeness::kSameMarks && same == 0)) return;
@@ -290,7 +293,8 @@ template <class Manner, class Find>
 Grid drawing_of(const Grid& layer, Reading reading, std::span<const int> how, Find find) {
   if (how.size() != 2 || !has_word<Freedom>(how, 0) || !has_word<Manner>(how, 1)) return {};
   const Scene scene(layer, reading);
-  const Models models{scene, std::vector<bool>(scene.size(), true), static_cast<Freedom>(how[0])};
+  const Flags all(scene.size(), 1);
+  const Models models{scene, all, static_cast<Freedom>(how[0])};
   Grid result = blank_like(layer);
   for (const Copy& copy : find(models, static_cast<Manner>(how[1])).list) {
     draw(result, copy.corner, copy.picture);
@@ -395,7 +399,7 @@ Copies dockings(const Models& pieces, const Grid& walls, Strictness strictness) 
   }
   copies.work += 50 * bids.size();
   sort_by_rank(bids);
-  std::vector<bool> is_waiting = pieces.chosen;
+  std::vector<bool> is_waiting(pieces.chosen.begin(), pieces.chosen.end());
   Grid taken = blank_like(walls);
   for (const Bid& bid : bids) {
     const Variant& piece = *bid.variant;

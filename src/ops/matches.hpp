@@ -39,7 +39,7 @@ struct Copies {
 /// The objects of a scene that serve as models, and what may be done to them.
 struct Models {
   const Scene& scene;
-  std::vector<bool> chosen;
+  Chosen chosen;
   Freedom freedom = Freedom::kAsItIs;
 };
 

@@ -142,55 +142,71 @@ Offset way_of(const Scene& scene, int object, int partner, Offset step, Reach re
   }
 }
 
-Pose trail(const Scene& scene, int object, Offset stride, const std::vector<bool>* solid) {
+Pose trail(const Scene& scene, int object, Offset stride, Chosen solid) {
   Pose pose = row_of_copies(scene, object, stride);
   const auto is_free = [&](Offset place, Colour) {
     const int owner = scene.objects().owner(place);
-    return owner == Objects::kNone || owner == object || !(*solid)[owner];
+    return owner == Objects::kNone || owner == object || solid[owner] == 0;
   };
-  for (int n = 0; solid != nullptr && n < pose.count; ++n) {
+  for (int n = 0; !solid.empty() && n < pose.count; ++n) {
     if (!all_cells(scene, {object, pose.corner + stride * n}, is_free)) pose.count = n;
   }
   return pose;
 }
 
-/// The cells that are taken while objects move.
+/// Which object takes each cell while objects are shifted.
 class Floor {
  public:
-  Floor(const Scene& scene, const std::vector<bool>& solid)
-      : scene_(scene), taken_(scene.keeping(solid)) {}
-
-  [[nodiscard]] bool has_room(const Pose& pose) const {
-    return all_cells(scene_, pose,
-                     [&](Offset place, Colour) { return peek(taken_, place, 0) == kClear; });
+  Floor(const Scene& scene, Chosen solid)
+      : scene_(scene), takers_(scene.layer().cells.size(), Objects::kNone) {
+    for (int n = 0; n < scene.size(); ++n) {
+      if (solid[n] != 0) set({n, scene[n].box.corner()}, n);
+    }
   }
-  void set(const Pose& pose, Colour colour) {
-    all_cells(scene_, pose, [&](Offset place, Colour) {
-      if (contains(taken_, place)) at(taken_, place) = colour;
-      return true;
+
+  /// The cells that `ignored` takes count as free.
+  [[nodiscard]] bool has_room(const Pose& pose, int ignored = Objects::kNone) const {
+    const Box& box = scene_[pose.object].box;
+    if (!contains(scene_.layer(), pose.corner) ||
+        !contains(scene_.layer(), pose.corner + Offset{box.height - 1, box.width - 1})) {
+      return false;
+    }
+    const int shift = index(pose.corner - box.corner());
+    return std::ranges::all_of(scene_[pose.object].places, [&](Offset place) {
+      const int taker = takers_[index(place) + shift];
+      return taker == Objects::kNone || taker == ignored;
     });
+  }
+  /// The pose lies in the grid.
+  void set(const Pose& pose, int taker) {
+    const int shift = index(pose.corner - scene_[pose.object].box.corner());
+    for (const Offset place : scene_[pose.object].places) {
+      takers_[index(place) + shift] = static_cast<std::int16_t>(taker);
+    }
   }
 
  private:
+  [[nodiscard]] int index(Offset place) const { return place.i * scene_.layer().width + place.j; }
+
   const Scene& scene_;
-  Grid taken_;
+  std::vector<std::int16_t> takers_;
 };
 
 /// All take a step in turn, so that the nearer gets there first.
 void slide(Floor& floor, std::vector<Pose>& poses, const std::vector<Offset>& steps) {
-  for (const Pose& pose : poses) floor.set(pose, 0);
+  for (const Pose& pose : poses) {
+    if (pose.object != Objects::kNone) floor.set(pose, pose.object);
+  }
   bool has_moved = true;
   for (int round = 0; has_moved && round < 2 * kLongestSide; ++round) {
     has_moved = false;
     for (std::size_t n = 0; n < poses.size(); ++n) {
-      if (steps[n] == Offset{}) continue;
       const Pose next{poses[n].object, poses[n].corner + steps[n]};
-      floor.set(poses[n], kClear);
-      if (floor.has_room(next)) {
-        poses[n] = next;
-        has_moved = true;
-      }
-      floor.set(poses[n], 0);
+      if (steps[n] == Offset{} || !floor.has_room(next, next.object)) continue;
+      floor.set(poses[n], Objects::kNone);
+      floor.set(next, next.object);
+      poses[n] = next;
+      has_moved = true;
     }
   }
 }
@@ -198,8 +214,8 @@ void slide(Floor& floor, std::vector<Pose>& poses, const std::vector<Offset>& st
 /// Two layers read as one scene, with the partners that the first's objects have in the second.
 struct Meeting {
   Scene scene;
-  std::vector<bool> seekers;
-  std::vector<bool> eligible;
+  Flags seekers;
+  Flags eligible;
   std::vector<int> partners;
 };
 
@@ -295,15 +311,14 @@ Grid queue_up(const Grid& layer, Reading reading, const std::vector<int>& how, O
                     how[3],
                     how[4] != 0};
   Grid result = blank_like(layer);
-  for (const Pose& pose : queued(scene, std::vector<bool>(scene.size(), true), queue))
-    draw(result, scene, pose);
+  for (const Pose& pose : queued(scene, Flags(scene.size(), 1), queue)) draw(result, scene, pose);
   return result;
 }
 
 Grid having_partner(const Grid& layer, Reading reading, const Grid& others, Relation relation) {
   const auto meeting = meet(layer, reading, others, std::array{static_cast<int>(relation)});
   if (!meeting) return {};
-  std::vector<bool> chosen = meeting->seekers;
+  Flags chosen = meeting->seekers;
   for (std::size_t n = 0; n < chosen.size(); ++n)
     chosen[n] = chosen[n] && meeting->partners[n] != Objects::kNone;
   return meeting->scene.keeping(chosen);
@@ -312,10 +327,10 @@ Grid having_partner(const Grid& layer, Reading reading, const Grid& others, Rela
 Grid partners_of(const Grid& layer, Reading reading, const Grid& others, Relation relation) {
   const auto meeting = meet(layer, reading, others, std::array{static_cast<int>(relation)});
   if (!meeting) return {};
-  std::vector<bool> chosen(meeting->seekers.size());
+  Flags chosen(meeting->seekers.size());
   for (std::size_t n = 0; n < chosen.size(); ++n) {
     if (meeting->seekers[n] && meeting->partners[n] != Objects::kNone)
-      chosen[meeting->partners[n]] = true;
+      chosen[meeting->partners[n]] = 1;
   }
   return meeting->scene.keeping(chosen);
 }
@@ -336,12 +351,11 @@ Pose row_of_copies(const Scene& scene, int object, Offset stride) {
   return pose;
 }
 
-std::vector<Pose> travelled(const Scene& scene, const std::vector<bool>& movers,
-                            const std::vector<bool>& solid, std::span<const int> partners,
-                            Heading heading, Reach reach) {
+std::vector<Pose> travelled(const Scene& scene, Chosen movers, Chosen solid,
+                            std::span<const int> partners, Heading heading, Reach reach) {
   std::vector<Pose> poses(scene.size());
   std::vector<Offset> steps(scene.size());
-  const auto times = static_cast<int>(reach == Reach::kCount ? std::ranges::count(solid, true) : 1);
+  const auto times = static_cast<int>(reach == Reach::kCount ? std::ranges::count(solid, 1) : 1);
   for (int n = 0; n < scene.size(); ++n) {
     if (!movers[n]) continue;
     const int partner = partners.empty() ? Objects::kNone : partners[n];
@@ -349,7 +363,7 @@ std::vector<Pose> travelled(const Scene& scene, const std::vector<bool>& movers,
     const Offset way = way_of(scene, n, partner, steps[n], reach) * times;
     poses[n] = reach < Reach::kTrail
                    ? Pose{n, scene[n].box.corner() + way}
-                   : trail(scene, n, way, reach == Reach::kBlockedTrail ? &solid : nullptr);
+                   : trail(scene, n, way, reach == Reach::kBlockedTrail ? solid : Chosen());
   }
   if (reach != Reach::kUntilBlocked && reach != Reach::kLastGap) return poses;
   Floor floor(scene, solid);
@@ -366,7 +380,7 @@ std::vector<Pose> travelled(const Scene& scene, const std::vector<bool>& movers,
          next.corner = next.corner + steps[n]) {
       if (floor.has_room(next)) poses[n] = next;
     }
-    floor.set(poses[n], 0);
+    floor.set(poses[n], n);
   }
   return poses;
 }

@@ -82,8 +82,7 @@ enum class Pairing : std::uint8_t { kSame, kOpposite, kNext, kPrevious, kEnd };
 using Link = std::span<const int>;
 
 /// The partner of each of `seekers` among `eligible`. Empty for what is not a link.
-std::vector<int> linked(const Scene& scene, const std::vector<bool>& seekers,
-                        const std::vector<bool>& eligible, Link link);
+std::vector<int> linked(const Scene& scene, Chosen seekers, Chosen eligible, Link link);
 
 enum class Placement : std::uint8_t {
 #define PLACEMENT(name, ...) name,
@@ -135,9 +134,8 @@ enum class Reach : std::uint8_t {
 };
 
 /// A pose for each of `movers`. What blocks them is the objects in `solid`, and each other.
-std::vector<Pose> travelled(const Scene& scene, const std::vector<bool>& movers,
-                            const std::vector<bool>& solid, std::span<const int> partners,
-                            Heading heading, Reach reach);
+std::vector<Pose> travelled(const Scene& scene, Chosen movers, Chosen solid,
+                            std::span<const int> partners, Heading heading, Reach reach);
 
 /// How to put objects one after another.
 struct Queue {
@@ -151,7 +149,7 @@ struct Queue {
 };
 
 /// A pose for each of `movers`.
-std::vector<Pose> queued(const Scene& scene, const std::vector<bool>& movers, const Queue& queue);
+std::vector<Pose> queued(const Scene& scene, Chosen movers, const Queue& queue);
 
 const Word& word_for(Pairing pairing);
 const Word& word_for(Placement placement);

@@ -1,105 +1,124 @@
 #include "ops/objects.hpp"
 
-#include <numeric>
+#include <memory>
 #include <utility>
+
+#include "kernels/components.hpp"
+#include "kernels/cpu_device.hpp"
 
 namespace arcbatt::ops {
 namespace {
 
-/// The steps of `kSteps`, and then the rest of the five by five square.
-constexpr std::array<Offset, 24> kWideSteps = [] {
-  std::array<Offset, 24> steps{};
-  auto* next = std::copy(kSteps.begin(), kSteps.end(), steps.begin());
-  for (int i = -2; i <= 2; ++i) {
-    for (int j = -2; j <= 2; ++j) {
-      if (i * i == 4 || j * j == 4) *next++ = {i, j};
-    }
+int neighbours_in(Reading reading) {
+  switch (reading) {
+    case Reading::kSides:
+    case Reading::kMixedSides: return 4;
+    case Reading::kNearby: return 24;
+    default: return 8;
   }
-  return steps;
-}();
-
-std::span<const Offset> steps_of(Reading reading) {
-  if (reading == Reading::kNearby) return kWideSteps;
-  if (reading == Reading::kCells) return {};
-  const bool by_corners = reading == Reading::kCorners || reading == Reading::kMixedCorners;
-  return std::span(kSteps).first(by_corners ? 8 : 4);
 }
 
 }  // namespace
 
-Objects::Objects(const Grid& layer, Reading reading)
+Objects::Objects(const Grid& layer, Reading reading, Order order)
     : frame_{0, 0, layer.height, layer.width}, owners_(layer.cells.size(), kNone) {
   // Objects point into this, so it must never move.
   places_.reserve(layer.cells.size());
-  const bool is_by_key =
-      reading == Reading::kByColour || (reading >= Reading::kRows && reading <= Reading::kWhole);
-  is_by_key ? group(layer, reading) : flood(layer, reading);
-  for (Object& object : list_) {
-    Offset low = object.places[0];
-    Offset high = low;
-    for (const Offset place : object.places) {
-      low.j = std::min(low.j, place.j);
-      high = {std::max(high.i, place.i), std::max(high.j, place.j)};
-    }
-    object.box = {low.i, low.j, high.i - low.i + 1, high.j - low.j + 1};
+  if (reading == Reading::kByColour || reading >= Reading::kRows) {
+    group(layer, reading);
+  } else if (order == Order::kBreadthFirst || !find_on_board(layer, reading)) {
+    flood(layer, reading);
   }
+}
+
+void Objects::add_object(std::size_t count) {
+  const Offset* const first =
+      list_.empty() ? places_.data() : std::to_address(list_.back().places.end());
+  const auto number = static_cast<std::int16_t>(list_.size());
+  Offset low = *first;
+  Offset high = low;
+  for (const Offset place : std::span(first, count)) {
+    owners_[place.i * frame_.width + place.j] = number;
+    low.j = std::min(low.j, place.j);
+    high = {std::max(high.i, place.i), std::max(high.j, place.j)};
+  }
+  list_.push_back({{first, count}, {low.i, low.j, high.i - low.i + 1, high.j - low.j + 1}});
+}
+
+bool Objects::find_on_board(const Grid& layer, Reading reading) {
+  static kernels::CpuDevice& device = kernels::cpu_device(kernels::best_isa());
+  thread_local kernels::MaskLists found;
+  kernels::Board board;
+  if (!device.pack(layer.cells.data(), layer.height, layer.width, board)) return false;
+  const std::uint32_t columns = ~0U >> (kernels::kSide - layer.width);
+  kernels::Mask cells{};
+  for (int i = 0; i < layer.height; ++i) {
+    std::uint32_t clear = columns;
+    for (const kernels::Mask& plane : board.planes) clear &= plane.rows[i];
+    cells.rows[i] = columns ^ clear;
+  }
+  if (reading > Reading::kCorners) {
+    board = {{cells}, layer.height, layer.width};
+    // Cells are a gap apart just if their two by two blocks touch.
+    for (int i = 0; reading == Reading::kNearby && i < layer.height; ++i) {
+      const std::uint32_t row = cells.rows[i] | (i > 0 ? cells.rows[i - 1] : 0);
+      board.planes[0].rows[i] = (row | row << 1) & columns;
+    }
+  }
+  const int mode = kernels::kUnivalued | (neighbours_in(reading) > 4 ? kernels::kDiagonal : 0);
+  device.objects(std::array{kernels::ObjectsItem{&board, mode}}, found);
+  list_.reserve(found.masks.size());
+  // To the kernel clear is a colour, whose objects have none of `cells`.
+  int top = 0;
+  for (const kernels::Mask& mask : found.masks) {
+    while (mask.rows[top] == 0) ++top;
+    const std::size_t first = places_.size();
+    for (int i = top; i < layer.height && mask.rows[i] != 0; ++i) {
+      for (std::uint32_t row = mask.rows[i] & cells.rows[i]; row != 0; row &= row - 1) {
+        places_.push_back({i, std::countr_zero(row)});
+      }
+    }
+    if (places_.size() > first) add_object(places_.size() - first);
+  }
+  return true;
 }
 
 void Objects::flood(const Grid& layer, Reading reading) {
-  const std::span<const Offset> steps = steps_of(reading);
-  const bool is_mixed = reading > Reading::kCorners;
-  // The cells that no object has claimed, with a clear border so that no step needs a check.
-  constexpr int kBorder = 2;
-  const int stride = layer.width + kBorder;
-  std::vector<Colour> padded(static_cast<std::size_t>((layer.height + 2 * kBorder + 1) * stride),
-                             kClear);
-  Colour* const unclaimed = &padded[kBorder * stride + kBorder];
-  for_each_cell(layer, [&](Offset place, Colour colour) {
-    unclaimed[place.i * stride + place.j] = is_mixed ? Colour{0} : colour;
-  });
-  for_each_cell(layer, [&](Offset start, Colour) {
-    const Colour key = std::exchange(unclaimed[start.i * stride + start.j], kClear);
-    if (key == kClear) return;
-    const std::size_t first = places_.size();
-    const auto number = static_cast<std::int16_t>(list_.size());
-    places_.push_back(start);
-    for (std::size_t next = first; next < places_.size(); ++next) {
-      const Offset place = places_[next];
-      owners_[place.i * layer.width + place.j] = number;
-      Colour* const here = unclaimed + place.i * stride + place.j;
-      for (const Offset step : steps) {
-        Colour& there = here[step.i * stride + step.j];
-        if (there != key) continue;
-        there = kClear;
-        places_.push_back(place + step);
-      }
-    }
-    list_.push_back({std::span(places_).subspan(first), {}});
-  });
+  std::vector<std::uint8_t> open(layer.cells.size());
+  std::ranges::transform(layer.cells, open.begin(), [](Colour cell) { return cell != kClear; });
+  kernels::flood_components(
+      layer.height, layer.width, neighbours_in(reading), std::move(open),
+      [&](int a, int b) { return reading > Reading::kCorners || layer.cells[a] == layer.cells[b]; },
+      [&](std::span<const kernels::Point> points) {
+        for (const auto [i, j] : points) places_.push_back({i, j});
+        add_object(points.size());
+        return true;
+      });
 }
 
 void Objects::group(const Grid& layer, Reading reading) {
-  std::vector<std::int16_t> by_key(std::max({kColours, layer.height, layer.width}), kNone);
-  std::vector<int> starts;
-  for_each_cell(layer, [&](Offset place, Colour colour) {
-    std::int16_t& owner = by_key[reading == Reading::kByColour  ? colour
-                                 : reading == Reading::kRows    ? place.i
-                                 : reading == Reading::kColumns ? place.j
-                                                                : 0];
-    if (owner == kNone) {
-      owner = static_cast<std::int16_t>(starts.size());
-      starts.push_back(0);
-    }
-    owners_[place.i * layer.width + place.j] = owner;
-    ++starts[owner];
-  });
-  places_.resize(std::accumulate(starts.begin(), starts.end(), 0));
-  int next = 0;
-  for (int& start : starts) {
-    list_.push_back({std::span(places_).subspan(next, start), {}});
-    next += std::exchange(start, next);
+  if (reading == Reading::kCells || reading == Reading::kWhole) {
+    for_each_cell(layer, [&](Offset place, Colour) { places_.push_back(place); });
+    const std::size_t count = reading == Reading::kCells ? 1 : places_.size();
+    for (std::size_t n = 0; n < places_.size(); n += count) add_object(count);
+    return;
   }
-  for_each_cell(layer, [&](Offset place, Colour) { places_[starts[owner(place)]++] = place; });
+  const auto key_of = [=](Offset place, int colour) {
+    return reading == Reading::kByColour ? colour : reading == Reading::kRows ? place.i : place.j;
+  };
+  // For each key its count of cells, and then where its next cell goes.
+  std::vector<int> next(std::max({kColours, layer.height, layer.width}));
+  std::vector<int> keys;
+  for_each_cell(layer, [&](Offset place, Colour colour) {
+    if (next[key_of(place, colour)]++ == 0) keys.push_back(key_of(place, colour));
+  });
+  int total = 0;
+  for (const int key : keys) total += std::exchange(next[key], total);
+  places_.resize(total);
+  for_each_cell(
+      layer, [&](Offset place, Colour colour) { places_[next[key_of(place, colour)]++] = place; });
+  int first = 0;
+  for (const int key : keys) add_object(next[key] - std::exchange(first, next[key]));
 }
 
 Grid cut_out(const Grid& layer, const Object& object) {

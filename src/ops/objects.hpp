@@ -36,7 +36,10 @@ class Objects {
  public:
   static constexpr int kNone = -1;
 
-  Objects(const Grid& layer, Reading reading);
+  /// Of the places of a connected object, after its first.
+  enum class Order : std::uint8_t { kAny, kBreadthFirst };
+
+  Objects(const Grid& layer, Reading reading, Order order = Order::kAny);
   Objects(Objects&&) = default;
   Objects& operator=(Objects&&) = default;
   Objects(const Objects&) = delete;
@@ -53,8 +56,12 @@ class Objects {
   }
 
  private:
+  /// Returns false if the layer does not fit a board.
+  bool find_on_board(const Grid& layer, Reading reading);
   void flood(const Grid& layer, Reading reading);
   void group(const Grid& layer, Reading reading);
+  /// Makes an object of the next `count` places.
+  void add_object(std::size_t count);
 
   Box frame_;
   std::vector<std::int16_t> owners_;

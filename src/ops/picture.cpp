@@ -75,12 +75,8 @@ int Census::cells() const { return std::accumulate(counts.begin(), counts.end(),
 Grid turned(const Grid& grid, int turn) {
   Grid result = grid;
   if (swaps_sides(turn & 7)) std::swap(result.height, result.width);
-  const Offset origin = turned({0, 0}, turn, grid.height, grid.width);
-  const Offset down = turned({1, 0}, turn, 1, 1);
-  const Offset right = turned({0, 1}, turn, 1, 1);
-  for_each_place(grid, [&](Offset place) {
-    at(result, origin + down * place.i + right * place.j) = at(grid, place);
-  });
+  Colour* next = result.cells.data();
+  for_each_turned(grid, turn, [&](Colour cell) { *next++ = cell; });
   return result;
 }
 

@@ -162,16 +162,32 @@ constexpr int inverse_turn(int turn) {
 /// Where `turn` takes a place in a grid of this height and width. With 1 and 1, it turns a step.
 constexpr Offset turned(Offset place, int turn, int height, int width) {
   const int i = place.i, j = place.j, far_i = height - 1 - i, far_j = width - 1 - j;
-  const std::array<Offset, kTurns> places = {{{far_i, j},
-                                              {j, i},
-                                              {i, far_j},
-                                              {far_j, far_i},
-                                              {j, far_i},
-                                              {far_i, far_j},
-                                              {far_j, i},
-                                              place}};
-  return places[turn & 7];
+  switch (turn & 7) {
+    case kHmirror: return {far_i, j};
+    case kDmirror: return {j, i};
+    case kVmirror: return {i, far_j};
+    case kCmirror: return {far_j, far_i};
+    case kRot90: return {j, far_i};
+    case kRot180: return {far_i, far_j};
+    case kRot270: return {far_j, i};
+    default: return place;
+  }
 }
 Grid turned(const Grid& grid, int turn);
+/// Visits the colours of `turned(grid, turn)` in reading order, without making it.
+template <class Visit>
+void for_each_turned(const Grid& grid, int turn, Visit visit) {
+  const bool swaps = swaps_sides(turn & 7);
+  const int height = swaps ? grid.width : grid.height, width = swaps ? grid.height : grid.width;
+  const auto source = [&](Offset place) {
+    const Offset from = turned(place, inverse_turn(turn & 7), height, width);
+    return from.i * grid.width + from.j;
+  };
+  const Colour* const cells = grid.cells.data();
+  const int first = source({0, 0}), down = source({1, 0}) - first, right = source({0, 1}) - first;
+  for (int i = 0; i < height; ++i) {
+    for (int j = 0; j < width; ++j) visit(cells[first + i * down + j * right]);
+  }
+}
 
 }  // namespace arcbatt::ops

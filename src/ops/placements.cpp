@@ -160,10 +160,10 @@ Pose swung(int object, const Box& own, const Box& anchor, int turn) {
   return {object, halved(middle - Offset{own.width - 1, own.height - 1}), turn};
 }
 
-std::vector<int> ranked(const Scene& scene, const std::vector<bool>& chosen, int feature,
-                        bool is_falling = false) {
+std::vector<int> ranked(const Scene& scene, Chosen chosen, int feature, bool is_falling = false) {
   const std::vector<int>& values = scene.values(static_cast<Feature>(feature));
   std::vector<int> order;
+  order.reserve(scene.size());
   for (int n = 0; n < scene.size(); ++n) {
     if (chosen[n]) order.push_back(n);
   }
@@ -210,7 +210,7 @@ Pose placed(const Scene& scene, int object, int anchor, Placement placement) {
   return {object, {rows.first, columns.first}, turn};
 }
 
-std::vector<Pose> queued(const Scene& scene, const std::vector<bool>& movers, const Queue& queue) {
+std::vector<Pose> queued(const Scene& scene, Chosen movers, const Queue& queue) {
   std::vector<int> order = ranked(scene, movers, static_cast<int>(queue.order), queue.is_falling);
   std::vector<Pose> poses(scene.size());
   if (order.empty()) return poses;
@@ -230,10 +230,11 @@ std::vector<Pose> queued(const Scene& scene, const std::vector<bool>& movers, co
   return poses;
 }
 
-std::vector<int> linked(const Scene& scene, const std::vector<bool>& seekers,
-                        const std::vector<bool>& eligible, Link link) {
+std::vector<int> linked(const Scene& scene, Chosen seekers, Chosen eligible, Link link) {
   if (link.size() == 1 && has_word<Relation>(link, 0)) {
-    return scene.partners(static_cast<Relation>(link[0]), eligible);
+    std::vector<int> partners(scene.size());
+    scene.find_partners(static_cast<Relation>(link[0]), eligible, partners);
+    return partners;
   }
   if (link.size() != 3 || !has_word<Pairing>(link, 0) || !has_word<Feature>(link, 1) ||
       !has_word<Feature>(link, 2)) {

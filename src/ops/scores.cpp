@@ -197,7 +197,7 @@ Grid sift_by(const Grid& layer, Reading reading, const Numbers& map, Keeps keeps
   const std::vector<int> scores = read_scores(scene.objects(), map);
   std::vector<std::uint16_t> passes;
   pass_sieves(scores, passes);
-  std::vector<bool> chosen(scores.size());
+  Flags chosen(scores.size());
   for (int n = 0; n < scene.size(); ++n) chosen[n] = keeps(n, scores[n], passes[n]);
   return scene.keeping(chosen);
 }

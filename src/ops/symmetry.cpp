@@ -198,7 +198,8 @@ Grid symmetrise(const Grid& layer, Group group, const Grid& anchors, Reading rea
 
 Grid complete_symmetry(const Grid& layer, Group group, Reading reading) {
   Grid result = layer;
-  for (const Object& object : Objects(layer, reading)) {
+  // Where the images of two cells meet, the one that is reached first wins.
+  for (const Object& object : Objects(layer, reading, Objects::Order::kBreadthFirst)) {
     const Pivot pivot = best_pivot(layer, object, group);
     for (const Offset place : object.places) add_images(result, pivot, place, at(layer, place));
   }

@@ -1,3 +1,3 @@
-arcbatt_library(search arcbatt_engine)
+arcbatt_library(search arcbatt_engine arcbatt_learn)
 arcbatt_embed(arcbatt_search ${CMAKE_CURRENT_SOURCE_DIR}/enumeration/catalogue.tsv)
 arcbatt_embed(arcbatt_search ${CMAKE_CURRENT_SOURCE_DIR}/evolution/phrases.tsv)

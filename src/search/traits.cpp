@@ -67,6 +67,11 @@ const std::vector<UsualTrait>& usual_traits() {
       add_traits_of(static_cast<Feature>(n), traits);
     }
     std::ranges::stable_sort(traits, {}, &UsualTrait::bits);
+    for (UsualTrait& each : traits) {
+      const ops::Trait base(each.trait.begin(), each.trait.end() - 1);
+      const auto found = std::ranges::find(traits, base, &UsualTrait::trait);
+      if (found != traits.end()) each.base = static_cast<int>(found - traits.begin());
+    }
     return traits;
   }();
   return all;

@@ -13,6 +13,7 @@ struct UsualTrait {
   ops::Kind kind = ops::Kind::kClass;
   double bits = 0;       ///< For naming it.
   bool is_rank = false;  ///< Then 0 is much the likeliest value to ask for.
+  int base = -1;         ///< The position of the trait without its last step, if it has a step.
 };
 
 /// Some hundreds, those of fewest bits first.

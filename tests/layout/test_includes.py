@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 LAYERS = [
     "kernels",
     "arc",
+    "learn",
     "ops",
     "dsl",
     "engine",

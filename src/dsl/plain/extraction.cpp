@@ -1,10 +1,12 @@
 // Reading patches and objects out of grids.
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "dsl/plain/patch_view.hpp"
 #include "dsl/plain/table.hpp"
+#include "kernels/components.hpp"
 
 namespace arcbatt::dsl::plain {
 namespace {
@@ -32,74 +34,36 @@ bool is_indexable(Machine& machine, Value value, const Grid& grid) {
          machine.require(grid.narrowest() == grid.width(), Reason::kOutOfRange);
 }
 
-/// Finds connected objects by flood fill, in ascending order of their first cells.
+/// The connected objects, in ascending order of their first cells.
 template <class Grid>
-class ObjectFinder {
- public:
-  ObjectFinder(Machine& machine, const Grid& grid, std::int64_t mode)
-      : machine_(machine),
-        grid_(grid),
-        one_colour_((mode & 4) != 0),
-        diagonal_((mode & 2) != 0),
-        taken_(grid.height() * grid.width()) {
-    take_background((mode & 1) != 0);
-  }
-
-  Value find_all() {
-    ItemBuilder objects(machine_);
-    for (std::size_t start = 0; start < taken_.size() && !machine_.failed(); ++start) {
-      if (taken_[start] == 0) objects.add(flood(start));
-    }
-    return objects.set();
-  }
-
- private:
-  [[nodiscard]] auto colour_at(std::size_t cell) const {
-    return grid_.row(cell / grid_.width())[cell % grid_.width()];
-  }
-
-  /// Without a background colour, Python's is None, and cells of None belong to no object.
-  void take_background(bool commonest_colour) {
-    const Value background = commonest_colour ? to_value(commonest(grid_.cells())) : Value();
-    if (std::is_same_v<typename Grid::Colour, Byte> && background.is_none()) return;
-    for (std::size_t cell = 0; cell < taken_.size(); ++cell) {
-      taken_[cell] = same(colour_at(cell), Grid::colour(background)) ? 1 : 0;
+Value find_objects(Machine& machine, const Grid& grid, std::int64_t mode) {
+  const int height = static_cast<int>(grid.height()), width = static_cast<int>(grid.width());
+  const auto colour_at = [&](int cell) { return grid.row(cell / width)[cell % width]; };
+  // Without a background colour, Python's is None, and cells of None belong to no object.
+  const Value background =
+      (mode & kernels::kWithoutBackground) != 0 ? to_value(commonest(grid.cells())) : Value();
+  std::vector<std::uint8_t> open(grid.height() * grid.width(), 1);
+  if (!std::is_same_v<typename Grid::Colour, Byte> || !background.is_none()) {
+    for (int cell = 0; cell < height * width; ++cell) {
+      open[cell] = same(colour_at(cell), Grid::colour(background)) ? 0 : 1;
     }
   }
-
-  Value flood(std::size_t start) {
-    const auto colour = colour_at(start);
-    PatchBuilder object(machine_, object_kind(machine_));
-    taken_[start] = 1;
-    pending_.assign(1, start);
-    while (!pending_.empty()) {
-      const std::size_t i = pending_.back() / grid_.width();
-      const std::size_t j = pending_.back() % grid_.width();
-      pending_.pop_back();
-      object.add(place(i), place(j), to_value(grid_.row(i)[j]));
-      // Stepping back from row or column 0 wraps round, and so is out of range too.
-      for (const std::size_t y : {i - 1, i, i + 1}) {
-        for (const std::size_t x : {j - 1, j, j + 1}) {
-          if (y >= grid_.height() || x >= grid_.width() || (!diagonal_ && y != i && x != j)) {
-            continue;
-          }
-          const std::size_t next = y * grid_.width() + x;
-          if (taken_[next] != 0 || (one_colour_ && !same(grid_.row(y)[x], colour))) continue;
-          taken_[next] = 1;
-          pending_.push_back(next);
-        }
-      }
-    }
+  const auto object_at = [&](std::span<const kernels::Point> points) {
+    PatchBuilder object(machine, object_kind(machine));
+    for (const auto [i, j] : points) object.add(i, j, to_value(grid.row(i)[j]));
     return object.finish();
-  }
-
-  Machine& machine_;
-  const Grid& grid_;
-  bool one_colour_;
-  bool diagonal_;
-  std::vector<std::uint8_t> taken_;
-  std::vector<std::size_t> pending_;
-};
+  };
+  ItemBuilder objects(machine);
+  kernels::flood_components(
+      height, width, (mode & kernels::kDiagonal) != 0 ? 8 : 4, std::move(open),
+      [&](int first, int cell) {
+        return (mode & kernels::kUnivalued) == 0 || same(colour_at(cell), colour_at(first));
+      },
+      [&](std::span<const kernels::Point> points) {
+        return !machine.failed() && objects.add(object_at(points));
+      });
+  return objects.set();
+}
 
 Value by_colour(Machine& machine, Value value, bool with_background) {
   // arc-dsl would read the colours of a set as an object's, and its cells as a grid's.
@@ -202,7 +166,7 @@ Value Objects(Machine& machine, Arguments args) {
     if (!is_indexable(machine, args[0], grid) || !machine.has_room(grid.cells().size(), 1, 16)) {
       return Value();
     }
-    return ObjectFinder(machine, grid, mode.number()).find_all();
+    return find_objects(machine, grid, mode.number());
   });
 }
 

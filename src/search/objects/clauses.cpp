@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "learn/description_length.hpp"
 #include "search/notebook.hpp"
 #include "search/traits.hpp"
 
@@ -15,11 +16,6 @@ using ops::kClear;
 
 constexpr Colour kSeveral = ops::kColours;
 constexpr double kClauseBits = 3;
-/// For a clause that the test gives nothing to do, and for one that rests on a single object, or
-/// on a single demo of several.
-constexpr double kIdleBits = 4;
-constexpr double kLoneBits = 4;
-constexpr double kOneDemoBits = 2;
 
 /// What one object would do for the goal, where the plan has not drawn.
 struct Effect {
@@ -27,93 +23,119 @@ struct Effect {
   Colour wanted = kClear;  ///< The colour that it should draw in.
   bool is_right = true;    ///< In its own colours.
   bool is_erased = false;
+  std::uint8_t demo = 0;
 };
 
 /// An action in one paint, before its objects are chosen.
 struct Option {
-  Clause clause;
-  const std::vector<Effect>* effects = nullptr;
-  Set right{};  ///< Only those that gain.
-  Set wrong{};
+  const Action* action = nullptr;
+  std::span<const Effect> effects;
+  Paint paint = Paint::kOwn;
+  Colour colour = 0;
+  const Column* ink = nullptr;
+  double bits = 0;
+  int gain = 0;
   double promise = 0;
+
+  [[nodiscard]] bool draws(int n) const { return ink == nullptr || ink->values[n] != kClear; }
+  /// For an object that draws where the plan has not.
+  [[nodiscard]] bool is_right(int n) const {
+    switch (paint) {
+      case Paint::kOwn: return effects[n].is_right;
+      case Paint::kColour: return effects[n].wanted == colour;
+      case Paint::kBackground: return effects[n].is_erased;
+      default: return effects[n].wanted == ink->values[n];
+    }
+  }
 };
 
+/// Stably, so that the result does not depend on the library's sort.
 template <class Item, class Key>
 void keep_least(std::vector<Item>& items, std::size_t count, Key key) {
   std::vector<std::pair<double, std::size_t>> order;
   order.reserve(items.size());
   for (std::size_t n = 0; n < items.size(); ++n) order.emplace_back(key(items[n]), n);
-  std::sort(order.begin(), order.end());
+  count = std::min(count, order.size());
+  std::ranges::partial_sort(order, order.begin() + static_cast<std::ptrdiff_t>(count));
   std::vector<Item> kept;
-  for (std::size_t n = 0; n < std::min(count, order.size()); ++n) {
-    kept.push_back(std::move(items[order[n].second]));
-  }
+  kept.reserve(count);
+  for (std::size_t n = 0; n < count; ++n) kept.push_back(std::move(items[order[n].second]));
   items = std::move(kept);
 }
 
-class Step {
+class ClauseFinder {
  public:
-  Step(const Goal& goal, const Plan& plan, Meter& meter)
-      : goal_(goal), plan_(plan), meter_(meter) {}
+  ClauseFinder(const Goal& goal, const Plan& plan, double most_bits, Meter& meter)
+      : goal_(goal),
+        plan_(plan),
+        room_(most_bits - plan.bits),
+        best_(score(0, 0) + 2),
+        meter_(meter) {}
 
-  std::vector<Clause> run(const std::vector<Action>& actions, std::size_t breadth);
+  std::vector<Clause> run(const Actions& actions, std::size_t breadth);
 
  private:
-  [[nodiscard]] std::vector<Effect> effects_of(const Action& action) const;
+  void find_effects(const Action& action, std::span<Effect> effects) const;
   [[nodiscard]] double bits_of(const Action& action) const;
-  [[nodiscard]] double bits_of(const Cast& cast, const Condition& condition) const;
   [[nodiscard]] double score(double bits, int gain) const {
     return bits + bits_to_go(goal_, plan_.left - gain);
   }
-  /// `judge(object, effect)` is positive if it is right, negative if wrong, and 0 if it draws
-  /// nothing.
-  template <class Judge>
-  void offer(std::vector<Option>& list, Clause clause, const std::vector<Effect>& effects,
-             Judge judge) const;
-  void add_plain_options(const Action& action, const std::vector<Effect>& effects);
-  void add_ink_options(const Option& option);
-  void add_tables(const Option& option);
-  [[nodiscard]] Clause table_for(const Option& option, int trait, const Choice& group) const;
-  [[nodiscard]] std::vector<Choice> ready_choices(Cast& cast) const;
+  /// Whether a clause could still be near the best, and leave room for what it does not explain.
+  [[nodiscard]] bool may_win(double bits, int gain, double slack) const {
+    return score(bits, gain) <= best_ + slack && bits + (gain < plan_.left ? 4 : 0) < room_;
+  }
+  void offer(std::vector<Option>& list, Option option, bool has_wrong) const;
+  void add_plain_options(const Action& action, std::span<const Effect> effects);
+  void add_ink_options(const Option& varied);
+  void add_tables(const Option& varied);
+  [[nodiscard]] Clause table_for(const Option& varied, const Column& keys, const Choice& group,
+                                 std::span<const int> members);
   void choose_objects(const Option& option);
 
   const Goal& goal_;
   const Plan& plan_;
+  double room_;
+  /// A clause that costs far more than it explains is a guess.
+  double best_;
   Meter& meter_;
   std::vector<Option> options_;
   /// Actions whose objects want different colours.
   std::vector<Option> varied_;
+  learn::Table colours_;
   std::vector<Clause> found_;
-  double best_ = 1e9;
 };
 
-std::vector<Effect> Step::effects_of(const Action& action) const {
-  std::vector<Effect> effects(action.ends.size());
-  std::size_t grid = 0;
-  int next = 0;
-  for (int n = 0; n < std::ssize(effects); ++n) {
-    Effect& effect = effects[n];
-    for (; next < action.ends[n]; ++next) {
-      const Mark mark = action.marks[next];
-      if (plan_.covered[mark.cell] != 0) continue;
-      const Colour wanted = goal_.colours[mark.cell];
-      effect.gain += goal_.worths[mark.cell];
-      effect.is_right &= wanted == mark.colour;
-      effect.wanted = effect.wanted == kClear || effect.wanted == wanted ? wanted : kSeveral;
+void ClauseFinder::find_effects(const Action& action, std::span<Effect> effects) const {
+  const Mark* mark = action.marks.data();
+  for (std::size_t g = 0; g < goal_.demos.size(); ++g) {
+    for (int n = action.table->first(g); n < action.table->first(g + 1); ++n) {
+      Effect effect{.demo = static_cast<std::uint8_t>(g)};
+      learn::Values wanted = 0;
+      for (; mark < action.marks.data() + action.ends[n]; ++mark) {
+        if (plan_.covered[mark->cell] != 0) continue;
+        const Goal::Cell cell = goal_.cells[mark->cell];
+        effect.gain += cell.worth;
+        effect.is_right &= cell.colour == mark->colour;
+        wanted |= learn::just(cell.colour);
+      }
+      if (wanted != 0) {
+        effect.wanted =
+            (wanted & (wanted - 1)) == 0 ? static_cast<Colour>(std::countr_zero(wanted)) : kSeveral;
+      }
+      effect.is_erased = effect.wanted == goal_.demos[g].background;
+      effects[n] = effect;
     }
-    while (n >= action.cast->first(grid + 1)) ++grid;
-    effect.is_erased = effect.wanted == goal_.backgrounds[grid];
   }
-  meter_.spend(1 + (action.marks.size() + 10 * effects.size()) / 600);
-  return effects;
 }
 
-double Step::bits_of(const Action& action) const {
-  double bits = action.cast->bits() + action.bits;
+double ClauseFinder::bits_of(const Action& action) const {
+  double bits = action.table->bits() + action.bits;
   for (const Clause& clause : plan_.clauses) {
     if (clause.action == &action) return kClauseBits + std::min(action.bits, 1.0);
-    if (clause.action->origin == action.origin) return kClauseBits + (action.part ? 3 : 1);
-    if (clause.action->cast != action.cast) continue;
+    if (clause.action->origin == action.origin) {
+      return kClauseBits + (action.part != nullptr ? 3 : 1);
+    }
+    if (clause.action->table != action.table) continue;
     // Those who move in one way are likely to be matched by others who move in a like way.
     const bool is_alike = clause.action->form == action.form && clause.action->bits > 0;
     bits = std::min(bits, is_alike ? 0.7 * action.bits : action.bits);
@@ -121,258 +143,277 @@ double Step::bits_of(const Action& action) const {
   return kClauseBits + bits;
 }
 
-double Step::bits_of(const Cast& cast, const Condition& condition) const {
-  for (const Clause& clause : plan_.clauses) {
-    const Condition* const used = clause.choice.first;
-    if (clause.action->cast == &cast && used != nullptr && used->trait == condition.trait &&
-        condition.group == nullptr) {
-      return condition.bits - usual_traits()[condition.trait].bits + 0.5;
-    }
-  }
-  return condition.bits;
+void ClauseFinder::offer(std::vector<Option>& list, Option option, bool has_wrong) const {
+  if (option.gain == 0 || (has_wrong && option.action->only != nullptr)) return;
+  option.promise = score(option.bits, option.gain) + (has_wrong ? 5 : 0);
+  if (may_win(option.bits, option.gain, 6)) list.push_back(option);
 }
 
-template <class Judge>
-void Step::offer(std::vector<Option>& list, Clause clause, const std::vector<Effect>& effects,
-                 Judge judge) const {
-  Option option{std::move(clause), &effects};
-  int right = 0;
-  int wrong = 0;
-  for (int n = 0; n < std::ssize(effects); ++n) {
-    const int verdict = effects[n].wanted == kClear ? 0 : judge(n, effects[n]);
-    if (verdict < 0) {
-      option.wrong[n] = true;
-      ++wrong;
-    } else if (verdict > 0 && effects[n].gain > 0) {
-      option.right[n] = true;
-      option.clause.gain += effects[n].gain;
-      ++right;
-    }
-  }
-  if (right == 0 || (wrong > 0 && option.clause.action->only != nullptr)) return;
-  option.promise = score(option.clause.bits, option.clause.gain) + (wrong == 0 ? 0 : 5);
-  list.push_back(std::move(option));
-}
-
-void Step::add_plain_options(const Action& action, const std::vector<Effect>& effects) {
-  const auto verdict = [](bool is_right) { return is_right ? 1 : -1; };
-  const bool stays = action.form == Action::Form::kItself;
-  const auto painted = [&](Paint paint, double bits, Colour colour = 0) {
-    Clause clause{&action, paint, colour};
-    clause.bits = bits_of(action) + bits;
-    clause.drawing = action.cast->everyone().set;
-    return clause;
-  };
-  unsigned colours = 0;
-  bool any_erased = false;
+void ClauseFinder::add_plain_options(const Action& action, std::span<const Effect> effects) {
+  std::array<int, kSeveral + 1> gains{};
+  learn::Values wanted = 0;
+  int own_gain = 0, erased_gain = 0;
+  bool all_right = true, all_erased = true;
   for (const Effect& effect : effects) {
-    if (effect.gain == 0 || effect.wanted == kSeveral) continue;
-    colours |= 1U << effect.wanted;
-    any_erased |= effect.is_erased;
+    if (effect.wanted == kClear) continue;
+    wanted |= learn::just(effect.wanted);
+    gains[effect.wanted] += effect.gain;
+    own_gain += effect.is_right ? effect.gain : 0;
+    erased_gain += effect.is_erased ? effect.gain : 0;
+    all_right &= effect.is_right;
+    all_erased &= effect.is_erased;
   }
-  if (!stays) {
-    offer(options_, painted(Paint::kOwn, 0), effects,
-          [&](int, const Effect& effect) { return verdict(effect.is_right); });
-  }
-  if (any_erased) {
-    offer(options_, painted(Paint::kBackground, stays ? 0.5 : 3), effects,
-          [&](int, const Effect& effect) { return verdict(effect.is_erased); });
-  }
+  const bool stays = action.form == Action::Form::kItself;
+  const double base = bits_of(action);
+  const auto painted = [&](Paint paint, double bits, int gain, Colour colour = 0) {
+    return Option{&action, effects, paint, colour, nullptr, base + bits, gain};
+  };
+  if (!stays) offer(options_, painted(Paint::kOwn, 0, own_gain), !all_right);
+  offer(options_, painted(Paint::kBackground, stays ? 0.5 : 3, erased_gain), !all_erased);
+  int colours = 0, gain = 0;
   for (Colour c = 0; c < kSeveral; ++c) {
-    if ((colours >> c & 1) == 0) continue;
-    offer(options_, painted(Paint::kColour, kLiteralBits + (stays ? 0 : 1), c), effects,
-          [&](int, const Effect& effect) { return verdict(effect.wanted == c); });
+    if (gains[c] == 0) continue;
+    ++colours;
+    gain += gains[c];
+    offer(options_, painted(Paint::kColour, kLiteralBits + (stays ? 0 : 1), gains[c], c),
+          wanted != learn::just(c));
   }
-  if ((colours & (colours - 1)) == 0 || action.form == Action::Form::kCopies) return;
-  offer(varied_, painted(Paint::kInk, stays ? 1 : 3), effects,
-        [&](int, const Effect& effect) { return effect.wanted == kSeveral ? 0 : 1; });
+  if (colours > 1 && action.form != Action::Form::kCopies) {
+    offer(varied_, painted(Paint::kInk, stays ? 1 : 3, gain), false);
+  }
 }
 
-void Step::add_ink_options(const Option& option) {
+void ClauseFinder::add_ink_options(const Option& varied) {
   constexpr std::size_t kMostInks = 6;
-  Cast& cast = *option.clause.action->cast;
-  const std::vector<Effect>& effects = *option.effects;
-  std::vector<Option> list;
-  for (const Ink& ink : cast.inks()) {
-    int gain = 0;
-    for (std::size_t n = 0; n < effects.size(); ++n) {
-      gain += ink.colours[n] == effects[n].wanted ? effects[n].gain : 0;
-    }
-    if (3 * gain < option.clause.gain) continue;
-    Clause clause = option.clause;
-    clause.ink = &ink;
-    clause.bits += ink.bits;
-    clause.gain = 0;
-    for (int n = 0; n < cast.size(); ++n) clause.drawing[n] = ink.colours[n] != kClear;
-    offer(list, std::move(clause), effects, [&](int n, const Effect& effect) {
-      return ink.colours[n] == kClear ? 0 : ink.colours[n] == effect.wanted ? 1 : -1;
-    });
+  std::vector<int> gainers;
+  for (int n = 0; n < std::ssize(varied.effects); ++n) {
+    if (varied.effects[n].gain > 0) gainers.push_back(n);
   }
-  meter_.spend((cast.inks().size() + 10 * list.size()) * (10 + effects.size()) / 2000);
+  std::vector<Option> list;
+  const std::deque<Column>& inks = varied.action->table->inks();
+  for (const Column& ink : inks) {
+    Option option = varied;
+    option.ink = &ink;
+    option.bits += ink.bits;
+    option.gain = 0;
+    for (const int n : gainers) {
+      option.gain += ink.values[n] == varied.effects[n].wanted ? varied.effects[n].gain : 0;
+    }
+    if (3 * option.gain < varied.gain) continue;
+    bool has_wrong = false;
+    for (int n = 0; n < std::ssize(option.effects) && !has_wrong; ++n) {
+      has_wrong = option.effects[n].wanted != kClear && option.draws(n) && !option.is_right(n);
+    }
+    offer(list, option, has_wrong);
+  }
+  meter_.spend(1 + inks.size() * (10 + gainers.size()) / 1000);
   keep_least(list, kMostInks, [](const Option& each) { return each.promise; });
   options_.insert(options_.end(), list.begin(), list.end());
 }
 
-Clause Step::table_for(const Option& option, int trait, const Choice& group) const {
-  struct Row {
-    Colour colour = kClear;
-    int objects = 0;
-    int gain = 0;
+Clause ClauseFinder::table_for(const Option& varied, const Column& keys, const Choice& group,
+                               std::span<const int> members) {
+  Clause clause{varied.action, Paint::kTable, 0, &keys, varied.bits + keys.bits + group.bits + 1};
+  colours_.clear();
+  // A row that is contradicted is left out, and its objects to another clause.
+  int lost = 0;
+  for (const int n : members) {
+    const Effect& effect = varied.effects[n];
+    const learn::Values wanted = effect.wanted == kSeveral ? 0 : learn::just(effect.wanted);
+    if (colours_.see(keys.values[n], effect.demo, wanted, effect.gain)) continue;
+    lost += effect.gain;
+    if (4 * lost > varied.gain) return {};
+  }
+  const auto is_kept = [](const learn::Table::Entry& row) {
+    return row.values != 0 && row.weight > 0;
   };
-  Cast& cast = *option.clause.action->cast;
-  const std::vector<int>& values = cast.values(trait);
-  const std::vector<Effect>& effects = *option.effects;
-  std::array<Row, 129> rows;
-  int conflicts = 0;
-  for (std::size_t n = 0; n < effects.size(); ++n) {
-    if (!group.set[n] || effects[n].wanted == kClear) continue;
-    Row& row = rows[values[n] + 1];
-    const Colour colour =
-        row.objects == 0 || row.colour == effects[n].wanted ? effects[n].wanted : kSeveral;
-    row = {colour, row.objects + 1, row.gain + effects[n].gain};
-    if (colour == kSeveral && effects[n].gain > 0 && ++conflicts > 2 + std::ssize(effects) / 4) {
-      return {};
-    }
-  }
-  Clause clause = option.clause;
-  clause.paint = Paint::kTable;
-  clause.trait = trait;
-  clause.choice = group;
-  clause.gain = 0;
-  clause.bits += usual_traits()[trait].bits + group.bits + 1;
-  const auto is_kept = [](const Row& row) { return row.colour != kSeveral && row.gain > 0; };
-  for (int value = -1; value + 1 < std::ssize(rows); ++value) {
-    const Row& row = rows[value + 1];
+  int rows = 0;
+  for (const auto& row : colours_.rows()) {
     if (!is_kept(row)) continue;
-    clause.table.cells.insert(clause.table.cells.end(), {static_cast<Colour>(value), row.colour});
-    clause.table = {clause.table.height + 1, 2, std::move(clause.table.cells)};
-    clause.gain += row.gain;
-    clause.bits += kLiteralBits + (row.objects == 1 ? 2 : 0);
+    ++rows;
+    clause.gain += row.weight;
+    clause.bits += learn::row_bits(row, kLiteralBits);
   }
+  if (rows < 2 || !may_win(clause.bits, clause.gain, 6)) return {};
+  std::vector<std::pair<Colour, Colour>> pairs;
+  for (const auto& row : colours_.rows()) {
+    if (is_kept(row)) pairs.emplace_back(row.key, row.value());
+  }
+  std::ranges::sort(pairs);
+  clause.table = {rows, 2, {}};
+  for (const auto& [key, colour] : pairs)
+    clause.table.cells.insert(clause.table.cells.end(), {key, colour});
+  const ObjectTable& table = *varied.action->table;
   bool is_unseen = false;
-  for (int n = 0; n < cast.size(); ++n) {
-    clause.drawing[n] = is_kept(rows[values[n] + 1]);
-    is_unseen |= n >= cast.in_demos() && group.set[n] && rows[values[n] + 1].objects == 0;
+  for (int n = 0; n < table.size(); ++n) {
+    if (!group.set[n]) continue;
+    const auto* const row = colours_.find(keys.values[n]);
+    clause.drawing.insert(n, row != nullptr && is_kept(*row));
+    is_unseen |= n >= table.in_demos() && row == nullptr;
   }
-  clause.bits += is_unseen ? 12 : 0;
+  clause.choice = group;
+  clause.bits += learn::unseen_bits(is_unseen ? 1 : 0);
   return clause;
 }
 
-void Step::add_tables(const Option& option) {
-  constexpr std::size_t kMostTables = 3;
-  const Action& action = *option.clause.action;
-  Cast& cast = *action.cast;
-  std::vector<Choice> groups = {action.only != nullptr ? *action.only : cast.everyone()};
-  for (const Choice& group : cast.groups()) {
-    const bool holds_most = 2 * (group.set & option.right).count() > option.right.count();
-    const bool holds_all = (option.right & ~group.set).none();
-    const bool is_colour = group.first != nullptr && group.first->trait == 0;
-    if (action.only == nullptr && group.first != nullptr && groups.size() < 4 &&
-        (holds_all || (holds_most && is_colour))) {
-      groups.push_back(group);
+void ClauseFinder::add_tables(const Option& varied) {
+  constexpr std::size_t kMostTables = 3, kMostGroups = 4;
+  const Action& action = *varied.action;
+  ObjectTable& table = *action.table;
+  ObjectSet gainers;
+  for (int n = 0; n < std::ssize(varied.effects); ++n) {
+    gainers.insert(n, varied.effects[n].gain > 0 && varied.effects[n].wanted != kSeveral);
+  }
+  std::vector<const Choice*> groups = {action.only != nullptr ? action.only : &table.everyone()};
+  for (const Choice& group : table.groups()) {
+    if (action.only != nullptr || !group.first.is_some() || groups.size() == kMostGroups) continue;
+    const bool holds_most = 2 * (group.set & gainers).count() > gainers.count();
+    if (!(gainers - group.set).any() || (holds_most && group.first.trait == 0)) {
+      groups.push_back(&group);
     }
   }
   std::vector<Clause> tables;
-  for (int trait = 0; trait < std::ssize(usual_traits()) && !meter_.is_spent(); ++trait) {
-    for (const Choice& group : groups) {
-      Clause clause = table_for(option, trait, group);
-      if (clause.table.height >= 2) tables.push_back(std::move(clause));
+  std::vector<int> members;
+  for (const Choice* const group : groups) {
+    members.clear();
+    for (int n = 0; n < std::ssize(varied.effects); ++n) {
+      if (group->set[n] && varied.effects[n].wanted != kClear) members.push_back(n);
     }
-    meter_.spend(groups.size() * (100 + option.effects->size()) / 400);
+    std::size_t tried = 0;
+    for (const Column& keys : table.traits()) {
+      if (!may_win(varied.bits + keys.bits + group->bits + 1 + 2 * kLiteralBits, varied.gain, 3))
+        break;
+      Clause clause = table_for(varied, keys, *group, members);
+      ++tried;
+      if (clause.action == nullptr) continue;
+      best_ = std::min(best_, score(clause.bits, clause.gain));
+      tables.push_back(std::move(clause));
+    }
+    meter_.spend(1 + tried * (10 + members.size()) / 250);
   }
   keep_least(tables, kMostTables, [&](const Clause& each) { return score(each.bits, each.gain); });
-  for (Clause& table : tables) {
-    best_ = std::min(best_, score(table.bits, table.gain));
-    found_.push_back(std::move(table));
-  }
+  for (Clause& each : tables) found_.push_back(std::move(each));
 }
 
-std::vector<Choice> Step::ready_choices(Cast& cast) const {
-  std::vector<Choice> choices = {cast.everyone()};
-  for (const Clause& clause : plan_.clauses) {
-    if (clause.action->cast != &cast || clause.choice.first == nullptr) continue;
-    choices.push_back(cast.all_but(clause.choice));
-    choices.push_back(clause.choice);
-    choices.back().bits = 0.5;
-  }
-  return choices;
-}
-
-void Step::choose_objects(const Option& option) {
+void ClauseFinder::choose_objects(const Option& option) {
   constexpr std::size_t kMostFirsts = 8;
   constexpr std::size_t kMostChoices = 3;
-  Cast& cast = *option.clause.action->cast;
-  std::vector<int> gainers;
-  for (int n = 0; n < cast.in_demos(); ++n) {
-    if (option.right[n]) gainers.push_back(n);
+  ObjectTable& table = *option.action->table;
+  ObjectSet right, wrong, drawing;
+  for (int n = 0; n < table.size(); ++n) {
+    drawing.insert(n, option.draws(n));
+    if (n >= table.in_demos() || option.effects[n].wanted == kClear || !option.draws(n)) continue;
+    if (option.is_right(n)) {
+      right.insert(n, option.effects[n].gain > 0);
+    } else {
+      wrong.insert(n);
+    }
   }
-  std::vector<Clause> clauses;
-  double least = best_ + 12;
-  const auto weigh = [&](const Choice& choice) {
-    if ((choice.set & option.wrong).any()) return;
+  const int words = (table.in_demos() + 63) / 64;
+  const auto meets = [=](const ObjectSet& a, const ObjectSet& b) {
+    for (int w = 0; w < words; ++w) {
+      if ((a.words[w] & b.words[w]) != 0) return true;
+    }
+    return false;
+  };
+  const auto gain_of = [&](const ObjectSet& set) {
     int gain = 0;
-    int count = 0;
-    for (const int n : gainers) {
-      gain += choice.set[n] ? (*option.effects)[n].gain : 0;
-      count += choice.set[n] ? 1 : 0;
+    for (int w = 0; w < words; ++w) {
+      for (auto bits = set.words[w] & right.words[w]; bits != 0; bits &= bits - 1) {
+        gain += option.effects[64 * w + std::countr_zero(bits)].gain;
+      }
     }
-    const bool is_idle = (choice.set & option.clause.drawing & cast.tested()).none();
-    double bits =
-        option.clause.bits + choice.bits + (is_idle ? kIdleBits : 0) + (count == 1 ? kLoneBits : 0);
-    if (gain == 0 || score(bits, gain) > least + 6) return;
-    if (goal_.firsts.size() > 1 && cast.demos_with(choice.set & option.right) == 1)
-      bits += kOneDemoBits;
+    return gain;
+  };
+  std::vector<Clause> clauses;
+  double least = best_ + 6;
+  const auto is_near = [&](double bits, int gain) {
+    return may_win(option.bits + bits, gain, least + 3 - best_);
+  };
+  const auto weigh = [&](const Choice& choice) {
+    const int gain = gain_of(choice.set);
+    if (gain == 0 || !is_near(choice.bits, gain)) return;
+    const ObjectSet shown = choice.set & right;
+    const double bits = option.bits + choice.bits +
+                        learn::doubt_bits({shown.count(), table.demos_with(shown),
+                                           static_cast<int>(goal_.demos.size()),
+                                           !(choice.set & drawing & table.tested()).any()});
     least = std::min(least, score(bits, gain));
-    Clause& clause = clauses.emplace_back(option.clause);
-    clause.choice = choice;
-    clause.bits = bits;
-    clause.gain = gain;
+    clauses.push_back({option.action, option.paint, option.colour, option.ink, bits, gain, choice,
+                       choice.set & drawing});
   };
-  const auto may_win = [&](double bits) {
-    return score(option.clause.bits + bits, option.clause.gain) <= least + 3;
+  const auto try_choice = [&](const Choice& choice) {
+    if (!meets(choice.set, wrong)) weigh(choice);
   };
-  if (option.clause.action->only != nullptr) {
-    weigh(*option.clause.action->only);
-  } else {
-    for (const Choice& choice : ready_choices(cast)) weigh(choice);
+  try_choice(option.action->only != nullptr ? *option.action->only : table.everyone());
+  std::vector<int> used_traits;
+  for (const Clause& clause : plan_.clauses) {
+    if (option.action->only != nullptr || clause.action->table != &table ||
+        !clause.choice.first.is_some())
+      continue;
+    Choice again = clause.choice;
+    again.bits = 0.5;
+    try_choice(table.all_but(again));
+    try_choice(again);
+    if (again.first.trait >= 0) used_traits.push_back(again.first.trait);
   }
-  if (option.clause.action->only == nullptr && option.wrong.any() && may_win(2)) {
-    const std::vector<Condition>& conditions = cast.conditions();
-    std::vector<const Condition*> firsts;
-    for (const Condition& c : conditions) {
-      weigh({c.set, bits_of(cast, c), &c});
-      const bool is_colour = c.trait == 0 && c.test == Condition::Test::kEqual;
-      if (firsts.size() < kMostFirsts && (c.set & option.wrong).any() &&
-          (is_colour ? (c.set & option.right).any() : (option.right & ~c.set).none())) {
-        firsts.push_back(&c);
+  std::size_t weighed = 0;
+  if (option.action->only == nullptr && wrong.any() && is_near(2, option.gain)) {
+    const std::vector<Choice>& conditions = table.conditions();
+    const auto priced = [&](Choice choice) {
+      if (std::ranges::find(used_traits, choice.first.trait) != used_traits.end()) {
+        choice.bits += 0.5 - usual_traits()[choice.first.trait].bits;
+      }
+      return choice;
+    };
+    std::vector<Choice> firsts;
+    for (const Choice& c : conditions) {
+      if (!meets(c.set, right)) continue;
+      if (!meets(c.set, wrong)) {
+        weigh(priced(c));
+      } else if (firsts.size() < kMostFirsts &&
+                 ((c.first.trait == 0 && c.first.test == Condition::Test::kEqual) ||
+                  !(right - c.set).any())) {
+        firsts.push_back(priced(c));
       }
     }
-    std::size_t weighed = conditions.size();
-    for (const Condition* const first : firsts) {
-      const double bits = bits_of(cast, *first) + 2;
-      for (auto c = conditions.begin(); c != conditions.end() && may_win(bits + c->bits); ++c) {
-        weigh({first->set & c->set, bits + c->bits, first, &*c});
-        ++weighed;
+    weighed = 3 * conditions.size();
+    for (const Choice& first : firsts) {
+      const int gain = gain_of(first.set);
+      const ObjectSet still_wrong = first.set & wrong, still_right = first.set & right;
+      if (!is_near(first.bits + 2 + 2.5, gain)) continue;
+      for (const Choice& c : conditions) {
+        if (!meets(c.set, still_wrong) && meets(c.set, still_right) &&
+            is_near(first.bits + 2 + c.bits, gain)) {
+          weigh({first.set & c.set, first.bits + 2 + c.bits, first.first, c.first});
+        }
       }
+      weighed += conditions.size();
     }
-    meter_.spend(weighed * (15 + gainers.size() / 2) / 2000);
   }
+  meter_.spend(1 + weighed / 300 + table.size() / 100);
   keep_least(clauses, kMostChoices, [&](const Clause& c) { return score(c.bits, c.gain); });
   best_ = std::min(best_, least);
   found_.insert(found_.end(), clauses.begin(), clauses.end());
 }
 
-std::vector<Clause> Step::run(const std::vector<Action>& actions, std::size_t breadth) {
+std::vector<Clause> ClauseFinder::run(const Actions& actions, std::size_t breadth) {
   // An option that promises this much less than the best clause so far is not weighed.
-  constexpr double kSlack = 12;
+  constexpr double kSlack = 8;
   const auto promise = [](const Option& option) { return option.promise; };
-  std::vector<std::vector<Effect>> effects;
-  effects.reserve(actions.size());
-  for (const Action& action : actions) {
-    if (action.is_spare || action.cast == plan_.barred) continue;
-    add_plain_options(action, effects.emplace_back(effects_of(action)));
+  std::size_t objects = 0, marks = 0;
+  for (const Action& action : actions.list) objects += action.ends.size();
+  std::vector<Effect> effects(objects);
+  std::span<Effect> unused = effects;
+  for (const Action& action : actions.list) {
+    if (action.table == plan_.barred || !may_win(bits_of(action), plan_.left, 6)) continue;
+    const std::span<Effect> own = unused.first(action.ends.size());
+    unused = unused.subspan(own.size());
+    find_effects(action, own);
+    add_plain_options(action, own);
+    marks += 60 + action.marks.size() + 5 * own.size();
   }
-  meter_.spend(options_.size() / 4);
+  meter_.spend(2 + marks / 600);
   const auto weigh_options = [&] {
     keep_least(options_, breadth, promise);
     for (const Option& option : std::exchange(options_, {})) {
@@ -380,7 +421,7 @@ std::vector<Clause> Step::run(const std::vector<Action>& actions, std::size_t br
     }
   };
   weigh_options();
-  keep_least(varied_, breadth / 4, promise);
+  keep_least(varied_, (breadth + 3) / 4, promise);
   for (const Option& option : varied_) {
     if (option.promise + 4 > best_ + kSlack || meter_.is_spent()) break;
     add_ink_options(option);
@@ -392,14 +433,9 @@ std::vector<Clause> Step::run(const std::vector<Action>& actions, std::size_t br
 
 }  // namespace
 
-double bits_to_go(const Goal& goal, int left) {
-  return left == 0 ? 0 : 6 + 80.0 * left / goal.total;
-}
-
-std::vector<Clause> next_clauses(const Goal& goal, const Plan& plan,
-                                 const std::vector<Action>& actions, std::size_t breadth,
-                                 Meter& meter) {
-  return Step(goal, plan, meter).run(actions, breadth);
+std::vector<Clause> next_clauses(const Goal& goal, const Plan& plan, const Actions& actions,
+                                 std::size_t breadth, double most_bits, Meter& meter) {
+  return ClauseFinder(goal, plan, most_bits, meter).run(actions, breadth);
 }
 
 }  // namespace arcbatt::search::objects

@@ -1,5 +1,7 @@
 // Objects as models: copied to where parts of them show, or fitted into hollows.
 
+#include <cmath>
+
 #include "ops/layers.hpp"
 #include "ops/matches.hpp"
 #include "search/objects/trial.hpp"
@@ -15,7 +17,7 @@ using ops::Offset;
 using ops::Scene;
 using ops::Strictness;
 
-constexpr std::uint64_t kWorkInEvaluation = 1500;
+constexpr double kCopyBits = 5;
 
 /// What of a model to look for.
 struct Key {
@@ -38,7 +40,7 @@ constexpr std::array<KeyText, 7> kKeyTexts = {{{"odd_cells(J, _0)", 2},
                                                {"within(wash(I, I), J)", 3},
                                                {"within(I, enclosed(J))", 5}}};
 
-Grid key_layer(Key key, const Scene& scene, const std::vector<bool>& chosen, const Grid& input) {
+Grid key_layer(Key key, const Scene& scene, ops::Chosen chosen, const Grid& input) {
   using Part = Key::Part;
   Grid keys = ops::blank_like(input);
   const Colour ink = key.part == Part::kGround ? ops::Census(input).commonest() : key.colour;
@@ -67,44 +69,42 @@ std::vector<Term> words_for(Freedom freedom, Manner manner) {
 
 class Modelling {
  public:
-  Modelling(Cast& cast, const Goal& goal, Meter& meter, std::vector<Action>& actions)
-      : cast_(cast),
-        goal_(goal),
-        meter_(meter),
-        trial_(Trial::Sort::kMove, cast, goal, meter, actions) {}
+  explicit Modelling(Trial& trial) : table_(trial.table()), goal_(trial.goal()), trial_(trial) {}
 
   /// Whether the group has a few objects in each grid that are large enough to be models.
   [[nodiscard]] bool may_be_models(const Choice& group) const;
-  void add_completions(const Choice& group);
-  void add_matches(const Choice& group);
-  void add_dockings(const Choice& pieces, const Choice& walls);
+  // `rarity` is the group's.
+  void try_completions(const Choice& group, double rarity);
+  void try_matches(const Choice& group, double rarity);
+  void try_dockings(const Choice& pieces, double rarity);
 
  private:
-  /// `find(models, grid)` gives the copies.
+  /// `find(models, grid)` gives the copies, and `bits` are those of all but the freedom.
   template <class Find>
-  Action* attempt(const Choice& group, Freedom freedom, Find find);
+  void attempt(const Choice& group, Freedom freedom, double bits, Find find,
+               Action::Drawing drawing);
   void mark(const ops::Copies& copies, std::size_t grid);
   [[nodiscard]] std::vector<Key> keys_for(const Choice& group) const;
-  [[nodiscard]] Grid layer_of(const Set& set, std::size_t g) const {
-    return cast_.scenes()[g].keeping(cast_.flags(set, g));
+  [[nodiscard]] Grid layer_of(const ObjectSet& set, std::size_t g) const {
+    const ops::Flags flags = table_.flags(set);
+    return table_.scenes()[g].keeping(table_.in_grid(flags, g));
   }
 
-  Cast& cast_;
+  ObjectTable& table_;
   const Goal& goal_;
-  Meter& meter_;
-  Trial trial_;
+  Trial& trial_;
 };
 
 bool Modelling::may_be_models(const Choice& group) const {
   constexpr int kMostModels = 8;
-  for (std::size_t g = 0; g < cast_.scenes().size(); ++g) {
-    const Scene& scene = cast_.scenes()[g];
+  for (std::size_t g = 0; g < table_.scenes().size(); ++g) {
+    const Scene& scene = table_.scenes()[g];
     int count = 0;
     for (int n = 0; n < scene.size(); ++n) {
       const ops::Object& object = scene[n];
       const bool is_fair =
           object.size() > 1 && 2 * object.box.area() <= std::ssize(scene.layer().cells);
-      count += group.set[cast_.first(g) + n] && is_fair ? 1 : 0;
+      count += group.set[table_.first(g) + n] && is_fair ? 1 : 0;
     }
     if (count == 0 || count > kMostModels) return false;
   }
@@ -112,8 +112,8 @@ bool Modelling::may_be_models(const Choice& group) const {
 }
 
 void Modelling::mark(const ops::Copies& copies, std::size_t grid) {
-  meter_.spend(1 + copies.work / kWorkInEvaluation);
-  for (int n = 0; n < cast_.scenes()[grid].size(); ++n) {
+  trial_.spend_nanoseconds(1000 + copies.work);
+  for (int n = 0; n < table_.scenes()[grid].size(); ++n) {
     bool has_hope = true;
     for (const ops::Copy& copy : copies.list) {
       if (copy.model != n || !has_hope) continue;
@@ -126,33 +126,36 @@ void Modelling::mark(const ops::Copies& copies, std::size_t grid) {
 }
 
 template <class Find>
-Action* Modelling::attempt(const Choice& group, Freedom freedom, Find find) {
-  Action* const action = trial_.run(
-      [&](std::size_t g) {
-        mark(find(ops::Models{cast_.scenes()[g], cast_.flags(group.set, g), freedom}, g), g);
-      },
-      &group);
-  if (action == nullptr) return nullptr;
-  action->form = Action::Form::kCopies;
-  action->bits = 5 + word_for(freedom).bits;
-  return action;
+void Modelling::attempt(const Choice& group, Freedom freedom, double bits, Find find,
+                        Action::Drawing drawing) {
+  const ops::Flags flags = table_.flags(group.set);
+  const auto draw = [&](std::size_t g) {
+    mark(find(ops::Models{table_.scenes()[g], table_.in_grid(flags, g), freedom}, g), g);
+  };
+  if (trial_.run(draw, &group)) {
+    trial_.keep(Action::Form::kCopies, kCopyBits + word_for(freedom).bits + bits,
+                std::move(drawing));
+  }
 }
 
-void Modelling::add_completions(const Choice& group) {
+void Modelling::try_completions(const Choice& group, double rarity) {
   // If all are models, the larger complete the smaller.
-  const Choice clues = group.first == nullptr ? group : cast_.all_but(group);
+  const Choice clues = group.first.is_some() ? table_.all_but(group) : group;
   for (int k = 0; k < static_cast<int>(Likeness::kEnd); ++k) {
     for (int f = 0; f < static_cast<int>(Freedom::kEnd); ++f) {
       const auto likeness = static_cast<Likeness>(k);
       const auto freedom = static_cast<Freedom>(f);
-      Action* const action = attempt(group, freedom, [&](const ops::Models& models, std::size_t g) {
-        return completions(models, layer_of(clues.set, g), likeness);
-      });
-      if (action == nullptr) continue;
-      action->bits += word_for(likeness).bits;
-      action->drawing =
-          Term::call("complete_like", {Term::name("J"), cast_.reading(), cast_.term_for(clues),
-                                       Term::tuple(words_for(freedom, likeness))});
+      const double bits = word_for(likeness).bits;
+      if (!trial_.is_due(rarity + word_for(freedom).bits + bits)) continue;
+      attempt(
+          group, freedom, bits,
+          [&](const ops::Models& models, std::size_t g) {
+            return completions(models, layer_of(clues.set, g), likeness);
+          },
+          [=, &table = table_](const Term& objects, bool) {
+            return Term::call("complete_like", {objects, table.reading(), table.term_for(clues),
+                                                Term::tuple(words_for(freedom, likeness))});
+          });
     }
   }
 }
@@ -162,9 +165,9 @@ std::vector<Key> Modelling::keys_for(const Choice& group) const {
   unsigned in_models = ~0U;
   unsigned elsewhere = ~0U;
   int most_colours = 0;
-  for (std::size_t g = 0; g < cast_.scenes().size(); ++g) {
+  for (std::size_t g = 0; g < table_.scenes().size(); ++g) {
     const ops::Census own(layer_of(group.set, g));
-    const ops::Census all(goal_.inputs[g]);
+    const ops::Census& all = goal_.censuses[g];
     most_colours = std::max(most_colours, own.colours());
     for (int c = 0; c < ops::kColours; ++c) {
       in_models &= own.counts[c] > 0 ? ~0U : ~(1U << c);
@@ -183,79 +186,86 @@ std::vector<Key> Modelling::keys_for(const Choice& group) const {
   return keys;
 }
 
-void Modelling::add_matches(const Choice& group) {
-  std::vector<std::vector<Grid>> seen;
+void Modelling::try_matches(const Choice& group, double rarity) {
+  if (!trial_.is_due(rarity)) return;
+  const ops::Flags flags = table_.flags(group.set);
+  Seen seen;
   for (const Key key : keys_for(group)) {
     std::vector<Grid> layers;
-    layers.reserve(cast_.scenes().size());
-    for (std::size_t g = 0; g < cast_.scenes().size(); ++g) {
-      layers.push_back(
-          key_layer(key, cast_.scenes()[g], cast_.flags(group.set, g), goal_.inputs[g]));
+    std::uint64_t hash = 0;
+    for (std::size_t g = 0; g < table_.scenes().size(); ++g) {
+      Grid layer = key_layer(key, table_.scenes()[g], table_.in_grid(flags, g), goal_.inputs[g]);
+      trial_.spend_nanoseconds(500 + 2 * layer.cells.size());
+      if (ops::bounds(layer).height == 0) break;
+      hash = hash_items(layer.cells, hash);
+      layers.push_back(std::move(layer));
     }
-    meter_.spend(layers.size());
-    const auto is_blank = [](const Grid& layer) { return ops::bounds(layer).height == 0; };
-    if (std::ranges::any_of(layers, is_blank) || std::ranges::count(seen, layers) > 0) continue;
-    seen.push_back(layers);
+    if (layers.size() < table_.scenes().size() || !seen.improves(hash)) continue;
+    const KeyText& text = kKeyTexts[static_cast<int>(key.part)];
     for (int k = 0; k < static_cast<int>(Strictness::kEnd); ++k) {
       for (const Freedom freedom : {Freedom::kAsItIs, Freedom::kAnyTurn}) {
         const auto strictness = static_cast<Strictness>(k);
-        Action* const action =
-            attempt(group, freedom, [&](const ops::Models& models, std::size_t g) {
+        attempt(
+            group, freedom, text.bits + word_for(strictness).bits,
+            [&](const ops::Models& models, std::size_t g) {
               return matches(models, layers[g], goal_.inputs[g], strictness);
+            },
+            [=, reading = table_.reading()](const Term& objects, bool) {
+              std::vector<Term> how = words_for(freedom, strictness);
+              how.insert(how.begin(), reading);
+              const Term keys = term(text.pattern, {reading, key.colour}).on(Term(), objects);
+              return Term::call("copy_to_matches", {objects, keys, Term(), Term::tuple(how)});
             });
-        if (action == nullptr) continue;
-        const KeyText& text = kKeyTexts[static_cast<int>(key.part)];
-        std::vector<Term> how = words_for(freedom, strictness);
-        how.insert(how.begin(), cast_.reading());
-        action->bits += text.bits + word_for(strictness).bits;
-        action->drawing =
-            term("copy_to_matches(J, _0, I, _1)",
-                 {term(text.pattern, {cast_.reading(), key.colour}), Term::tuple(how)});
       }
     }
   }
 }
 
-void Modelling::add_dockings(const Choice& pieces, const Choice& walls) {
+void Modelling::try_dockings(const Choice& pieces, double rarity) {
+  const Choice walls = table_.all_but(pieces);
   for (const Strictness strictness : {Strictness::kLoosely, Strictness::kExactly}) {
     for (const Freedom freedom : {Freedom::kAsItIs, Freedom::kAnyTurn, Freedom::kAnyRotation}) {
-      Action* const action =
-          attempt(pieces, freedom, [&](const ops::Models& models, std::size_t g) {
+      if (!trial_.is_due(rarity + word_for(freedom).bits + word_for(strictness).bits)) continue;
+      attempt(
+          pieces, freedom, word_for(strictness).bits + walls.bits,
+          [&](const ops::Models& models, std::size_t g) {
             return dockings(models, layer_of(walls.set, g), strictness);
+          },
+          [=, &table = table_](const Term& objects, bool) {
+            return Term::call("dock", {objects, table.reading(), table.term_for(walls),
+                                       Term::tuple(words_for(freedom, strictness))});
           });
-      if (action == nullptr) continue;
-      action->bits += word_for(strictness).bits + walls.bits;
-      action->drawing = Term::call("dock", {Term::name("J"), cast_.reading(), cast_.term_for(walls),
-                                            Term::tuple(words_for(freedom, strictness))});
     }
   }
 }
 
 }  // namespace
 
-void add_copies(Cast& cast, const Goal& goal, Ranks ranks, Meter& meter,
-                std::vector<Action>& actions) {
-  if (goal.drawn == 0 || cast.reading() > ops::Reading::kNearby) return;
-  Modelling modelling(cast, goal, meter, actions);
+void try_models(Trial& trial) {
+  constexpr double kLeastRarity = 8;
+  ObjectTable& table = trial.table();
+  if (table.reading() > ops::Reading::kNearby || !trial.reaches(kLeastRarity)) return;
+  Modelling modelling(trial);
   // Most models have several colours, or are the largest object.
   std::vector<std::pair<double, int>> order;
-  for (int n = 0; n < std::ssize(cast.groups()); ++n) {
-    const Choice& group = cast.groups()[n];
+  for (int n = 0; n < std::ssize(table.groups()); ++n) {
+    const Choice& group = table.groups()[n];
     const bool is_by_colours =
-        group.first != nullptr &&
-        usual_traits()[group.first->trait].trait[0] == static_cast<int>(ops::Feature::kColourCount);
+        group.first.is_some() &&
+        usual_traits()[group.first.trait].trait[0] == static_cast<int>(ops::Feature::kColourCount);
     if (modelling.may_be_models(group)) order.emplace_back(group.bits - (is_by_colours ? 4 : 0), n);
   }
   std::sort(order.begin(), order.end());
-  for (std::size_t n = ranks.first; n < ranks.end && !meter.is_spent(); ++n) {
-    if (n < order.size()) {
-      modelling.add_completions(cast.groups()[order[n].second]);
-      modelling.add_matches(cast.groups()[order[n].second]);
+  const auto rarity_at = [&](std::size_t rank) { return kLeastRarity + 1.5 * std::log2(1 + rank); };
+  for (std::size_t n = 0; n < order.size(); ++n) {
+    modelling.try_completions(table.groups()[order[n].second], rarity_at(n));
+    modelling.try_matches(table.groups()[order[n].second], rarity_at(n) + 5);
+  }
+  for (std::size_t n = 0; n < table.movers().size(); ++n) {
+    const Choice& pieces = table.movers()[n];
+    if (pieces.first.is_some() && modelling.may_be_models(pieces)) {
+      modelling.try_dockings(pieces, rarity_at(n) + 1);
     }
-    if (n >= cast.movers().size()) continue;
-    const Choice& pieces = cast.movers()[n];
-    if (pieces.first != nullptr && modelling.may_be_models(pieces))
-      modelling.add_dockings(pieces, cast.all_but(pieces));
   }
 }
 

@@ -68,7 +68,7 @@ std::vector<Recipe> recipes() {
 
 struct Remake {
   Recipe recipe;
-  const ops::Operation* extension = nullptr;
+  const ops::Operation* operation = nullptr;
   ops::Arguments arguments{};
 };
 
@@ -88,7 +88,7 @@ const std::vector<Remake>& remakes() {
       Remake& remake = list.emplace_back(Remake{recipe});
       for (const ops::Family& family : ops::families()) {
         for (const ops::Operation& each : family.operations) {
-          if (each.signature.starts_with(std::string(recipe.name) += '(')) remake.extension = &each;
+          if (each.signature.starts_with(std::string(recipe.name) += '(')) remake.operation = &each;
         }
       }
       for (std::size_t n = 0; n < recipe.words.size(); ++n) {
@@ -112,42 +112,35 @@ std::pair<Grid, int> remade(const Remake& remake, ops::Arguments& arguments,
   for (const Offset place : scene[n].places) {
     ops::at(alone, place - box.corner() + Offset{margin, margin}) = ops::at(scene.layer(), place);
   }
-  return {remake.extension->run(arguments), margin};
+  return {remake.operation->run(arguments), margin};
 }
 
-void describe(Action* action, Form form, double bits, const Term& drawing) {
-  if (action == nullptr) return;
-  action->form = form;
-  action->bits = bits;
-  action->drawing = action->in_own_colour = drawing;
-}
-
-void add_remake(Cast& cast, const Remake& remake, Trial& trial, Meter& meter) {
+void try_remake(const Remake& remake, Trial& trial) {
+  const ObjectTable& table = trial.table();
   ops::Arguments arguments = remake.arguments;
-  std::vector<std::pair<int, std::pair<Grid, int>>> known;
-  std::size_t cells = 0;
-  Action* const action = trial.run([&](std::size_t g) {
-    const ops::Scene& scene = cast.scenes()[g];
+  const auto draw = [&](std::size_t g) {
+    const ops::Scene& scene = table.scenes()[g];
+    std::vector<std::pair<Grid, int>> known(scene.size());
     for (int n = 0; n < scene.size(); ++n) {
-      const int pattern = scene.values(ops::Feature::kPattern)[n];
-      auto entry = std::ranges::find_if(known, [=](const auto& e) { return e.first == pattern; });
-      if (entry == known.end()) {
-        entry = known.emplace(entry, pattern, remade(remake, arguments, scene, n));
-        cells += 100 + arguments[0].grid.cells.size();
+      if (scene.twins()[n] == n) {
+        known[n] = remade(remake, arguments, scene, n);
+        trial.spend_nanoseconds(400 + 5 * arguments[0].grid.cells.size());
       }
-      const int margin = entry->second.second;
+      const auto& [cells, margin] = known[scene.twins()[n]];
       const Offset corner = scene[n].box.corner() - Offset{margin, margin};
-      ops::for_each_cell(entry->second.first,
-                         [&](Offset place, Colour c) { trial.mark(corner + place, c); });
+      ops::for_each_cell(cells, [&](Offset place, Colour c) { trial.mark(corner + place, c); });
       trial.next_object();
     }
-  });
-  meter.spend(cells / 300);
-  std::vector<Term> parts = {Term::name("J")};
-  for (const std::string_view word : remake.recipe.words) {
-    parts.push_back(word == "_" ? Term(cast.reading()) : Term::name(word));
-  }
-  describe(action, remake.recipe.form, remake.recipe.bits, Term::call(remake.recipe.name, parts));
+  };
+  if (!trial.run(draw)) return;
+  trial.keep(remake.recipe.form, remake.recipe.bits,
+             [&remake, reading = table.reading()](const Term& objects, bool) {
+               std::vector<Term> parts = {objects};
+               for (const std::string_view word : remake.recipe.words) {
+                 parts.push_back(word == "_" ? Term(reading) : Term::name(word));
+               }
+               return Term::call(remake.recipe.name, parts);
+             });
 }
 
 void mark_in_place(Trial& trial, const ops::Scene& scene, const Grid& colours) {
@@ -160,50 +153,37 @@ void mark_in_place(Trial& trial, const ops::Scene& scene, const Grid& colours) {
   }
 }
 
-void add_legends(Cast& cast, Trial& trial, Meter& meter) {
-  for (const Choice& legend : cast.groups()) {
+void try_legends(Trial& trial) {
+  ObjectTable& table = trial.table();
+  for (const Choice& legend : table.groups()) {
+    const ops::Flags flags = table.flags(legend.set);
     for (const Offset step : std::span(ops::kSteps).first(4)) {
-      Action* const action = trial.run([&](std::size_t g) {
-        const ops::Scene& scene = cast.scenes()[g];
-        const Grid key = scene.keeping(cast.flags(legend.set, g));
+      const auto draw = [&](std::size_t g) {
+        const ops::Scene& scene = table.scenes()[g];
+        const Grid key = scene.keeping(table.in_grid(flags, g));
         mark_in_place(trial, scene, ops::by_legend(scene.layer(), key, step));
-        meter.spend(1 + key.cells.size() / 300);
-      });
-      if (action == nullptr) continue;
-      describe(action, Form::kWithin, 7 + legend.bits,
-               term("by_legend(J, _0, _1)", {cast.term_for(legend), step}));
+        trial.spend_nanoseconds(300 + 3 * key.cells.size());
+      };
+      if (!trial.run(draw)) continue;
+      trial.keep(Form::kWithin, 7 + legend.bits,
+                 [&table, &legend, step](const Term& objects, bool) {
+                   return Term::call("by_legend", {objects, table.term_for(legend), step});
+                 });
     }
   }
 }
 
 }  // namespace
 
-void add_stay(Cast& cast, const Goal& goal, Meter& meter, std::vector<Action>& actions) {
-  Action stay{&cast, Form::kItself, 0, Term::name("J"), Term::name("J")};
-  for (std::size_t g = 0; g < goal.firsts.size(); ++g) {
-    const Grid& layer = cast.scenes()[g].layer();
-    for (const ops::Object& object : cast.scenes()[g].objects()) {
-      for (const Offset p : object.places) {
-        stay.marks.push_back({goal.firsts[g] + p.i * layer.width + p.j, ops::at(layer, p)});
-      }
-      stay.ends.push_back(static_cast<int>(stay.marks.size()));
-    }
-  }
-  stay.origin = static_cast<int>(actions.size()) + 1;
-  meter.spend(1 + stay.marks.size() / 300);
-  actions.push_back(std::move(stay));
-}
-
-void add_remakes(Cast& cast, const Goal& goal, Meter& meter, std::vector<Action>& actions) {
-  using ops::Reading;
-  Trial trial(Trial::Sort::kRemake, cast, goal, meter, actions);
-  const bool is_mixed = cast.reading() > Reading::kCorners &&
-                        cast.reading() != Reading::kByColour && cast.reading() != Reading::kCells;
+void try_remakes(Trial& trial) {
+  constexpr double kLegendRarity = 8;
+  const bool is_mixed = trial.table().has_mixed_objects();
+  const bool keeps_figures = trial.goal().keeps_foreground;
   for (const Remake& remake : remakes()) {
     const bool needs_colours = remake.recipe.form == Form::kWithin && remake.recipe.margin == 0;
-    if (is_mixed || !needs_colours) add_remake(cast, remake, trial, meter);
+    if ((is_mixed || !needs_colours) && trial.is_due(remake.recipe.bits)) try_remake(remake, trial);
   }
-  if (is_mixed && !goal.keeps_foreground) add_legends(cast, trial, meter);
+  if (is_mixed && !keeps_figures && trial.is_due(kLegendRarity)) try_legends(trial);
 }
 
 }  // namespace arcbatt::search::objects

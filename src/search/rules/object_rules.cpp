@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "search/objects/clauses.hpp"
+#include "search/objects/readings.hpp"
 #include "search/rules/rules.hpp"
 #include "search/traits.hpp"
 
@@ -11,9 +12,10 @@ namespace arcbatt::search {
 namespace {
 
 using objects::Action;
-using objects::Cast;
+using objects::Actions;
 using objects::Clause;
 using objects::Goal;
+using objects::ObjectTable;
 using objects::Plan;
 using Paint = Clause::Paint;
 
@@ -21,29 +23,30 @@ constexpr double kStartBits = 9;
 constexpr double kLongestPlan = 110;
 constexpr std::size_t kMostClauses = 8;
 
-Term painting_of(const Goal& goal, const Clause& clause) {
+Term painting_of(const Goal& goal, const Clause& clause, const Term& chosen) {
   const Action& action = *clause.action;
-  const Cast& cast = *action.cast;
-  const Term chosen = cast.term_for(clause.choice);
-  Term drawing = action.drawing.on(Term(), chosen);
+  const ObjectTable& table = *action.table;
+  Term drawing = action.drawing(chosen, false);
   if (clause.paint == Paint::kOwn) return drawing;
-  if (clause.paint == Paint::kColour) return term("tint(_0, _1)", {drawing, clause.colour});
+  if (clause.paint == Paint::kColour) return Term::call("tint", {drawing, clause.colour});
   if (clause.paint == Paint::kBackground) return goal.erasing(drawing);
-  Term ink =
-      clause.paint == Paint::kInk
-          ? cast.term_for(*clause.ink)
-          : Term::call("colour_by", {cast.layer(), cast.reading(),
-                                     trait_term(usual_traits()[clause.trait].trait), clause.table});
-  if (action.form == Action::Form::kWithin) return term("within(_0, _1)", {ink, drawing});
-  if (clause.choice.first != nullptr) ink = term("within(_0, _1)", {ink, chosen});
-  return action.in_own_colour.on(Term(), ink);
+  Term ink = clause.paint == Paint::kInk
+                 ? table.ink_term(*clause.column)
+                 : Term::call("colour_by", {table.layer(), table.reading(),
+                                            trait_term(usual_traits()[clause.column->trait].trait),
+                                            clause.table});
+  if (action.form == Action::Form::kWithin) return Term::call("within", {ink, drawing});
+  if (clause.choice.first.is_some()) ink = Term::call("within", {ink, chosen});
+  return action.drawing(ink, true);
 }
 
 Term term_for(const Goal& goal, const Clause& clause) {
   const Action& action = *clause.action;
-  if (!action.part) return painting_of(goal, clause);
-  return Term::call("within", {painting_of(goal, clause),
-                               action.part->on(Term(), action.cast->term_for(clause.choice))});
+  const Term chosen = action.table->term_for(clause.choice);
+  Term painting = painting_of(goal, clause, chosen);
+  if (action.part == nullptr) return painting;
+  return Term::call(
+      "within", {painting, term(action.part, {action.drawing(chosen, false), action.part_colour})});
 }
 
 Term term_for(const Goal& goal, const Plan& plan) {
@@ -54,12 +57,13 @@ Term term_for(const Goal& goal, const Plan& plan) {
   return plan.is_shielded ? term("overlay(I, within(_0, _1))", {result, goal.exposed}) : result;
 }
 
-Plan extended(Plan plan, const Clause& clause) {
+Plan extended(const Goal& goal, Plan plan, const Clause& clause) {
   const Action& action = *clause.action;
-  for (std::size_t n = 0; n < action.ends.size(); ++n) {
-    if (!clause.choice.set[n] || !clause.drawing[n]) continue;
+  for (int n = 0; n < std::ssize(action.ends); ++n) {
+    if (!clause.drawing[n]) continue;
     for (int k = n == 0 ? 0 : action.ends[n - 1]; k < action.ends[n]; ++k) {
-      plan.covered[action.marks[k].cell] = 1;
+      const int cell = action.marks[k].cell;
+      if (std::exchange(plan.covered[cell], 1) == 0) plan.left -= goal.cells[cell].worth;
     }
   }
   plan.clauses.push_back(clause);
@@ -76,12 +80,13 @@ class Planner {
 
   [[nodiscard]] const Goal& goal() const { return goal_; }
   /// Whether a program with at least these bits could still be an answer.
-  [[nodiscard]] bool wants(double bits) const { return bits < std::min(limit_, kLongestPlan); }
-  void search(const std::vector<Action>& actions, std::size_t width, Meter& meter,
-              const Cast* barred = nullptr);
+  [[nodiscard]] bool wants(double bits) const { return bits < std::min(limit_, longest_); }
+  void allow(double bits) { longest_ = std::min(bits, kLongestPlan); }
+  void search(const Actions& actions, std::size_t width, Meter& meter,
+              const ObjectTable* barred = nullptr);
   /// Readings that agree on the demos often differ on the test, but crowd each other out.
-  void seek_second_opinion(const std::vector<Action>& actions, Meter& meter) {
-    if (fit_cast_ != nullptr) search(actions, 3, meter, fit_cast_);
+  void seek_second_opinion(const Actions& actions, Meter& meter) {
+    if (fit_table_ != nullptr) search(actions, 3, meter, fit_table_);
   }
   void propose_nearest_miss() const;
 
@@ -89,31 +94,42 @@ class Planner {
   [[nodiscard]] double score(const Plan& plan) const {
     return plan.bits + bits_to_go(goal_, plan.left);
   }
-  [[nodiscard]] std::vector<Plan> first_plans(const Cast* barred) const;
+  [[nodiscard]] std::vector<Plan> first_plans(const ObjectTable* barred) const;
   [[nodiscard]] std::vector<Plan> best_of(std::vector<Plan> plans, std::size_t width);
   void propose(const Plan& plan);
 
   const Deduction& deduction_;
   Goal goal_;
   double limit_;
-  Term miss_;
-  double miss_bits_ = 0;
-  double miss_score_ = 0;
+  double longest_ = 0;
+  Plan miss_;
+  Seen proposed_;
   /// Of the first clause of the shortest plan that fits.
-  const Cast* fit_cast_ = nullptr;
+  const ObjectTable* fit_table_ = nullptr;
   double fit_bits_ = kLongestPlan;
 };
 
-std::vector<Plan> Planner::first_plans(const Cast* barred) const {
+std::vector<Plan> Planner::first_plans(const ObjectTable* barred) const {
   std::vector<Plan> plans = {
-      {{}, std::vector<std::uint8_t>(goal_.colours.size()), false, kStartBits, goal_.total}};
-  if (goal_.shield_bits > 0)
-    plans.push_back({{}, goal_.shielded, true, kStartBits + goal_.shield_bits, goal_.total});
+      {{}, std::vector<std::uint8_t>(goal_.cells.size()), false, kStartBits, goal_.total}};
+  if (goal_.shield_bits > 0) {
+    plans.push_back({{}, plans[0].covered, true, kStartBits + goal_.shield_bits, goal_.total});
+    std::ranges::transform(goal_.cells, plans[1].covered.begin(), &Goal::Cell::is_shielded);
+  }
   for (Plan& plan : plans) plan.barred = barred;
   return plans;
 }
 
 void Planner::propose(const Plan& plan) {
+  // Plans that choose the same objects and colours have the same answers.
+  std::uint64_t hash = plan.is_shielded ? 1 : 0;
+  for (const Clause& clause : plan.clauses) {
+    std::uint64_t own =
+        mixed(mixed(clause.action->origin, clause.colour), static_cast<int>(clause.paint));
+    own = hash_items(clause.table.cells, hash_items(clause.drawing.words, own));
+    hash += clause.column == nullptr ? own : hash_items(clause.column->values, own);
+  }
+  if (!proposed_.improves(hash, plan.bits)) return;
   // What moves in the test may cross the place that another has left, so erasing goes beneath.
   Plan tidy = plan;
   const auto is_kept = [](const Clause& clause) { return clause.paint != Paint::kBackground; };
@@ -122,7 +138,7 @@ void Planner::propose(const Plan& plan) {
   if (deduction_.propose(term_for(goal_, tidy), plan.bits) ||
       (!is_tidy && deduction_.propose(term_for(goal_, plan), plan.bits))) {
     constexpr double kRivalBits = 10;
-    if (plan.bits < fit_bits_) fit_cast_ = tidy.clauses.front().action->cast;
+    if (plan.bits < fit_bits_) fit_table_ = tidy.clauses.front().action->table;
     fit_bits_ = std::min(fit_bits_, plan.bits);
     limit_ = std::min(limit_, plan.bits + kRivalBits);
   }
@@ -134,35 +150,30 @@ std::vector<Plan> Planner::best_of(std::vector<Plan> plans, std::size_t width) {
   std::size_t proposed = 0;
   for (Plan& plan : plans) {
     if (plan.left == 0) {
-      if (wants(plan.bits) && proposed++ < 2 * width) propose(plan);
+      if (wants(plan.bits) && proposed++ < width) propose(plan);
     } else if (beam.size() < width && wants(plan.bits + 4) &&
                std::ranges::count(beam, plan.left, &Plan::left) < 2) {
       beam.push_back(std::move(plan));
     }
   }
   if (!beam.empty() && 2 * beam[0].left < goal_.total &&
-      (miss_bits_ == 0 || score(beam[0]) < miss_score_)) {
-    miss_ = term_for(goal_, beam[0]);
-    miss_bits_ = beam[0].bits;
-    miss_score_ = score(beam[0]);
+      (miss_.bits == 0 || score(beam[0]) < score(miss_))) {
+    miss_ = beam[0];
   }
   return beam;
 }
 
-void Planner::search(const std::vector<Action>& actions, std::size_t width, Meter& meter,
-                     const Cast* barred) {
+void Planner::search(const Actions& actions, std::size_t width, Meter& meter,
+                     const ObjectTable* barred) {
   std::vector<Plan> beam = first_plans(barred);
   for (std::size_t depth = 0; depth < kMostClauses && !beam.empty(); ++depth) {
     std::vector<Plan> longer;
     for (const Plan& plan : beam) {
       if (meter.is_spent() || !wants(plan.bits + 4)) continue;
-      for (const Clause& clause : next_clauses(goal_, plan, actions, 6 * width, meter)) {
-        Plan next = extended(plan, clause);
-        next.left = 0;
-        for (std::size_t n = 0; n < next.covered.size(); ++n) {
-          next.left += next.covered[n] == 0 ? goal_.worths[n] : 0;
-        }
-        meter.spend(1 + next.covered.size() / 2000);
+      for (const Clause& clause :
+           next_clauses(goal_, plan, actions, 5 * width, std::min(limit_, longest_), meter)) {
+        Plan next = extended(goal_, plan, clause);
+        meter.spend(1 + clause.action->marks.size() / 1000);
         // A clause that costs far more than it explains is a guess.
         if (score(next) < score(plan) + 8) longer.push_back(std::move(next));
       }
@@ -172,29 +183,8 @@ void Planner::search(const std::vector<Action>& actions, std::size_t width, Mete
 }
 
 void Planner::propose_nearest_miss() const {
-  if (fit_cast_ == nullptr && miss_bits_ > 0) deduction_.propose(miss_, miss_bits_);
-}
-
-/// How far one pass looks. Casts of more bits are a pass or more behind.
-struct Pass {
-  std::size_t pairs = 0;
-  std::size_t models = 0;
-  std::size_t width = 0;
-};
-constexpr std::array<Pass, 5> kPasses = {
-    {{0, 0, 4}, {8, 2, 4}, {24, 4, 6}, {60, 8, 10}, {150, 16, 16}}};
-
-void add_actions(Cast& cast, const Goal& goal, int pass, Meter& meter,
-                 std::vector<Action>& actions) {
-  const int own = pass - (cast.bits() <= 2 ? 0 : cast.bits() <= 5 ? 1 : 2);
-  if (own < 1 || meter.is_spent()) return;
-  if (own == 1) {
-    add_remakes(cast, goal, meter, actions);
-    add_lone_moves(cast, goal, meter, actions);
-  }
-  if (own == 2) add_queues(cast, goal, meter, actions);
-  add_copies(cast, goal, {kPasses[own - 1].models, kPasses[own].models}, meter, actions);
-  add_partnered_moves(cast, goal, {kPasses[own - 1].pairs, kPasses[own].pairs}, meter, actions);
+  if (fit_table_ == nullptr && miss_.bits > 0)
+    deduction_.propose(term_for(goal_, miss_), miss_.bits);
 }
 
 }  // namespace
@@ -205,21 +195,23 @@ void deduce_object_rules(const Deduction& deduction) {
   const Goal& goal = planner.goal();
   if (goal.total == 0) return;
   Meter& meter = deduction.meter;
-  std::deque<Cast> casts = objects::casts_of(deduction.problem, meter);
-
-  std::vector<Action> actions;
-  for (Cast& cast : casts) add_stay(cast, goal, meter, actions);
-  Meter for_colours = meter.share(0.4);
-  planner.search(actions, meter.left() > 100'000 ? 10 : kPasses[0].width, for_colours);
-
-  constexpr double kShortestMove = 30;
-  for (int pass = 1; pass < std::ssize(kPasses) && planner.wants(kShortestMove + 2 * pass);
-       ++pass) {
-    const std::size_t known = actions.size();
-    Meter for_actions = meter.share(0.6);
-    for (Cast& cast : casts) add_actions(cast, goal, pass, for_actions, actions);
-    tidy_actions(goal, known, meter, actions);
-    if (actions.size() > known) planner.search(actions, kPasses[pass].width, meter);
+  objects::Readings readings(deduction.problem, goal, meter);
+  Actions actions;
+  std::vector<double> depths;
+  // Each pass tries rarer readings, traits and actions, and longer plans, at about twice the cost.
+  constexpr int kPasses = 11;
+  for (int pass = 0; pass < kPasses && !meter.is_spent(); ++pass) {
+    const double depth = 6 + 2 * pass;
+    planner.allow(65 + 10 * pass);
+    if (pass > 0 && !planner.wants(16 + 2 * depth)) break;
+    std::deque<ObjectTable>& tables = readings.tables(depth);
+    depths.resize(tables.size());
+    Meter for_actions = meter.share(0.7);
+    for (std::size_t n = 0; n < tables.size(); ++n) {
+      add_actions(tables[n], goal, std::exchange(depths[n], tables[n].depth()), for_actions,
+                  actions);
+    }
+    planner.search(actions, 3 + pass, meter);
     if (for_actions.is_spent()) break;
   }
   planner.seek_second_opinion(actions, meter);

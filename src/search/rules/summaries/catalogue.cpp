@@ -19,11 +19,6 @@ constexpr double kTestBits = 1;
 /// Small scores are those that a test may name.
 constexpr int kNamedScores = 10;
 
-std::uint64_t hash_of(const std::vector<int>& values, std::uint64_t hash) {
-  for (const int value : values) hash = mixed(hash, value);
-  return hash;
-}
-
 /// Keys add up, so this makes an object's differ from the sum of its parts'.
 std::uint64_t object_key(const Source& source, std::size_t input, int object) {
   return mixed(1, source.keys[input][object]);
@@ -65,18 +60,9 @@ bool are_alike(const Selection& selection, ops::Feature feature) {
 
 }  // namespace
 
-std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
-  constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
-  hash = (std::rotl(hash, 21) + value + 2) * kOdd;
-  return (hash ^ hash >> 29) * kOdd;
-}
-
 std::uint64_t hash_of(const std::vector<Grid>& grids) {
   std::uint64_t hash = 0;
-  for (const Grid& grid : grids) {
-    hash = mixed(hash, grid.width);
-    for (const ops::Colour cell : grid.cells) hash = hash * 31 + cell + 2;
-  }
+  for (const Grid& grid : grids) hash = hash_items(grid.cells, mixed(hash, grid.width));
   return hash;
 }
 
@@ -184,7 +170,7 @@ const Gauge* Catalogue::gauge(Source& source, std::size_t position, double bits)
           measure.marks == nullptr
               ? ops::scores_of(scene, measure.trait)
               : ops::scores_of(scene, measure.tie, grids_of(*measure.marks)[next.scores.size()]));
-      hash = hash_of(next.scores.back(), hash);
+      hash = hash_items(next.scores.back(), hash);
       meter_.spend(1 + scene.size() / 4 + scene.layer().cells.size() / 400);
     }
     if (source.seen_scores.insert(hash).second) source.gauges.push_back(std::move(next));
@@ -288,7 +274,7 @@ void Catalogue::sum(const Selection& selection, const Gauge& gauge) {
 void Catalogue::add(Quantity quantity, Kind kind) {
   std::vector<Quantity>& list = quantities_[static_cast<int>(kind)];
   const auto [entry, is_new] = quantity_positions_.try_emplace(
-      hash_of(quantity.values, static_cast<int>(kind)), list.size());
+      hash_items(quantity.values, static_cast<int>(kind)), list.size());
   if (is_new) {
     list.push_back(std::move(quantity));
   } else if (quantity.bits < list[entry->second].bits) {

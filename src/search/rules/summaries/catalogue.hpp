@@ -12,6 +12,7 @@
 #include "ops/assembly.hpp"
 #include "ops/scores.hpp"
 #include "search/rules/rules.hpp"
+#include "search/rules/seen.hpp"
 
 namespace arcbatt::search::summaries {
 
@@ -19,7 +20,6 @@ using arc::Grid;
 /// A list of numbers for each input.
 using Lists = std::vector<std::vector<int>>;
 
-std::uint64_t mixed(std::uint64_t hash, std::uint64_t value);
 std::uint64_t hash_of(const std::vector<Grid>& grids);
 
 template <class Words, class Choice>

@@ -1,0 +1,1 @@
+arcbatt_test(learn arcbatt_learn)
