@@ -17,7 +17,8 @@ bool Trials::pack(const arc::Grid& grid, std::size_t position) {
 bool Trials::set_task(const arc::Task& task) {
   task_ = &task;
   const std::size_t grids = task.demos.size() + task.test_inputs.size();
-  boards_.assign(grids * kStride, {});
+  boards_.clear();
+  boards_.resize(grids * kStride);
   bool fits = true;
   for (std::uint32_t grid = 0; grid < grids; ++grid) {
     fits = pack(input_of(task, grid), grid * kStride) && fits;

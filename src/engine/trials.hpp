@@ -54,7 +54,8 @@ class Trials {
   Workshop& workshop_;
   const arc::Task* task_ = nullptr;
   Tapes tapes_;
-  std::vector<kernels::Board> boards_;
+  /// Most spares are never set, and so take neither time nor memory.
+  std::vector<kernels::Board, kernels::UninitializedAllocator<kernels::Board>> boards_;
   kernels::MaskLists objects_;
   std::vector<kernels::tape::ObjectTable> tables_;  ///< By grid.
   std::vector<kernels::tape::Job> jobs_;
