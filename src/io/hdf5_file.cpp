@@ -6,6 +6,9 @@
 #include <cerrno>
 #include <utility>
 
+#include "io/hdf5_access.hpp"
+#include "io/seal.hpp"
+
 namespace arcbatt::io {
 namespace {
 
@@ -41,14 +44,7 @@ void Hdf5Table::add_text(std::string name, const std::function<std::string(std::
 }
 
 Hdf5File::Hdf5File(const OutputFile& output) : output_(output) {
-  // After a failed write, the library's clean-up at exit would crash on the half-closed file.
-  H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  const Handle access(checked(H5Pcreate(H5P_FILE_ACCESS)));
-#if H5_VERSION_GE(1, 10, 7)
-  // Locks fail on some cluster file systems, and nobody else knows the draft's name.
-  checked(H5Pset_file_locking(access, false, true));
-#endif
+  const Handle access(checked(hdf5_file_access()));
   // With no buffer for raw data, a full disk shows in the write, whose status is checked.
   checked(H5Pset_sieve_buf_size(access, 0));
   errno = 0;
@@ -59,7 +55,10 @@ Hdf5File::~Hdf5File() {
   if (file_ >= 0) H5Fclose(file_);
 }
 
-void Hdf5File::close() { checked(H5Fclose(std::exchange(file_, -1))); }
+void Hdf5File::close() {
+  checked(H5Fclose(std::exchange(file_, -1)));
+  checked(append_seal(output_.draft()) ? 0 : -1);
+}
 
 Hdf5File::Id Hdf5File::checked(Id status) const {
   if (status < 0) output_.fail(errno != 0 ? std::strerror(errno) : "the HDF5 library failed");

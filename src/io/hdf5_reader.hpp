@@ -7,6 +7,9 @@
 #include <variant>
 #include <vector>
 
+#include "io/child_process.hpp"
+#include "io/hdf5_source.hpp"
+
 namespace arcbatt::io {
 
 /// A column of a table, whichever kind it is.
@@ -16,26 +19,20 @@ struct StoredColumn {
 };
 
 /// Reads what `Hdf5File` writes. Faults are `arc::InputError`s that name the file and the part.
+/// The library runs in a child process, so its crashes and hangs are such faults too.
 class Hdf5Reader {
  public:
   /// A run of rows. It is cut to those that there are.
-  struct Rows {
-    std::size_t first;
-    std::size_t count;
-  };
+  using Rows = Hdf5Query::Rows;
   static constexpr Rows kAll{0, std::numeric_limits<std::size_t>::max()};
 
   explicit Hdf5Reader(std::string path);
-  ~Hdf5Reader();
-  Hdf5Reader(const Hdf5Reader&) = delete;
-  Hdf5Reader& operator=(const Hdf5Reader&) = delete;
 
   [[nodiscard]] bool has_attribute(const char* name) const;
   [[nodiscard]] std::string text_attribute(const char* name) const;
   [[nodiscard]] double number_attribute(const char* name) const;
 
-  [[nodiscard]] bool has(const char* dataset) const;
-  [[nodiscard]] bool has(const char* table, const char* column) const;
+  [[nodiscard]] bool has(const char* dataset, const char* column = "") const;
   [[nodiscard]] std::size_t rows(const char* dataset) const;
 
   [[nodiscard]] std::vector<std::int64_t> integers(const char* table, const char* column,
@@ -52,17 +49,13 @@ class Hdf5Reader {
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:
-  using Id = std::int64_t;
+  using Kind = Hdf5Query::Kind;
 
-  /// `part` is what could not be read, if `status` is negative.
-  Id checked(Id status, const std::string& part) const;
-  /// Reads `width` items for each row, of a dataset or, unless that is null, of its `column`.
-  template <class Item>
-  std::vector<Item> read(const char* name, const char* column, Id type, Rows wanted,
-                         std::size_t width = 1) const;
+  std::vector<std::string> ask(Kind kind, const char* name, const char* column = "",
+                               Rows rows = kAll) const;
 
   std::string path_;
-  Id file_ = -1;
+  ChildProcess library_;
 };
 
 }  // namespace arcbatt::io

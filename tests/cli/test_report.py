@@ -2,13 +2,14 @@
 
 import json
 import os
+import struct
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
 from jobs import Kind, frames
-from support import arcbatt, flip, mirror, report, task, the_error, write
+from support import SHARED, arcbatt, flip, mirror, needs_shared, report, task, the_error, write
 
 TOTALS = ("tasks", "score", "outputs", "outputs_right", "tasks_right", "tasks_unknown")
 
@@ -121,6 +122,43 @@ def test_what_is_no_results_file_is_named():
         message = the_error(arcbatt("report", path, "-o", "page.html"))
         assert message.startswith(f"{path}: ") and cause in message
     assert not Path("page.html").exists()
+
+
+def test_a_change_to_any_byte_breaks_the_checksum():
+    run()
+    whole = Path("run.h5").read_bytes()
+    for place in [*range(0, len(whole) - 29, len(whole) // 40), len(whole) - 1]:
+        Path("bad.h5").write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        assert "its checksum is wrong" in the_error(arcbatt("report", "bad.h5"))
+
+
+def test_a_file_that_another_program_has_added_to_is_read():
+    run()
+    with h5py.File("run.h5", "r+") as file:
+        file.attrs["note"] = "mine"
+    assert report("report", "run.h5")["tasks"] == 3
+
+
+@pytest.mark.parametrize(
+    ("place", "value"), [(24, 1 << 28), (24, 4048)], ids=["past the heap", "into its free space"]
+)
+def test_damage_that_would_crash_or_hang_the_library_gets_a_message(place, value):
+    run()
+    # Without its checksum. The first string of the global heap gets another size.
+    damaged = bytearray(Path("run.h5").read_bytes()[:-29])
+    struct.pack_into("<Q", damaged, damaged.index(b"GCOL") + place, value)
+    Path("bad.h5").write_bytes(damaged)
+    message = the_error(arcbatt("report", "bad.h5"))
+    assert message.startswith("bad.h5: ") and "damaged" in message
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["run", "solve", "evolve", "stopped"])
+def test_the_first_releases_files_open_whole(name):
+    released = SHARED / "released/0.1.0"
+    job = json.loads((released / f"{name}.json").read_text())
+    found = report("report", released / f"{name}.h5", "-o", "page.html")
+    assert [found[key] for key in TOTALS] == [job[key] for key in TOTALS]
 
 
 @pytest.mark.parametrize(
