@@ -20,10 +20,15 @@ using Seconds = std::chrono::duration<double>;
 /// How often the ranks compare notes while NCCL works.
 constexpr Seconds kPollInterval{0.01};
 constexpr Seconds kLongestClose{5};
+/// A job that is asked to stop has no time for a deadline.
+constexpr Seconds kLongestWhenStopping{2};
 
 struct Settings {
   std::string library = "libnccl.so.2";
-  Seconds timeout{30};
+  /// Users report a minute on one host, and two and a half on thousands of cards.
+  Seconds start_timeout{180};
+  /// An exchange may first have to connect, which NCCL itself tries for a minute.
+  Seconds timeout{70};
 };
 
 Settings read_settings() {
@@ -33,7 +38,7 @@ Settings read_settings() {
   const char* timeout = std::getenv("ARCBATT_NCCL_TIMEOUT");
   if (timeout != nullptr && *timeout != '\0') {
     char* end = nullptr;
-    settings.timeout = Seconds(std::strtod(timeout, &end));
+    settings.start_timeout = settings.timeout = Seconds(std::strtod(timeout, &end));
     if (*end != '\0' || !(settings.timeout.count() > 0)) {
       throw arc::InputError(std::string("ARCBATT_NCCL_TIMEOUT is '") + timeout +
                             "', and must be a positive number of seconds");
@@ -95,6 +100,7 @@ class NcclCollectives final : public Collectives {
     const int rank = static_cast<int>(
         std::find(card_ranks.begin(), card_ranks.end(), world_.rank()) - card_ranks.begin());
     attempt("connecting", [=](NcclLink& link) { link.join(*id, rank, ranks); });
+    is_started_ = true;
   }
 
   // NCCL works on copies, so that MPI can redo a failed collective from the originals.
@@ -143,9 +149,12 @@ class NcclCollectives final : public Collectives {
   std::optional<std::string> poll(std::future<void>& pending, const Stopwatch& running) const {
     if (!pending.valid()) return std::nullopt;
     if (pending.wait_for(kPollInterval) != std::future_status::ready) {
-      if (running.seconds() < settings_.timeout.count()) return std::nullopt;
+      const Seconds timeout = world_.is_stopping() ? kLongestWhenStopping
+                              : is_started_        ? settings_.timeout
+                                                   : settings_.start_timeout;
+      if (running.seconds() < timeout.count()) return std::nullopt;
       std::ostringstream text;
-      text << "no answer within " << settings_.timeout.count() << " s";
+      text << "no answer within " << timeout.count() << " s";
       return text.str();
     }
     try {
@@ -187,6 +196,7 @@ class NcclCollectives final : public Collectives {
   std::unique_ptr<Group> bridge_;
   std::shared_ptr<NcclLink> link_;  ///< Null without a card, and once closed.
   std::optional<SideThread> thread_;
+  bool is_started_ = false;
   bool failed_ = false;
   bool stuck_ = false;
 };

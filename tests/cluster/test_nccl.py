@@ -120,6 +120,11 @@ def test_a_hang_meets_its_deadline(tmp_path, digest, fault, hanging, stage, devi
     assert outcome.by_rank("device") == [*devices, "cpu"]
 
 
+def test_a_stop_does_not_wait_for_the_deadline(tmp_path):
+    outcome = run(tmp_path, ranks=2, by_rank={1: faults("init:stall init:signal")})
+    assert outcome.status == 75 and "no answer within 2 s" in outcome.warnings[0]
+
+
 def test_a_deadline_that_is_no_number_is_bad_input(tmp_path):
     outcome = run(tmp_path, ranks=2, everywhere={"ARCBATT_NCCL_TIMEOUT": "soon"})
     [error] = outcome.errors

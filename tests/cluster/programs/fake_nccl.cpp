@@ -7,9 +7,11 @@
 //   late    The peers get this rank's data, but it gets garbage, and then an error when polled.
 //   stall   The call stays in progress for ever.
 //   block   The call never returns.
+//   signal  The rank is asked to stop.
 //   garble  The call succeeds with every bit of its first 8 bytes flipped.
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -49,6 +51,7 @@ void record(const std::string& line) {
 }
 
 Result enter(const std::string& stage) {
+  if (has_fault(stage, "signal")) kill(getpid(), SIGUSR1);
   while (has_fault(stage, "block")) pause();
   return has_fault(stage, "fail") ? kSystemError : kSuccess;
 }
