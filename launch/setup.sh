@@ -93,12 +93,11 @@ compile() {
 }
 
 # mpirun for this machine alone. It works as root, on too few cores, and without ssh or a network.
-# This form takes the script's place, so that signals reach it.
+# Open MPI 4 and 5 both take these options. This form takes the script's place, so that signals
+# reach it.
 exec_local_mpirun() {
-  local options=(--oversubscribe --mca pml ob1 --mca btl "self,vader" --mca oob_tcp_if_include lo)
-  [[ $EUID -ne 0 ]] || options+=(--allow-run-as-root)
-  command -v ssh >/dev/null || options+=(--mca plm isolated)
-  exec mpirun "${options[@]}" "$@"
+  exec mpirun --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader \
+    --mca plm_rsh_agent false "$@"
 }
 
 local_mpirun() (

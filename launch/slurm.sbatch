@@ -15,6 +15,10 @@
 #SBATCH --open-mode=append
 set -uo pipefail
 
+# Each task must see all the job's cards on its node, or NCCL cannot reach its neighbours'. These
+# would make srun bind it to one. --gpu-bind=none is no cure: Slurm 22.05 then names no cards at all.
+unset SLURM_GPUS_PER_TASK SLURM_TRES_PER_TASK SLURM_TRES_BIND
+
 # A stopped job's tasks all exit with 75, and killing the slower ones would hide that.
 srun --mpi=pmix --kill-on-bad-exit=0 --wait=60 "${ARCBATT:-build/arcbatt}" "$@" --resume
 status=$?

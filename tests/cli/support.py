@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -33,10 +32,9 @@ def command(*arguments, ranks=0):
     launcher = []
     if ranks:
         launcher = ["env", "ASAN_OPTIONS=detect_leaks=0"]  # Open MPI leaks.
-        launcher += ["mpirun", "-np", str(ranks), "--oversubscribe", "--allow-run-as-root", "-q"]
+        launcher += ["mpirun", "-np", str(ranks), "--oversubscribe", "--allow-run-as-root"]
         launcher += ["--bind-to", "none", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
-        launcher += ["--mca", "oob_tcp_if_include", "lo"]
-        launcher += [] if shutil.which("ssh") else ["--mca", "plm", "isolated"]
+        launcher += ["--mca", "plm_rsh_agent", "false", "--mca", "orte_execute_quiet", "1"]
     return [*launcher, ARCBATT, *map(str, arguments)]
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 MPIRUN = [
     *("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"),
-    *("--mca", "plm", "isolated", "--mca", "btl", "self,vader"),
-    *("--mca", "oob_tcp_if_include", "lo", "--mca", "odls_base_sigkill_timeout", "0"),
+    *("--mca", "plm_rsh_agent", "false", "--mca", "btl", "self,vader"),
+    *("--mca", "odls_base_sigkill_timeout", "0"),
 ]
 
 # Long enough that a busy machine does not make a sound call look like a hang.

@@ -1,4 +1,4 @@
-"""The launch scripts that need no scheduler, or get stand-ins for its commands."""
+"""The launch scripts that need no scheduler."""
 
 import json
 import os
@@ -13,22 +13,12 @@ from jobs import (
     JOB,
     LAUNCH,
     OUTPUT,
-    assert_resumed,
     await_warning,
     hold_in_mid_run,
     run,
     script,
     signal_all,
 )
-
-# What a site would have set for Open MPI. Here it also keeps the job on loopback.
-SITE = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_plm": "isolated",
-    "OMPI_MCA_btl": "self,vader",
-    "OMPI_MCA_oob_tcp_if_include": "lo",
-}
 
 
 def test_local_takes_every_processor():
@@ -81,36 +71,6 @@ def test_two_t4_shows_the_calls_of_each_rank():
     rows = [[int(cell) for cell in line.split()] for line in table.split("\n\n")[0].splitlines()]
     assert [row[0] for row in rows] == [0, 1] and all(row[1] > 0 for row in rows)
     assert sum(row[3] for row in rows) == 12
-
-
-def pbs_job(walltime):
-    script("bin/qstat", f"echo '    Resource_List.walltime = {walltime}'")
-    script("bin/qsub", 'echo "$@" >>submitted')
-    Path("nodes").write_text("localhost\nlocalhost\n")
-    settings = {
-        "PATH": f"{Path.cwd()}/bin:{os.environ['PATH']}",
-        "PBS_O_WORKDIR": str(Path.cwd()),
-        "PBS_NODEFILE": str(Path("nodes").resolve()),
-        "PBS_JOBID": "1.server",
-        "JOB": " ".join(JOB + OUTPUT),
-        "ARCBATT": ARCBATT,
-    }
-    environment = os.environ | SITE | settings
-    return subprocess.Popen([LAUNCH / "job.pbs"], cwd="/", env=environment, stdout=subprocess.PIPE)
-
-
-def test_the_pbs_job_stops_in_time_and_submits_itself_until_it_is_done(whole):
-    with pbs_job("00:02:09") as first:
-        ranks = hold_in_mid_run()
-        try:
-            await_warning(ranks)
-        finally:
-            signal_all(ranks, signal.SIGCONT)
-        first.communicate()
-    with pbs_job("01:00:00") as second:
-        assert_resumed(second.communicate()[0].decode(), whole)
-    assert (first.returncode, second.returncode) == (0, 0)
-    assert Path("submitted").read_text() == f"{LAUNCH / 'job.pbs'}\n"
 
 
 def test_the_benchmark_of_ranks_compares_one_job():

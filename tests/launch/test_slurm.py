@@ -20,7 +20,7 @@ from one_node_slurm import one_node_slurm, why_not
 
 pytestmark = pytest.mark.skipif(bool(why_not()), reason=why_not())
 
-# It notes which GPU each task of each start was given.
+# It notes which GPUs each task of each start can see.
 PROGRAM = f"""\
 echo "${{SLURM_RESTART_COUNT:-0}} $SLURM_PROCID $CUDA_VISIBLE_DEVICES" >>starts
 exec '{ARCBATT}' "$@"
@@ -74,4 +74,6 @@ def test_the_warning_signal_requeues_the_job_and_it_resumes(slurm, whole):
     before, after = Path("log").read_text().split(f"requeueing job {job}\n")
     assert "exit code 75" in before
     assert_resumed(after, whole)
-    assert sorted(Path("starts").read_text().splitlines()) == ["0 0 0", "0 1 1", "1 0 0", "1 1 1"]
+    assert sorted(Path("starts").read_text().splitlines()) == [
+        f"{start} {task} 0,1" for start in (0, 1) for task in (0, 1)
+    ]
