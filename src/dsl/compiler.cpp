@@ -201,6 +201,9 @@ void Compiler::check_import(const Assignment& alias, bool is_imported_later, boo
   if (alias.origin == Assignment::Origin::kOtherImport) {
     refuse("`as` can rename only what comes from `dsl` or `constants`");
   }
+  if (alias.origin == Assignment::Origin::kUnreadImport) {
+    refuse("the statement is not in the solver language");
+  }
   if (is_hidden || (file_ != nullptr && file_->contains(original.text))) {
     refuse("the file defines " + backquoted(original.text) + " too");
   }

@@ -312,11 +312,22 @@ Function function_of(std::span<const Token> tokens, const std::optional<Token>& 
   return function;
 }
 
+/// An import that is left out, as in a `try`, must not leave its names their usual meanings.
+void add_unread_imports(File& file, std::span<const Token> tokens) {
+  for (auto at = std::ranges::find(tokens, "import", &Token::text); tokens.end() - at > 2; ++at) {
+    if (!at[1].is("as")) continue;
+    file.globals.push_back({at[2].text,
+                            {Expression::Form::kLiteral, *at, {}, {}, {}},
+                            Assignment::Origin::kUnreadImport});
+  }
+}
+
 void add_statements(File& file, std::span<const Token> tokens) {
   try {
     for (Parser parser(tokens); !parser.done();) parser.statement(file.globals, file.imports);
   } catch (const SourceError& error) {
     file.errors.emplace_back(error.what());
+    add_unread_imports(file, tokens);
   }
 }
 

@@ -39,10 +39,10 @@ struct Expression {
 
 /// `from dsl import a as b` is the assignment `b = a`.
 struct Assignment {
-  enum class Origin : std::uint8_t { kStatement, kDslImport, kOtherImport };
+  enum class Origin : std::uint8_t { kStatement, kDslImport, kOtherImport, kUnreadImport };
 
   std::string_view name;
-  Expression value;  ///< Of `kOtherImport`, only the place.
+  Expression value;  ///< Of the last two, only the place.
   Origin origin = Origin::kStatement;
 };
 

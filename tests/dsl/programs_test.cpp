@@ -86,6 +86,15 @@ TEST(Messages, RefuseAnImportThatCannotHaveItsMeaningInPython) {
   });
 }
 
+TEST(Messages, RefuseASolverWhoseImportWasLeftOut) {
+  const Solvers solvers("try:\n from dsl import hmirror as flip\n" + returning("flip(I)") +
+                        returning("I"));
+  EXPECT_EQ(solvers.count, 1);
+  EXPECT_EQ(solvers.errors.back(),
+            "2:18: `hmirror` cannot be imported as `flip`: the statement "
+            "is not in the solver language");
+}
+
 TEST(Reading, TakesPythonsLiterals) {
   expect_outcomes({
       {returning("1_000, -0x10, +0b11, 0o17,"), "(1000, -16, 3, 15)"},
