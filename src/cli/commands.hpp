@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <limits>
 #include <optional>
@@ -9,14 +8,14 @@
 #include <vector>
 
 #include "cli/viewing.hpp"
-#include "cluster/evolve_job.hpp"
 #include "cluster/options.hpp"
-#include "cluster/solve_job.hpp"
 #include "cluster/world.hpp"
 #include "engine/attempts.hpp"
 #include "engine/bench/bench.hpp"
 #include "io/engine_report.hpp"
 #include "io/task_set.hpp"
+#include "jobs/evolve.hpp"
+#include "jobs/solve.hpp"
 
 namespace arcbatt::cli {
 
@@ -46,23 +45,11 @@ struct RunArguments : JobArguments {
   engine::AttemptOptions attempts;
 };
 
-struct SolveArguments : JobArguments {
-  /// For each task, when no limit at all is given: about a second.
-  static constexpr std::uint64_t kDefaultEvaluations = 500'000;
-
-  double seconds = search::kNoLimit;
-  search::TaskLimits limits;
-  std::uint64_t memory = std::uint64_t{2} << 30;
-  search::Stages stages;
+struct SolveArguments : JobArguments, jobs::SolveOptions {
   std::string programs;
 };
 
-struct EvolveArguments : JobArguments {
-  std::string library;
-  double seconds = search::kNoLimit;
-  std::uint64_t generations = cluster::EvolveOptions::kUnlimited;
-  std::uint64_t evaluations = cluster::EvolveOptions::kUnlimited;
-};
+struct EvolveArguments : JobArguments, jobs::EvolveOptions {};
 
 struct CheckArguments {
   io::TaskSources tasks;
@@ -132,11 +119,6 @@ struct Context {
   cluster::World& world;
   std::string command_line;
   std::string version;
-  std::chrono::steady_clock::time_point started;
-
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
-  }
 };
 
 // Every rank calls one of these, and it returns the exit status.

@@ -7,7 +7,7 @@
 #include "cli/interruption.hpp"
 #include "cli/parse.hpp"
 #include "cli/version.hpp"
-#include "cluster/group.hpp"
+#include "cluster/mpi_group.hpp"
 #include "io/input_files.hpp"
 
 namespace arcbatt::cli {
@@ -60,12 +60,11 @@ int execute(const Context& context, const Notice& notice) {
 }
 
 int run_program(int argc, const char* const* argv) {
-  const auto started = std::chrono::steady_clock::now();
   hold_stop_signals();
   try {
-    cluster::World world;
+    cluster::World world(cluster::join_ranks);
     catch_stop_signals();
-    const Context context{world, command_line(argc, argv), version_number(), started};
+    const Context context{world, command_line(argc, argv), version_number()};
     return world.run([&] { return dispatch(context, argc, argv); }, say_error);
   } catch (const std::exception& error) {
     say_error(error.what());

@@ -17,11 +17,11 @@ Dispatcher::Dispatcher(World& world, std::function<void()> on_tick)
 bool Dispatcher::run(std::vector<Unit> units, PackedWork work) {
   has_given_up_ = false;
   work_ = std::move(work);
-  const std::vector<std::uint64_t> card_batches = everyone_.gather(work_.dealing().card_batch);
+  const std::vector<Dealing> dealings = everyone_.gather(work_.dealing());
   if (everyone_.rank() == 0) {
     dismissed_.assign(everyone_.size(), false);
     scheduler_.emplace(std::move(units), everyone_.size());
-    lead(card_batches);
+    lead(dealings);
     scheduler_.reset();
   } else {
     follow();
@@ -54,7 +54,7 @@ void Dispatcher::tick() {
 void Dispatcher::serve() {
   while (const auto request = everyone_.receive(Tag::kRequest)) {
     --messages_due_;
-    deal(request->from, unpack<std::uint64_t>(request->bytes));
+    deal(request->from, unpack<Dealing>(request->bytes));
   }
   while (const auto result = everyone_.receive(Tag::kRecords)) {
     --messages_due_;
@@ -66,13 +66,13 @@ void Dispatcher::serve() {
   }
 }
 
-void Dispatcher::lead(const std::vector<std::uint64_t>& card_batches) {
+void Dispatcher::lead(const std::vector<Dealing>& dealings) {
   // Every rank has its first chunk before any has a second.
-  Chunk own = scheduler_->next(card_batches[0]);
+  Chunk own = next_chunk(dealings[0]);
   for (int held = work_.dealing().reserve ? 2 : 1; held > 0; --held) {
-    for (int peer = 1; peer < everyone_.size(); ++peer) deal(peer, card_batches[peer]);
+    for (int peer = 1; peer < everyone_.size(); ++peer) deal(peer, dealings[peer]);
   }
-  for (; !own.empty(); own = scheduler_->next(work_.dealing().card_batch)) {
+  for (; !own.empty(); own = next_chunk(work_.dealing())) {
     if (!unless_stopped([&] { work_.do_here(own); })) {
       has_given_up_ = true;
       break;
@@ -97,14 +97,18 @@ void Dispatcher::follow() {
     if (!order) return;
     Bytes result;
     unless_stopped([&] { result = work_.attempt(*order); });
-    everyone_.send(0, Tag::kRequest, pack(work_.dealing().card_batch));
+    everyone_.send(0, Tag::kRequest, pack(work_.dealing()));
     everyone_.send(0, Tag::kRecords, std::move(result));
   }
 }
 
-void Dispatcher::deal(int peer, std::uint64_t card_batch) {
+Chunk Dispatcher::next_chunk(const Dealing& dealing) {
+  return scheduler_->next(dealing.card_batch, dealing.most_units);
+}
+
+void Dispatcher::deal(int peer, const Dealing& dealing) {
   if (dismissed_[peer]) return;
-  Chunk chunk = scheduler_->next(card_batch);
+  Chunk chunk = next_chunk(dealing);
   if (world_.is_stopping() && !chunk.empty()) {
     has_given_up_ = true;
     chunk.clear();

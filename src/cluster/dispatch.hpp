@@ -26,6 +26,7 @@ struct Dealing {
   /// Whether a peer holds a second chunk. That hides the wait for the next, but long units are
   /// better left for whichever rank is free first.
   bool reserve = true;
+  std::uint64_t most_units = Scheduler::kMostUnits;  ///< In this rank's next chunk.
 };
 
 /// Moves chunks out from rank 0, and their results back.
@@ -71,10 +72,11 @@ class Dispatcher {
   };
 
   bool run(std::vector<Unit> units, PackedWork work);
-  void lead(const std::vector<std::uint64_t>& card_batches);
+  void lead(const std::vector<Dealing>& dealings);
   void serve();
   void follow();
-  void deal(int peer, std::uint64_t card_batch);
+  void deal(int peer, const Dealing& dealing);
+  Chunk next_chunk(const Dealing& dealing);
 
   World& world_;
   Group& everyone_;

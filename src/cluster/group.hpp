@@ -12,38 +12,35 @@
 
 namespace arcbatt::cluster {
 
-enum class Tag : std::uint8_t { kRequest, kChunk, kRecords, kFatal, kSign, kPlot };
+enum class Tag : std::uint8_t { kRequest, kChunk, kRecords, kFatal, kSign, kIsland };
 
 struct Message {
   int from = 0;
   Bytes bytes;
 };
 
-/// Some ranks, and MPI between them. Every wait sleeps, where MPI's blocking calls would spin.
-/// A group of one never calls MPI.
+/// Some ranks, and the messages between them. Every wait sleeps, where MPI's blocking calls would
+/// spin. This class is one process alone, so a program that never calls `join_ranks` needs no MPI.
 class Group {
  public:
-  /// This process alone.
-  Group();
-  ~Group();
+  Group() = default;
+  virtual ~Group() = default;
   Group(const Group&) = delete;
   Group& operator=(const Group&) = delete;
 
-  /// Starts MPI, which ends with the group that is returned.
-  static std::unique_ptr<Group> start_mpi();
   /// The ranks that pass the same `side`, in their present order.
-  std::unique_ptr<Group> split(int side);
+  virtual std::unique_ptr<Group> split(int /*side*/) { return std::make_unique<Group>(); }
   /// The ranks that share this one's host.
-  std::unique_ptr<Group> split_by_host();
+  virtual std::unique_ptr<Group> split_by_host() { return std::make_unique<Group>(); }
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
 
-  void barrier();
-  void broadcast_bytes(Bytes& bytes, int root = 0);
+  virtual void barrier() {}
+  virtual void broadcast_bytes(Bytes& /*bytes*/, int /*root*/) {}
   /// Every rank gets the sums.
-  void sum(std::span<std::uint64_t> counters);
-  int lowest(int value);
+  virtual void sum(std::span<std::uint64_t> /*counters*/) {}
+  virtual int lowest(int value) { return value; }
 
   /// Gives every rank the `value` of `root`.
   template <typename T>
@@ -64,11 +61,11 @@ class Group {
   }
 
   /// Returns at once. The message moves on during later calls.
-  void send(int to, Tag tag, Bytes bytes);
+  virtual void send(int /*to*/, Tag /*tag*/, Bytes&& /*bytes*/) {}
   /// The oldest message with `tag`, if the whole of it has arrived.
-  std::optional<Message> receive(Tag tag);
+  virtual std::optional<Message> receive(Tag /*tag*/) { return std::nullopt; }
   /// Moves the sends on, and counts those that are unfinished.
-  std::size_t unfinished_sends();
+  virtual std::size_t unfinished_sends() { return 0; }
 
   /// Sleeps between polls of `done`, and keeps watch.
   void wait_until(const std::function<bool()>& done);
@@ -77,17 +74,12 @@ class Group {
   void keep_watch() const;
 
   /// Ends every rank of the job.
-  [[noreturn]] static void abort(int status);
+  [[noreturn]] void abort(int status);
 
- private:
-  struct State;
-  explicit Group(std::unique_ptr<State> state);
-  std::unique_ptr<Group> adopt(std::unique_ptr<State> state) const;
-  std::vector<Bytes> gather_bytes(const Bytes& bytes);
-  /// Waits for the collective that was just begun.
-  void finish();
+ protected:
+  virtual std::vector<Bytes> gather_bytes(const Bytes& bytes) { return {bytes}; }
+  virtual void abort_others(int /*status*/) {}
 
-  std::unique_ptr<State> state_;
   std::function<void()> watch_;
   int rank_ = 0;
   int size_ = 1;

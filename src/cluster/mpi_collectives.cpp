@@ -8,7 +8,7 @@ class MpiCollectives final : public Collectives {
  public:
   explicit MpiCollectives(Group& everyone) : everyone_(everyone) {}
 
-  void broadcast(Bytes& bytes) override { everyone_.broadcast_bytes(bytes); }
+  void broadcast(Bytes& bytes) override { everyone_.broadcast_bytes(bytes, 0); }
   void sum(std::span<std::uint64_t> counters) override { everyone_.sum(counters); }
   [[nodiscard]] std::string name() const override { return everyone_.size() > 1 ? "mpi" : "none"; }
 

@@ -109,7 +109,7 @@ class NcclCollectives final : public Collectives {
     everyone_.broadcast(size);
     const auto copy = std::make_shared<Bytes>(bytes);
     copy->resize(size);
-    if (on_bridge_) bridge_->broadcast_bytes(*copy);
+    if (on_bridge_) bridge_->broadcast_bytes(*copy, 0);
     if (!attempt("broadcasting", [copy](NcclLink& link) { link.broadcast(*copy); })) return false;
     bytes = std::move(*copy);
     return true;

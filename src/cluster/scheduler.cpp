@@ -43,7 +43,7 @@ Scheduler::Scheduler(std::vector<Unit> units, int ranks)
   for (const Unit& unit : units_) cost_left_ += unit.cost;
 }
 
-Chunk Scheduler::next(std::uint64_t card_batch) {
+Chunk Scheduler::next(std::uint64_t card_batch, std::size_t most_units) {
   // A lone rank has nobody to finish level with.
   const std::uint64_t most_cost =
       ranks_ == 1 ? cost_left_ : cost_left_ / (kChunksPerShare * ranks_);
@@ -58,7 +58,7 @@ Chunk Scheduler::next(std::uint64_t card_batch) {
     sum.evaluations += unit.evaluations;
     const bool card_has_room = fill > 0 && sum.evaluations <= fill;
     const bool within_share =
-        sum.cost <= most_cost && sum.evaluations <= kMostEvaluations && chunk.size() < kMostUnits;
+        sum.cost <= most_cost && sum.evaluations <= kMostEvaluations && chunk.size() < most_units;
     if (!chunk.empty() && !card_has_room && !within_share) break;
     chunk.push_back(order_[handed_out_]);
     cost_left_ -= unit.cost;

@@ -35,7 +35,7 @@ class Scheduler {
 
   /// The next chunk, or an empty one when none is left. `card_batch` is the number of evaluations
   /// that keeps the asking rank's card busy, and 0 without a card.
-  Chunk next(std::uint64_t card_batch);
+  Chunk next(std::uint64_t card_batch, std::size_t most_units = kMostUnits);
 
  private:
   std::vector<Unit> units_;

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
-#include <memory>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -17,14 +16,12 @@
 #include "arc/task.hpp"
 #include "engine/battery.hpp"
 #include "engine/records.hpp"
-#include "io/evolve_result.hpp"
 #include "io/run_result.hpp"
-#include "io/task_set.hpp"
+#include "search/library/entry.hpp"
 #include "search/rounds.hpp"
 
 // Values as bytes, between ranks that run the same program. Plain types are copied whole, and any
-// other struct has a `fields` overload. Journals store them too, so a change to a struct that is in
-// one needs a new version in journal/frames.hpp.
+// other struct has a `fields` overload.
 namespace arcbatt::cluster {
 
 using Bytes = std::vector<std::byte>;
@@ -47,22 +44,16 @@ ARCBATT_FIELDS(engine::Statistics, cpu_kernel_calls, gpu_kernel_calls, cpu_o_g_g
                interpreted_evaluations, lowering_nanoseconds, kernel_nanoseconds, tape_nanoseconds,
                interpreter_nanoseconds, device_start_nanoseconds, kernels, primitives)
 ARCBATT_FIELDS(search::Candidate, source, stage, bits, demos_wrong, cells_right, answers)
-ARCBATT_FIELDS(search::Unit, task, round, evaluations, earlier)
 ARCBATT_FIELDS(search::Findings, candidates, evaluations, timed_out)
-ARCBATT_FIELDS(search::Record, task, round, budget, findings, seconds)
+ARCBATT_FIELDS(search::Record, task, round, budget, findings, seconds, next_solver)
 ARCBATT_FIELDS(io::RankReport, rank, host, cores, isa, device, device_note, collectives, phases,
                tasks, statistics, timeline)
-ARCBATT_FIELDS(engine::LoweringSummary, lowered, refused)
-ARCBATT_FIELDS(io::Effort, ranks, statistics, lowering)
-ARCBATT_FIELDS(io::TaskSet, tasks, solutions, files)
 ARCBATT_FIELDS(search::Standing, candidates, evaluations, searched, seconds, timed_out, exhausted,
-               last_budget, evaluation_seconds)
-ARCBATT_FIELDS(io::SolveResult, tasks, rounds, effort)
+               last_budget, evaluation_seconds, next_solver)
 ARCBATT_FIELDS(search::DifferScore, name, score)
 ARCBATT_FIELDS(search::Ancestry, founder, change, parents, generation, seed)
 ARCBATT_FIELDS(search::Entry, source, marks, size, cost, differs, ancestry)
 ARCBATT_FIELDS(search::Shelf, task, data, demos, entries)
-ARCBATT_FIELDS(io::EvolveResult, shelves, found, generations, rounds)
 
 struct MalformedBytes : std::runtime_error {
   MalformedBytes() : std::runtime_error("a message between ranks is malformed") {}
@@ -99,12 +90,6 @@ class Writer {
   template <typename T>
   void put(const std::optional<T>& value) {
     put(value.has_value());
-    if (value) put(*value);
-  }
-
-  template <typename T>
-  void put(const std::shared_ptr<const T>& value) {
-    put(value != nullptr);
     if (value) put(*value);
   }
 
@@ -160,13 +145,6 @@ class Reader {
     bool present = false;
     get(present);
     if (present) get(value.emplace());
-  }
-
-  template <typename T>
-  void get(std::shared_ptr<const T>& value) {
-    std::optional<T> present;
-    get(present);
-    if (present) value = std::make_shared<const T>(std::move(*present));
   }
 
   template <typename Key, typename Value>

@@ -11,8 +11,8 @@
 
 #include "arc/input_error.hpp"
 #include "cluster/group.hpp"
+#include "cluster/heartbeat.hpp"
 #include "cluster/host.hpp"
-#include "cluster/watch.hpp"
 
 namespace arcbatt::cluster {
 
@@ -57,15 +57,15 @@ std::optional<Failure> failure_of(const std::function<void()>& step) {
   }
 }
 
-[[noreturn]] void end_job(const Failure& failure, const Say& say_error) {
+[[noreturn]] void end_job(Group& everyone, const Failure& failure, const Say& say_error) {
   say_error(failure.message);
-  Group::abort(failure.status);
+  everyone.abort(failure.status);
 }
 
 /// Rank 0 does the talking, so that a fault that strikes many ranks at once is said once.
 [[noreturn]] void end_job_through_root(Group& everyone, const Failure& failure,
                                        const Say& say_error) {
-  if (everyone.rank() == 0) end_job(failure, say_error);
+  if (everyone.rank() == 0) end_job(everyone, failure, say_error);
   const Failure report = located(failure, everyone.rank());
   everyone.send(0, Tag::kFatal, pack(report));
   const Stopwatch waited;
@@ -73,19 +73,14 @@ std::optional<Failure> failure_of(const std::function<void()>& step) {
     everyone.unfinished_sends();
     return waited.seconds() > kPatienceSeconds;
   });
-  end_job(report, say_error);
+  end_job(everyone, report, say_error);
 }
 
 }  // namespace
 
-World::World() {
-  if (has_peers()) {
-    skip_network_probing();
-    everyone_ = Group::start_mpi();
-    local_rank_ = everyone_->split_by_host()->rank();
-  } else {
-    everyone_ = std::make_unique<Group>();
-  }
+World::World(std::unique_ptr<Group> (*join)())
+    : everyone_(join != nullptr ? join() : std::make_unique<Group>()) {
+  local_rank_ = everyone_->split_by_host()->rank();
   start_up_seconds_ = since_start_up_.lap();
 }
 
@@ -97,10 +92,10 @@ int World::size() const { return everyone_->size(); }
 int World::run(const std::function<int()>& body, const Say& say_error) {
   everyone_->set_watch([this, say_error] {
     if (const auto fatal = is_root() ? everyone_->receive(Tag::kFatal) : std::nullopt) {
-      end_job(unpack<Failure>(fatal->bytes), say_error);
+      end_job(*everyone_, unpack<Failure>(fatal->bytes), say_error);
     }
-    if (const auto silence = watch_ ? watch_->keep() : std::nullopt) {
-      end_job({1, *silence}, say_error);
+    if (const auto silence = heartbeat_ ? heartbeat_->keep() : std::nullopt) {
+      end_job(*everyone_, {1, *silence}, say_error);
     }
   });
   int status = 0;
@@ -118,26 +113,28 @@ int World::run(const std::function<int()>& body, const Say& say_error) {
   // A launcher kills the other ranks once one exits with an error, so their output goes first.
   std::fflush(nullptr);
   status = -everyone_->lowest(-status);
-  if (watch_) watch_->close();
-  watch_.reset();
+  if (heartbeat_) heartbeat_->close();
+  heartbeat_.reset();
   return status;
 }
 
-void World::start_watch(std::function<bool()> is_asked_to_stop, double patience) {
+void World::start_heartbeat(std::function<bool()> is_asked_to_stop, double patience) {
   // Ranks that were given different command lines must still keep one pace.
   everyone_->broadcast(patience);
-  watch_ = std::make_unique<Watch>(*everyone_, std::move(is_asked_to_stop), patience);
+  heartbeat_ = std::make_unique<Heartbeat>(*everyone_, std::move(is_asked_to_stop), patience);
 }
 
-bool World::is_stopping() const { return watch_ && watch_->is_stopping(); }
+bool World::is_stopping() const { return heartbeat_ && heartbeat_->is_stopping(); }
 
 void World::on_root(const std::function<void()>& step) {
+  if (size() == 1) return step();
   std::optional<Failure> failure = is_root() ? failure_of(step) : std::nullopt;
   everyone_->broadcast(failure);
   if (failure) throw AgreedError(*failure);
 }
 
 void World::together(const std::function<void()>& step) {
+  if (size() == 1) return step();
   std::optional<Failure> failure = failure_of(step);
   std::array<std::uint64_t, 1> failed = {failure ? 1U : 0U};
   everyone_->sum(failed);

@@ -9,16 +9,16 @@
 namespace arcbatt::cluster {
 
 class Group;
-class Watch;
+class Heartbeat;
 
 /// Shows one message to the user.
 using Say = std::function<void(const std::string&)>;
 
-/// The ranks of this job. Without a launcher it is rank 0 of 1, and MPI is never started.
-/// A process has one, and every rank makes the same calls on it in the same order.
+/// The ranks of this job. Every rank makes the same calls on it in the same order.
 class World {
  public:
-  World();
+  /// Of the ranks that `join` gives, which is `join_ranks` or, for this process alone, null.
+  explicit World(std::unique_ptr<Group> (*join)() = nullptr);
   ~World();
   World(const World&) = delete;
   World& operator=(const World&) = delete;
@@ -30,8 +30,8 @@ class World {
   int run(const std::function<int()>& body, const Say& say_error);
 
   /// From now on the ranks pass on a request to stop, and abort the job if one of them is silent
-  /// for `patience` seconds. Every rank calls it, inside `run`. See `Watch`.
-  void start_watch(std::function<bool()> is_asked_to_stop, double patience);
+  /// for `patience` seconds. Every rank calls it, inside `run`. See `Heartbeat`.
+  void start_heartbeat(std::function<bool()> is_asked_to_stop, double patience);
   /// Whether this rank has heard of such a request.
   [[nodiscard]] bool is_stopping() const;
 
@@ -56,11 +56,11 @@ class World {
   [[nodiscard]] Group& everyone() { return *everyone_; }
 
  private:
+  Stopwatch since_start_up_;  ///< First, so that it times the joining.
   std::unique_ptr<Group> everyone_;
-  std::unique_ptr<Watch> watch_;
+  std::unique_ptr<Heartbeat> heartbeat_;
   int local_rank_ = 0;
   double start_up_seconds_ = 0;
-  Stopwatch since_start_up_;
 };
 
 }  // namespace arcbatt::cluster

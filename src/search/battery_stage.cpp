@@ -12,6 +12,8 @@ namespace arcbatt::search {
 namespace {
 
 /// Solvers are tried a window at a time, so that a deadline keeps what the earlier windows found.
+/// Under one, the windows start small and grow.
+constexpr std::size_t kFirstWindow = 16;
 constexpr std::size_t kLeastWindow = 256;
 
 /// A battery's order is a ranking too, so each different answer before this one counts against it.
@@ -28,33 +30,36 @@ struct BatteryStage::Attempt {
   std::vector<arc::Grid> answers;
 };
 
-std::vector<Record> BatteryStage::run(std::span<const std::uint32_t> tasks,
-                                      engine::Deadline deadline) {
-  std::vector<Record> records(tasks.size());
+void BatteryStage::run(std::span<Record> records, engine::Deadline deadline) {
   std::size_t most_grids = 0;
-  for (std::size_t n = 0; n < tasks.size(); ++n) {
-    records[n].task = tasks[n];
-    const arc::Task& task = engine_.tasks()[tasks[n]];
+  for (const Record& record : records) {
+    const arc::Task& task = engine_.tasks()[record.task];
     most_grids = std::max(most_grids, task.demos.size() + task.test_inputs.size());
   }
   const std::size_t solvers = engine_.battery().solvers().size();
-  const std::size_t window = std::max(kLeastWindow, engine_.preferred_batch() / (tasks.size() + 1));
-  for (std::size_t first = 0; first < solvers; first += window) {
+  const std::size_t full = std::max(kLeastWindow, engine_.preferred_batch() / (records.size() + 1));
+  for (std::size_t window = deadline ? kFirstWindow : full;; window = std::min(2 * window, full)) {
+    const auto end_of = [&](const Record& record) {
+      return static_cast<std::uint32_t>(std::min(record.next_solver + window, solvers));
+    };
     const bool is_late = deadline && std::chrono::steady_clock::now() >= *deadline;
     std::vector<Attempt> attempts;
     for (Record& record : records) {
-      record.findings.timed_out = record.findings.timed_out || is_late;
+      if (is_late && record.next_solver < solvers) record.findings.timed_out = true;
       if (record.findings.timed_out) continue;
-      for (std::size_t solver = first; solver < std::min(first + window, solvers); ++solver) {
-        attempts.push_back({&record, static_cast<std::uint32_t>(solver), {}});
+      for (std::uint32_t solver = record.next_solver; solver < end_of(record); ++solver) {
+        attempts.push_back({&record, solver, {}});
       }
     }
+    if (attempts.empty()) return;
     for (std::uint32_t grid = 0; grid < most_grids && !attempts.empty(); ++grid) {
       try_grid(attempts, grid, deadline);
     }
     for (Attempt& attempt : attempts) keep(attempt);
+    for (Record& record : records) {
+      if (!record.findings.timed_out) record.next_solver = end_of(record);
+    }
   }
-  return records;
 }
 
 void BatteryStage::try_grid(std::vector<Attempt>& attempts, std::uint32_t grid,
@@ -100,7 +105,8 @@ void BatteryStage::keep(Attempt& attempt) {
   Candidate candidate;
   candidate.source = standalone_source(file, function);
   candidate.stage = Stage::kBattery;
-  candidate.bits = battery_bits(function.assignments.size() + 1, candidates.size());
+  candidate.bits = battery_bits(function.assignments.size() + 1,
+                                std::ranges::count(candidates, Stage::kBattery, &Candidate::stage));
   const Problem problem = problem_of(engine_.tasks()[attempt.record->task]);
   candidate.bits += static_cast<float>(implausibility(problem, answers));
   candidate.cells_right = 1;

@@ -11,15 +11,15 @@
 
 namespace arcbatt::search {
 
-/// Round 0: every solver of the engine's battery, as candidates.
+/// Every solver of the engine's battery, as candidates.
 class BatteryStage {
  public:
   /// The battery was compiled from `sources`, which must outlive this object.
   BatteryStage(engine::Engine& engine, std::span<const engine::SourceFile> sources)
       : engine_(engine), sources_(sources) {}
 
-  /// A record for each task. They share batches, and so a deadline.
-  std::vector<Record> run(std::span<const std::uint32_t> tasks, engine::Deadline deadline);
+  /// Takes each record on from its next solver. They share batches, and so a deadline.
+  void run(std::span<Record> records, engine::Deadline deadline);
 
  private:
   struct Attempt;

@@ -49,7 +49,7 @@ std::vector<Claim> claims_of(std::span<const Standing> tasks, const TaskLimits& 
   for (std::uint32_t n = 0; n < tasks.size(); ++n) {
     const Standing& task = tasks[n];
     const double need = need_of_search(task.candidates);
-    if (need <= 0 || task.exhausted || task.timed_out) continue;
+    if (need <= 0 || task.exhausted || (task.timed_out && !task.next_solver)) continue;
     const double rate = task.evaluation_seconds > 0 ? task.evaluation_seconds : usual;
     const double seconds = kAim * std::min(need * limits.seconds - task.seconds, seconds_left);
     const auto searched = static_cast<double>(task.searched);
@@ -91,8 +91,12 @@ void Standing::add(Record record) {
   candidates = std::move(record.findings.candidates);
   evaluations += spent;
   seconds += record.seconds;
+  if (record.budget == 0) {
+    timed_out = record.findings.timed_out;
+    next_solver = timed_out ? std::optional(record.next_solver) : std::nullopt;
+    return;
+  }
   timed_out = timed_out || record.findings.timed_out;
-  if (record.round == 0) return;
   searched += spent;
   exhausted = !record.findings.timed_out && spent < record.budget / 4;
   last_budget = record.budget;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,13 +16,14 @@ inline constexpr double kNoLimit = std::numeric_limits<double>::infinity();
 /// What an evaluation is taken to cost until that has been measured.
 inline constexpr double kUsualEvaluationSeconds = 2e-6;
 
-/// What one unit returns. Round 0 is the battery, which has no budget.
+/// What one unit returns. One without a budget is the battery's, as in round 0.
 struct Record {
   std::uint32_t task = 0;
   std::uint32_t round = 0;
   std::uint64_t budget = 0;
   Findings findings;
   double seconds = 0;
+  std::uint32_t next_solver = 0;  ///< Of the battery: the first that it has not tried.
 };
 
 /// One task's records, folded in the order of the rounds.
@@ -34,6 +36,7 @@ struct Standing {
   bool exhausted = false;  ///< Its last unit ran out of things to try.
   std::uint64_t last_budget = 0;
   double evaluation_seconds = 0;  ///< In its last unit, for each evaluation of the budget.
+  std::optional<std::uint32_t> next_solver;  ///< If a limit has cut its battery short.
 
   void add(Record record);
 };

@@ -1,5 +1,6 @@
 """Jobs that last long enough to be disturbed, and ways to watch them from outside."""
 
+import io
 import json
 import os
 import random
@@ -16,7 +17,7 @@ from typing import NamedTuple
 from support import command, flip, mirror, report, task, write
 
 JOURNAL = Path("out.h5.journal")
-SIGNATURE = b"arcbatt journal 1\n"
+SIGNATURE = b"arcbatt journal 2\n"
 OUTPUTS = ("-o", "out.h5", "--submission", "submission.json")
 # Each takes about half a second.
 JOBS = {
@@ -27,9 +28,25 @@ JOBS = {
 
 Kind = IntEnum(
     "Kind",
-    "HEADING BEGUN CLOCK DEALT CLEARED ATTEMPTS FINDINGS ROUND PLOT CHECKPOINT ENDED DELIVERED",
+    "HEADING BEGUN CLOCK DEALT CLEARED ATTEMPTS FINDINGS ROUND ISLAND CHECKPOINT ENDED DELIVERED"
+    " CRASHED",
 )
 WORK = {Kind.ATTEMPTS, Kind.FINDINGS, Kind.CHECKPOINT}
+
+
+def read_item(stream):
+    """One item of CBOR, of the kinds that journals use."""
+    major, small = divmod(stream.read(1)[0], 32)
+    following = stream.read(1 << small - 24) if small >= 24 else b""
+    if major == 7:
+        simple = {20: False, 21: True, 22: None}
+        return simple[small] if small < 24 else struct.unpack(">" + "fd"[small - 26], following)[0]
+    number = int.from_bytes(following, "big") if following else small
+    if major == 4:
+        return [read_item(stream) for _ in range(number)]
+    if major == 5:
+        return {read_item(stream): read_item(stream) for _ in range(number)}
+    return stream.read(number) if major == 2 else ~number if major == 1 else number
 
 
 class Frame(NamedTuple):
@@ -38,9 +55,13 @@ class Frame(NamedTuple):
     payload: bytes
     end: int
 
+    @property
+    def value(self):
+        return read_item(io.BytesIO(self.payload))
+
 
 def frames(path=JOURNAL):
-    """The whole frames of a journal, by the layout in docs/resuming.md."""
+    """The whole frames of a journal, by the layout in docs/journal.md."""
     try:
         data = Path(path).read_bytes()
     except FileNotFoundError:

@@ -219,7 +219,8 @@ def test_the_history_has_a_row_for_each_generation():
 
 def test_budgets_in_evaluations_and_in_time():
     assert 5000 <= evolve("-i", "noise", "--evaluations", 5000)["evaluations"] < 8000
-    assert 0.3 <= evolve("--time", "300ms")["seconds"] < 20
+    # Up to half of the time is kept for the output files.
+    assert 0.15 <= evolve("--time", "300ms")["seconds"] < 20
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

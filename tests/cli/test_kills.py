@@ -1,4 +1,4 @@
-"""Kills jobs at seeded moments, and resumes them on other ranks.
+"""Kills jobs up to five times at seeded moments, and resumes them on other ranks.
 
 ARCBATT_KILLS=200 runs that many trials, and `pytest -s` shows where the kills landed.
 """
@@ -16,6 +16,7 @@ from jobs import (
     JOBS,
     OUTPUTS,
     Kind,
+    frames,
     has_work,
     kinds,
     outcome,
@@ -70,38 +71,45 @@ def tally():
     print("", *(f"{count:4} {' '.join(what)}" for what, count in sorted(LANDED.items())), sep="\n")
 
 
+def kill(job, draw, seconds):
+    """Starts the job, and kills one of its processes after it has worked for `seconds`."""
+    ranks = draw.choice([0, 0, 2, 3])
+    victim = draw.choice([*range(ranks), "mpirun"]) if ranks else "the only process"
+    runs = kinds().count(Kind.BEGUN)
+    with started(*job, ranks=ranks) as process:
+        wait_for(lambda: len(process.ranks()) == ranks or process.poll() is not None)
+        pids = process.ranks() or {0: process.pid}
+        # Most kills let the run begin first.
+        if draw.random() < 0.9:
+            wait_for(lambda: kinds().count(Kind.BEGUN) > runs or process.poll() is not None)
+        seconds += cpu_seconds(pids.values())
+        while process.poll() is None and cpu_seconds(pids.values()) < seconds:
+            time.sleep(0.002)
+        if process.poll() is None:
+            with suppress(ProcessLookupError):
+                os.kill(pids.get(victim, process.pid), signal.SIGKILL)
+        # Not for its pipes: the next run may have to wait for the ranks that outlive mpirun.
+        process.wait(timeout=100)
+    LANDED["landed", where_it_landed()] += 1
+    LANDED["killed", {0: "rank 0", 1: "a peer", 2: "a peer"}.get(victim, victim)] += 1
+
+
 @pytest.mark.parametrize("seed", range(TRIALS))
 def test_a_killed_job_resumes_to_the_same_digest(seed, monkeypatch):
     draw = random.Random(seed)
     name = list(JOBS)[seed % 3]
-    ranks, other_ranks = draw.choice([(2, 0), (2, 3), (3, 0), (3, 2), (2, 4), (4, 2)])
-    victim = draw.choice([*range(ranks), "mpirun"])
+    job = (*JOBS[name], *OUTPUTS, "--resume")
     expected, seconds = undisturbed(name, monkeypatch)
-    moment = draw.uniform(0, 1.1) * seconds
     write_many_tasks()
-
-    with started(*JOBS[name], *OUTPUTS, "--resume", ranks=ranks) as job:
-        wait_for(lambda: len(job.ranks()) == ranks or job.poll() is not None)
-        pids = job.ranks()
-        # Most trials let the ranks join one another first.
-        if draw.random() < 0.9:
-            wait_for(lambda: Path("out.h5.journal").exists() or job.poll() is not None)
-        moment += cpu_seconds(pids.values())
-        while job.poll() is None and cpu_seconds(pids.values()) < moment:
-            time.sleep(0.005)
-        if job.poll() is None:
-            with suppress(ProcessLookupError):
-                os.kill(job.pid if victim == "mpirun" else pids[victim], signal.SIGKILL)
-        # Not for its pipes: the next run may have to wait for the ranks that outlive mpirun.
-        job.wait(timeout=100)
-        landed = where_it_landed()
-        result = report(*JOBS[name], *OUTPUTS, "--resume", ranks=other_ranks)
+    kills = 5 - seed % 5
+    # Some trials kill in quick succession, and the others anywhere in the job.
+    span = draw.choice([0.05, 1.2]) * seconds / kills
+    for _ in range(kills):
+        kill(job, draw, draw.uniform(0, span))
+    result = report(*job, ranks=draw.choice([0, 2, 4]))
 
     assert outcome(result) == expected
     assert (result["finished"], result["skipped"]) == (True, {})
     assert [path for path in os.listdir() if path.startswith(".")] == []
-    LANDED["landed", landed] += 1
-    LANDED["killed", "mpirun" if victim == "mpirun" else "a peer" if victim else "rank 0"] += 1
-    LANDED[
-        "resumed", name, "from a run that had not ended" if result["runs"] > 1 else "otherwise"
-    ] += 1
+    alone = any(frame.value[2] for frame in frames() if frame.kind == Kind.DEALT)
+    LANDED["resumed", name, "and tried a suspect alone" if alone else "without suspects"] += 1

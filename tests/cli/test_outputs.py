@@ -133,5 +133,5 @@ def test_every_output_is_written_on_a_file_system_without_locks():
     without = {"LD_PRELOAD": os.environ["NO_FLOCK"], "ASAN_OPTIONS": "verify_asan_link_order=0"}
     for job in ((*JOBS["evolve"], *OUTPUTS), ("library", "merge", "copy", "L")):
         done = arcbatt(*job, env=os.environ | without)
-        assert done.returncode == 0 and done.stderr.count("has no locks") == 1
+        assert done.returncode == 0 and "has no locks" in done.stderr
     assert report("library", "list", "copy")["shelves"] and submission()

@@ -248,14 +248,14 @@ def test_time_counts_the_earlier_runs(name):
 
 
 @pytest.mark.skipif("ARCBATT_SANITIZE" in os.environ, reason="ASan needs unlimited address space")
-@pytest.mark.parametrize(("name", "ranks"), [("run", 2), ("solve", 0)])
+@pytest.mark.parametrize(("name", "ranks"), [("run", 2), ("solve", 0), ("evolve", 2)])
 def test_a_task_that_crashes_the_job_is_tried_alone_and_then_skipped(name, ranks):
-    """Only on the task `big` does the solver need more memory than a process is allowed."""
+    """Only on the task `giant` does the solver need more memory than a process is allowed."""
 
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_DATA, (1 << 28, 1 << 28))
 
-    write("tasks/big.json", task(flip, demos=[[[row, 2, 3] for row in range(9)]]))
+    write("tasks/giant.json", task(flip, demos=[[[row, 2, 3] for row in range(9)]]))
     write(
         "greedy.py",
         "def solve(I):\n    return upscale(I, branch(greater(height(I), 8), 4000, 1))\n",
@@ -266,7 +266,8 @@ def test_a_task_that_crashes_the_job_is_tried_alone_and_then_skipped(name, ranks
         "64G",
         "--max-work",
         10**11,
-        *["--evaluations", 100] * (name == "solve"),
+        *["--evaluations", 100] * (name != "run"),
+        *["--library", "lib"] * (name == "evolve"),
     )
     write("out.h5", "earlier")
     for _ in range(3):
@@ -275,32 +276,47 @@ def test_a_task_that_crashes_the_job_is_tried_alone_and_then_skipped(name, ranks
         assert done.stderr.count("arcbatt: ") == 1 and "out of memory" in done.stderr
         assert Path("out.h5").read_text() == "earlier"
     done = arcbatt(*job, "--json", ranks=ranks, preexec_fn=limit_memory)
-    assert done.returncode == 0 and "skipping task big" in done.stderr
+    assert done.returncode == 0 and "skipping task giant" in done.stderr
     result = json.loads(done.stdout)
-    assert (result["skipped"], result["runs"], result["finished"]) == ({"big": 0}, 4, True)
-    assert [outcomes()[each] for each in ("big", "flip", "mirror")] == ["skipped", *["fitted"] * 2]
-    assert "Skipped  big" in arcbatt("journal", JOURNAL).stdout
+    assert (result["skipped"], result["runs"], result["finished"]) == ({"giant": 0}, 4, True)
+    assert [outcomes()[each] for each in ("giant", "flip", "mirror")] == [
+        "skipped",
+        *["fitted"] * 2,
+    ]
+    assert "Skipped  giant" in arcbatt("journal", JOURNAL).stdout
 
 
-@pytest.mark.parametrize("name", ["solve", "evolve"])
-def test_a_later_unit_is_skipped_only_if_it_crashes_alone(name):
-    def deals():
-        """Of round 1, each with whether it is alone."""
-        dealt = [frame for frame in frames() if frame.kind == Kind.DEALT]
-        return [(one.end, one.payload[-1] == 1) for one in dealt if one.payload[0] == 1]
+@pytest.mark.parametrize("name", SMALL)
+def test_no_task_is_skipped_however_often_it_is_killed(name):
+    def first_deal():
+        """In the last run, of the last round that all the commands have."""
+        begun = max(n for n, kind in enumerate(kinds()) if kind == Kind.BEGUN)
+        dealt = [frame for frame in frames()[begun:] if frame.kind == Kind.DEALT]
+        return next(frame for frame in dealt if frame.value[0] == (name != "run"))
 
     job = (*SMALL[name], *OUTPUTS, "--resume")
     digest = report(*job)["digest"]
-    for crash in range(2):
-        assert not any(is_alone for _, is_alone in deals())
-        cut(deals()[crash][0])
-        result = report(*job, ranks=2 * crash)
-    assert (result["digest"], result["skipped"], result["runs"]) == (digest, {}, 3)
-    end, is_alone = deals()[2]
-    assert is_alone
-    cut(end)
-    result = report(*job)
-    assert list(result["skipped"].values()) == [1] and result["digest"] != digest
+    for kills in range(1, 6):
+        assert (first_deal().value[2] is not None) == (kills > 2), "alone after two deaths"
+        cut(first_deal().end)
+        result = report(*job, ranks=3 * (kills == 2))
+        assert (result["digest"], result["skipped"], result["runs"]) == (digest, {}, kills + 1)
+
+
+def test_the_first_task_is_saved_before_the_second_starts():
+    report("run", "--all", "--journal", JOURNAL)
+    work = [frame for frame in frames() if frame.kind in (Kind.DEALT, Kind.ATTEMPTS)]
+    assert (len(work[0].value[1]), work[1].kind) == (1, Kind.ATTEMPTS)
+
+
+def test_a_journal_reads_as_its_page_says():
+    report(*SMALL["solve"], *OUTPUTS, "--seed", 300)
+    command, _, _, seed, settings, tasks, solutions, *_ = frames()[0].value
+    assert (command, seed, settings[b"--evaluations"]) == (1, 300, b"31000")
+    assert (tasks[0][0], solutions[0]) == (b"flip", [[2, 2, bytes([0, 1, 8, 9])]])
+    found = [one for frame in frames() if frame.kind == Kind.FINDINGS for one in frame.value]
+    source, stage, _, demos_wrong, _, answers = next(one for one in found if one[0] == 0)[3][0]
+    assert b"hmirror" in source and (stage, demos_wrong, answers) == (b"battery", 0, solutions[0])
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from pathlib import Path
 import h5py
 import pandas as pd
 import pytest
+from jobs import JOURNAL, Kind, frames, started, wait_for
 from support import (
     SHARED,
     arcbatt,
@@ -286,3 +287,32 @@ def test_a_bad_option_is_one_message_and_leaves_earlier_outputs(arguments, cause
     earlier = write("submission.json", "earlier")
     assert cause in the_error(arcbatt("solve", "tasks", "--submission", earlier, *arguments))
     assert earlier.read_text() == "earlier"
+
+
+@pytest.mark.parametrize(("limit", "evaluations"), [("--time", "30k"), ("--task-time", 0)])
+def test_a_large_battery_has_a_share_of_the_time_and_then_what_is_left(limit, evaluations):
+    """The whole battery would take minutes. The job is stopped once it has shown its course."""
+
+    def is_past_the_first_share():
+        rounds = [frame.value[0] for frame in frames() if frame.kind == Kind.DEALT]
+        return max(rounds, default=0) > bool(evaluations) or job.poll() is not None
+
+    body = "canvas(size(objects(upscale(I, {}), T, F, F)), ({}, 1))"
+    solvers = (f"def f{n}(I): return {body.format(100 + n % 200, n)}\n" for n in range(2000))
+    write("slow.py", "".join(solvers))
+    options = (
+        "--solvers",
+        "slow.py",
+        "--evaluations",
+        evaluations,
+        limit,
+        "10s",
+        "--journal",
+        JOURNAL,
+    )
+    with started("solve", "tasks", "-i", "flip", *options, "--json") as job:
+        wait_for(is_past_the_first_share)
+        job.terminate()
+        result = json.loads(job.finish().stdout)
+    assert (result["finished"], result["rounds"][0]["timed_out"]) == (False, 1)
+    assert result["fitted"] == bool(evaluations)

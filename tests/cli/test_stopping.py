@@ -150,7 +150,8 @@ def test_a_journal_that_finds_no_room_is_a_clear_error_and_no_crash():
     for _ in range(4):
         message = the_error(arcbatt(*job, preexec_fn=file_size_limit(limit + 10)))
         assert message.startswith(f"{JOURNAL}: cannot write: File too large")
-        assert kinds()[-1] == Kind.ENDED and Path("submission.json").read_text() == "earlier"
+        assert frames()[-1].end == JOURNAL.stat().st_size
+        assert Path("submission.json").read_text() == "earlier"
         limit = JOURNAL.stat().st_size + 290
     result = report(*job)
     assert (result["digest"], result["skipped"]) == (digest, {})

@@ -14,7 +14,7 @@ endfunction()
 
 arcbatt_fuzzer(parser arcbatt_dsl)
 arcbatt_fuzzer(interpreter arcbatt_dsl)
-arcbatt_fuzzer(journal arcbatt_cluster)
+arcbatt_fuzzer(journal arcbatt_jobs)
 
 if(ARCBATT_FUZZ)
   target_link_libraries(journal_fuzzer PRIVATE arcbatt_cuda)

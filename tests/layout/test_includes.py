@@ -18,6 +18,7 @@ LAYERS = [
     "io",
     "view",
     "cluster",
+    "jobs",
     "cli",
     "python",
 ]
@@ -25,7 +26,7 @@ LAYERS = [
 LIBRARIES = {
     r"cuda(_.*)?\.h|cuda/.*|cub/.*|cooperative_groups.*": r"kernels/cuda/.*|src/cluster/.*nccl.*",
     r"nccl\.h": r"src/cluster/.*nccl.*",
-    r"mpi\.h": r"src/cluster/.*\.cpp",
+    r"mpi\.h": r"src/cluster/mpi_.*\.cpp",
     r"hdf5.*\.h|H5.*\.h": r"src/io/.*\.cpp",
     r"rapidjson/.*": r"src/io/.*",
     r"toml.*": r"src/io/settings_file\.cpp",
@@ -73,7 +74,7 @@ def test_the_sources_keep_to_the_layout():
         ("src/io/digest.cpp", '"cluster/world.hpp"'),
         ("src/engine/engine.cpp", "<cuda_runtime.h>"),
         ("src/cli/run.cpp", "<mpi.h>"),
-        ("src/cluster/job.cpp", "<hdf5.h>"),
+        ("src/jobs/driver.cpp", "<hdf5.h>"),
         ("src/cli/run.cpp", "<CLI/CLI.hpp>"),
     ],
 )

@@ -32,6 +32,9 @@ class Random {
     return items[below(items.size())];
   }
 
+  /// For an archive.
+  [[nodiscard]] std::uint64_t& state() { return state_; }
+
  private:
   std::uint64_t state_;
 };

@@ -9,6 +9,7 @@
 #include "arc/input_error.hpp"
 #include "cluster/collectives.hpp"
 #include "cluster/dispatch.hpp"
+#include "cluster/mpi_group.hpp"
 #include "cluster/world.hpp"
 
 namespace {
@@ -92,7 +93,7 @@ int play(World& world, const std::string& scenario, const std::vector<int>& rank
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   std::vector<int> ranks;
   for (int i = 2; i < argc; ++i) ranks.push_back(std::stoi(argv[i]));
-  World world;
+  World world(join_ranks);
   const int status = world.run([&] { return play(world, argv[1], ranks); }, say);
   std::cerr << "status " + std::to_string(status) + "\n";
   // The launcher would kill the ranks that have yet to print.

@@ -6,24 +6,27 @@
 #include <optional>
 
 #include "arc/input_error.hpp"
-#include "cluster/journal/contents.hpp"
 #include "io/evolve_file.hpp"
 #include "io/program_file.hpp"
 #include "io/results_file.hpp"
 #include "io/solve_file.hpp"
+#include "jobs/journal/frames.hpp"
+#include "jobs/journal/replay.hpp"
+#include "jobs/journal/upgrade.hpp"
 #include "tests/fuzz/targets/targets.hpp"
 
 namespace arcbatt::fuzz {
 namespace {
 
-namespace stored = cluster::journal;
+namespace stored = jobs::journal;
 
 /// A mutated frame fails its checksum, and would never reach the code that reads its payload.
 std::vector<std::byte> with_right_checksums(std::span<const std::byte> bytes) {
-  std::vector<stored::Frame> frames;
-  bytes = bytes.subspan(std::min(bytes.size(), stored::kSignature.size()));
+  const auto signature = bytes.first(stored::signature_of(bytes).size());
+  std::vector<std::byte> file(signature.begin(), signature.end());
+  bytes = bytes.subspan(signature.size());
   while (bytes.size() >= sizeof(stored::Envelope)) {
-    stored::Frame& frame = frames.emplace_back();
+    stored::Frame frame;
     std::uint64_t size = 0;
     std::memcpy(&size, bytes.data(), 8);
     std::memcpy(&frame.kind, &bytes[8], 8);
@@ -31,36 +34,34 @@ std::vector<std::byte> with_right_checksums(std::span<const std::byte> bytes) {
     size = std::min(size, bytes.size() - sizeof(stored::Envelope));
     frame.payload = bytes.subspan(24, size);
     bytes = bytes.subspan(sizeof(stored::Envelope) + size);
+    stored::append_frame(file, frame);
   }
-  return stored::file_of(frames);
+  return file;
 }
 
-std::optional<stored::Contents> accepted(std::span<const std::byte> file) {
+std::optional<jobs::JobState> accepted(std::span<const std::byte> file) {
   try {
-    return stored::read_journal(file);
+    const auto upgraded = stored::upgrade(file);
+    return stored::replay(upgraded ? *upgraded : file);
   } catch (const arc::InputError&) {
     return std::nullopt;
   }
 }
 
-template <class Job>
-void write_outputs(const stored::Contents& contents, const auto& result) {
-  const stored::Heading& heading = contents.heading;
-  const io::Course course{contents.is_finished, contents.runs, contents.earlier_seconds,
-                          contents.crashes.skipped()};
-  const io::Provenance provenance{heading.command_line, heading.version, heading.seed, course};
-  const auto summary = io::summarise(heading.set, result);
-  require(summary.fitted <= heading.set.tasks.size(), "no more tasks are fitted than there are");
-  if constexpr (std::is_same_v<Job, io::Run>) {
-    io::submission_text(heading.questions, heading.set, result.records);
+template <class View>
+void write_outputs(const jobs::JobState& state, const View& view) {
+  const jobs::Job& job = state.job;
+  require(view.summary.fitted <= job.set.tasks.size(), "no more tasks are fitted than there are");
+  if constexpr (std::is_same_v<View, io::Run>) {
+    io::submission_text(job.questions, job.set, view.result.records);
   } else {
-    io::submission_text(heading.questions, heading.set, summary.answers);
-    io::programs_text(heading.set.tasks, summary.answers);
+    io::submission_text(job.questions, job.set, view.summary.answers);
+    io::programs_text(job.set.tasks, view.summary.answers);
   }
   const auto path =
       std::filesystem::temp_directory_path() / ("arcbatt-fuzz-" + std::to_string(getpid()) + ".h5");
   io::OutputFile file(path);
-  io::write_results(file, Job{heading.set, result, summary, provenance}, contents.seconds);
+  io::write_results(file, view, state.seconds);
   file.commit();
   require(std::filesystem::remove(path), "a journal that is read gives a results file");
 }
@@ -70,13 +71,11 @@ void write_outputs(const stored::Contents& contents, const auto& result) {
 void journal(std::string_view bytes) {
   const auto file = std::as_bytes(std::span(bytes));
   accepted(file);
-  const std::optional<stored::Contents> contents = accepted(with_right_checksums(file));
-  if (!contents) return;
-  switch (contents->heading.command) {
-    case stored::Command::kRun: return write_outputs<io::Run>(*contents, contents->run);
-    case stored::Command::kSolve: return write_outputs<io::Solve>(*contents, contents->solve);
-    case stored::Command::kEvolve: return write_outputs<io::Evolve>(*contents, contents->evolve);
-  }
+  std::optional<jobs::JobState> state = accepted(with_right_checksums(file));
+  if (!state) return;
+  state->with_results(state->seconds, [&](const jobs::Results& results) {
+    std::visit([&](const auto& view) { write_outputs(*state, view); }, results);
+  });
 }
 
 }  // namespace arcbatt::fuzz

@@ -1,0 +1,44 @@
+#include "jobs/crashes.hpp"
+
+namespace arcbatt::jobs {
+
+void Crashes::begin_run(bool follows_death) {
+  tried_.clear();
+  if (!follows_death) return;
+  for (const Unit& unit : in_flight_) {
+    if (at_last_death_.contains(unit)) suspects_.insert(unit);
+  }
+  at_last_death_ = in_flight_;
+  clear();
+}
+
+void Crashes::deal(const Deal& deal) {
+  alone_ = deal.alone;
+  if (alone_) in_flight_.clear();
+  for (const std::uint32_t task : deal.tasks) {
+    in_flight_.insert({deal.round, task});
+    if (alone_) tried_.insert({deal.round, task});
+  }
+}
+
+void Crashes::finish(std::uint64_t round, std::uint32_t task) {
+  in_flight_.erase({round, task});
+  alone_.reset();
+}
+
+void Crashes::clear() {
+  in_flight_.clear();
+  alone_.reset();
+}
+
+void Crashes::blame() {
+  if (!alone_) return;
+  for (const auto& [round, task] : in_flight_) skipped_.emplace(task, round);
+  clear();
+}
+
+bool Crashes::ran_out_of_memory(const MemoryKills& now) const {
+  return alone_ && !now.boot.empty() && alone_->boot == now.boot && alone_->count < now.count;
+}
+
+}  // namespace arcbatt::jobs

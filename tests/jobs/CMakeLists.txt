@@ -1,0 +1,1 @@
+arcbatt_test(jobs arcbatt_jobs arcbatt_cuda)
