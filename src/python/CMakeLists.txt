@@ -20,8 +20,6 @@ function(arcbatt_python_package target folder)
   # The engine's symbols stay private, so they clash with no other module's and are called directly.
   file(CONFIGURE OUTPUT ${folder}/exports.map CONTENT "{ global: PyInit__core; local: *; };\n")
   target_link_options(${target} PRIVATE LINKER:--version-script=${folder}/exports.map)
-  # It never joins other ranks or writes results, so the linker can leave MPI and HDF5 out.
-  target_link_options(${target} PRIVATE LINKER:--as-needed)
   file(MAKE_DIRECTORY ${folder}/arcbatt)
   get_directory_property(files DIRECTORY ${PROJECT_SOURCE_DIR}/src/python DEFINITION scripts)
   foreach(file ${files})
@@ -30,6 +28,7 @@ function(arcbatt_python_package target folder)
   endforeach()
 endfunction()
 
+# It never joins other ranks, so the linker leaves MPI out.
 nanobind_add_module(arcbatt_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 if(ARCBATT_UNITY)
   set_target_properties(nanobind-static PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
