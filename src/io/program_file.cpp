@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <vector>
 
+#include "dsl/parser.hpp"
 #include "io/output_kind.hpp"
 #include "io/task_set.hpp"
 #include "io/text.hpp"
@@ -48,6 +50,15 @@ std::string comment_on(const arc::Task& task, const search::Answers& answers, st
   if (candidate.fits()) return text + ", fits every demo\n";
   return text + ", misses " + with_commas(candidate.demos_wrong) + " of " +
          count_of(task.demos.size(), "demo") + "\n";
+}
+
+/// An editor, or git on Windows, may have changed them.
+std::string with_plain_line_ends(std::string_view text) {
+  std::string plain;
+  for (std::size_t n = 0; n < text.size(); ++n) {
+    if (!text.substr(n).starts_with("\r\n")) plain += text[n] == '\r' ? '\n' : text[n];
+  }
+  return plain;
 }
 
 }  // namespace
@@ -111,14 +122,24 @@ std::string programs_text(std::span<const arc::Task> tasks,
   return text;
 }
 
-ProgramsByTask split_programs(std::string_view text) {
+std::optional<ProgramsByTask> split_programs(std::string_view file) {
+  const std::string text = with_plain_line_ends(file);
   ProgramsByTask parts;
-  for (std::size_t start = text.find(kProgramStart); start != std::string_view::npos;) {
+  std::map<std::string, std::size_t> counts;
+  std::vector<std::string> names;
+  for (std::size_t start = text.find(kProgramStart); start != std::string::npos;) {
     const std::size_t id_start = start + kProgramStart.size();
-    const std::string_view line = text.substr(id_start, text.find('\n', id_start) - id_start);
+    const std::string line = text.substr(id_start, text.find('\n', id_start) - id_start);
+    const std::string id = line.substr(0, line.rfind(": "));
     const std::size_t end = text.find(kProgramStart, id_start);
-    parts[std::string(line.substr(0, line.rfind(": ")))] += text.substr(start, end - start);
+    parts[id] += text.substr(start, end - start);
+    names.push_back(program_name(id, counts[id]++));
     start = end;
+  }
+  const dsl::Outline outline = dsl::parse_outline(text);
+  if (!std::ranges::equal(outline.functions, names) || !outline.globals.empty() ||
+      !outline.errors.empty()) {
+    return std::nullopt;
   }
   return parts;
 }

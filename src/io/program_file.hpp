@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -39,7 +40,7 @@ using ProgramsByTask = std::map<std::string, std::string>;
 std::string programs_text(std::span<const arc::Task> tasks,
                           std::span<const search::Answers> answers, ProgramsByTask others = {});
 
-/// The reverse.
-ProgramsByTask split_programs(std::string_view text);
+/// The reverse. Nothing if the file has code that is not one of those parts.
+std::optional<ProgramsByTask> split_programs(std::string_view file);
 
 }  // namespace arcbatt::io

@@ -85,9 +85,10 @@ void Outputs::read_programs(File& file, const io::TaskSet& set) {
   std::string text = io::read_text(file.path);
   file.is_finished = !text.ends_with(kUnfinishedLine);
   if (!file.is_finished) text.resize(text.size() - kUnfinishedLine.size());
-  file.has_more = io::kind_of_file(file.path) != FileKind::kPrograms;
+  std::optional<io::ProgramsByTask> parts = io::split_programs(text);
+  file.has_more = !parts || io::kind_of_file(file.path) != FileKind::kPrograms;
   if (file.has_more) return;
-  other_programs_ = io::split_programs(text);
+  other_programs_ = std::move(*parts);
   std::erase_if(other_programs_, [&](const auto& one) { return is_attempted(set, one.first); });
 }
 

@@ -66,6 +66,32 @@ def test_programs_and_answers_of_other_tasks_are_kept():
     assert (submission(), Path("programs.py").read_text()) == before
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_programs_are_kept_whatever_their_line_ends(line_end):
+    report(*SOLVE, "--programs", "p.py")
+    before = Path("p.py").read_bytes()
+    Path("p.py").write_bytes(before.replace(b"\n", line_end.encode()))
+    assert arcbatt(*SOLVE, "--programs", "p.py", "-i", "flip").stderr == ""
+    assert Path("p.py").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("# Task ", "# "),
+        ("def solve_mirror", "def mine(I):\n    return I\ndef solve_mirror"),
+        ("def solve_mirror", "MINE = 3\ndef solve_mirror"),
+        ("def solve_mirror", "print(1)\ndef solve_mirror"),
+    ],
+)
+def test_programs_with_code_that_a_job_would_drop_are_set_aside(old, new):
+    report(*SOLVE, "--programs", "p.py")
+    edited = Path("p.py").read_text().replace(old, new)
+    write("p.py", edited)
+    assert "is now p.py.1" in arcbatt(*SOLVE, "--programs", "p.py", "-i", "mirror").stderr
+    assert Path("p.py.1").read_text() == edited
+
+
 def test_a_submission_for_other_tasks_is_set_aside_and_not_mixed_in():
     report(*SOLVE, *OUTPUTS[2:])
     before = Path("submission.json").read_text()
