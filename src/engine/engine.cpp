@@ -1,5 +1,6 @@
 #include "engine/engine.hpp"
 
+#include <chrono>
 #include <stdexcept>
 #include <utility>
 
@@ -105,9 +106,11 @@ Statistics Engine::statistics() const {
   return statistics;
 }
 
-LoweringSummary Engine::lowering_summary() {
+LoweringSummary Engine::lowering_summary(Deadline deadline) {
   LoweringSummary summary;
   for (std::uint32_t solver = 0; solver < battery().solvers().size(); ++solver) {
+    const bool is_late = deadline && std::chrono::steady_clock::now() >= *deadline;
+    if (is_late && !state_->tapes.has_lowered(solver)) continue;
     const std::string_view refusal = state_->tapes.lowered(solver).refusal;
     ++(refusal.empty() ? summary.lowered : summary.refused[std::string(refusal)]);
   }

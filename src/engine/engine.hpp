@@ -89,7 +89,8 @@ class Engine {
   /// Why a card that was offered is not in use, or empty.
   [[nodiscard]] std::string device_note() const;
   [[nodiscard]] Statistics statistics() const;
-  [[nodiscard]] LoweringSummary lowering_summary();
+  /// After `deadline` it counts only the solvers that were lowered before.
+  [[nodiscard]] LoweringSummary lowering_summary(Deadline deadline = {});
   /// For executors that bring their own programs.
   [[nodiscard]] Workshop& workshop();
 

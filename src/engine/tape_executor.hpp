@@ -23,6 +23,9 @@ class TapeExecutor {
     const std::optional<Lowered>& known = lowered_[solver];
     return known ? *known : lower_now(solver);
   }
+  [[nodiscard]] bool has_lowered(std::uint32_t solver) const {
+    return lowered_[solver].has_value();
+  }
 
   /// Adds a program to the library, unless the options rule tapes out.
   Lowered lower_program(const dsl::Graph& graph, const dsl::Program& program);

@@ -49,7 +49,8 @@ void Driver::run(Policy& policy) {
   while (begin_round(policy)) policy.run_round(*this);
   const std::span<io::SolverTotals> totals = policy.finish(*this);
   // Lowering a large battery can take more time than a stop leaves.
-  io::Effort effort = worker_->finish(totals, options_.summarises_lowering && is_finished_);
+  io::Effort effort = worker_->finish(totals, options_.summarises_lowering && is_finished_,
+                                      deadline(seconds_left()));
   world_.on_root([&] {
     journal_.keep(journal::Ending{is_finished_, effort});
     state_.end_run(is_finished_, std::move(effort));

@@ -83,12 +83,14 @@ io::RankReport Worker::report() const {
 
 std::vector<io::RankReport> Worker::reports() { return world_.everyone().gather(report()); }
 
-io::Effort Worker::finish(std::span<io::SolverTotals> totals, bool summarises_lowering) {
+io::Effort Worker::finish(std::span<io::SolverTotals> totals, bool summarises_lowering,
+                          engine::Deadline deadline) {
   world_.everyone().barrier();
   phases_.wait = clock_.lap() - phases_.work;
 
   io::Effort effort;
-  if (world_.is_root() && summarises_lowering) effort.lowering = engine_->lowering_summary();
+  if (world_.is_root() && summarises_lowering)
+    effort.lowering = engine_->lowering_summary(deadline);
   io::RankReport own = report();
   effort.statistics = own.statistics;
   // Freeing a card's memory waits for the card, so it is done while NCCL cannot be stuck there.

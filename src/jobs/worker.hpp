@@ -36,8 +36,10 @@ class Worker {
   /// Every rank calls it, and rank 0 gets their reports so far.
   std::vector<io::RankReport> reports();
 
-  /// Ends the engine, sums `totals` over the ranks, and tells rank 0 what they all did.
-  io::Effort finish(std::span<io::SolverTotals> totals, bool summarises_lowering);
+  /// Ends the engine, sums `totals` over the ranks, and tells rank 0 what they all did. For the
+  /// summary it lowers no more solvers after `deadline`.
+  io::Effort finish(std::span<io::SolverTotals> totals, bool summarises_lowering,
+                    engine::Deadline deadline);
 
  private:
   void share_battery(const Job& job);

@@ -197,6 +197,12 @@ def test_work_that_a_time_limit_cuts_is_marked_and_still_answered(option, ranks)
     expect_two_answers_from_the_programs("tasks")
 
 
+def test_the_summary_lowers_no_solver_after_the_time_is_up():
+    job = ("solve", "tasks", "--evaluations", 0, "--without", "battery", "--time")
+    assert report(*job, "1e-9")["lowering"] == {"lowered": 0, "refused": {}}
+    assert report(*job, "1h")["lowering"]["lowered"] > 0
+
+
 @pytest.mark.parametrize("option", ["--time", "--task-time"])
 def test_a_time_limit_alone_ends_an_endless_search(option):
     add_searched_tasks()
