@@ -145,7 +145,7 @@ function(arcbatt_embed target file)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
-foreach(folder kernels src/arc src/learn src/ops src/dsl src/engine src/search src/io src/view
+foreach(folder kernels src/arc src/ops src/dsl src/lang src/learn src/engine src/search src/io src/view
         src/cluster src/jobs src/cli)
   add_subdirectory(${folder})
 endforeach()

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "kernels/device.hpp"
+#include "kernels/search_device.hpp"
 
 namespace arcbatt::kernels {
 
@@ -72,6 +73,7 @@ class TapeQueue {
 class GpuDevice : public Device {
  public:
   virtual TapeQueue& tapes() = 0;
+  virtual SearchDevice& search() = 0;
   /// Their contents are unspecified.
   virtual std::unique_ptr<CardBoards> new_boards(std::size_t count) = 0;
 };

@@ -11,6 +11,8 @@
 #define ARCBATT_INLINE __host__ __device__ __forceinline__
 #define ARCBATT_ROUTINE ARCBATT_INLINE
 #define ARCBATT_OUTLINE ARCBATT_INLINE
+#define ARCBATT_APART __host__ __device__ __noinline__
+#define ARCBATT_ROLLED
 #else
 /// For templates on the lanes, which the compiler inlines as it sees fit.
 #define ARCBATT_ROUTINE inline
@@ -18,4 +20,9 @@
 #define ARCBATT_INLINE [[gnu::always_inline]] inline
 /// For large templates on the lanes with several callers.
 #define ARCBATT_OUTLINE [[gnu::noinline]]
+/// The same, and called on a card too. The search's operations would take minutes to compile as
+/// one.
+#define ARCBATT_APART [[gnu::noinline]]
+/// Before a loop that is not worth unrolling.
+#define ARCBATT_ROLLED _Pragma("GCC unroll 1")
 #endif

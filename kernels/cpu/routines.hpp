@@ -37,6 +37,15 @@ TapeRoutine run_tapes_portable;
 TapeRoutine run_tapes_avx2;
 TapeRoutine run_tapes_avx512;
 
+namespace search {
+struct Launch;
+struct Scratch;
+}  // namespace search
+using SearchRoutine = void(const search::Launch& launch, search::Scratch& scratch);
+SearchRoutine run_search_portable;
+SearchRoutine run_search_avx2;
+SearchRoutine run_search_avx512;
+
 extern const CpuRoutines kPortableRoutines;
 extern const CpuRoutines kAvx2Routines;
 extern const CpuRoutines kAvx512Routines;

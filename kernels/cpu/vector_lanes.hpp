@@ -37,6 +37,7 @@ struct VectorRows {
   ARCBATT_ROW_OPERATOR(^, const VectorRows&, b.part[p])
   ARCBATT_ROW_OPERATOR(+, const VectorRows&, b.part[p])
   ARCBATT_ROW_OPERATOR(-, const VectorRows&, b.part[p])
+  ARCBATT_ROW_OPERATOR(*, const VectorRows&, b.part[p])
   ARCBATT_ROW_OPERATOR(<<, int, b)
   ARCBATT_ROW_OPERATOR(>>, int, b)
 #undef ARCBATT_ROW_OPERATOR
@@ -59,6 +60,7 @@ class VectorLanes {
   using Indices = std::make_integer_sequence<int, kWidth>;
 
  public:
+  static constexpr int kRowCount = kRows;
   using Rows = VectorRows<Target, kRows>;
   using Half = VectorLanes<Target, kSide / 2>;
   using HalfRows = VectorRows<Target, kSide / 2>;
@@ -84,6 +86,33 @@ class VectorLanes {
   template <class T, class Value>
   ARCBATT_INLINE static void store_word(T* place, const Value& value) {
     *place = value;
+  }
+
+  ARCBATT_INLINE static Rows load_words(const Word* words) { return read(words); }
+  ARCBATT_INLINE static void store_words(Word* words, int /*count*/, const Rows& a) {
+    write(words, a);
+  }
+
+  template <class Function>
+  ARCBATT_INLINE static Rows tabulate(int count, Function function) {
+    alignas(64) Word rows[kRows];
+    write(rows, zero());
+    for (int i = 0; i < count; ++i) rows[i] = function(i);
+    return read(rows);
+  }
+
+  ARCBATT_INLINE static Word fetch_add(Word* place, Word amount) {
+    return (*place += amount) - amount;
+  }
+  ARCBATT_INLINE static Word fetch_max(Word* place, Word word) {
+    const Word before = *place;
+    if (word > before) *place = word;
+    return before;
+  }
+  ARCBATT_INLINE static std::uint64_t fill_if_zero(std::uint64_t* place, std::uint64_t key) {
+    const std::uint64_t before = *place;
+    if (before == 0) *place = key;
+    return before;
   }
 
   ARCBATT_INLINE static Rows shift_left(Rows a, const Rows& counts) {
@@ -196,6 +225,12 @@ class VectorLanes {
   }
 
   ARCBATT_INLINE static Word or_rows(const Rows& a) { return or_across<kWidth / 2>(or_parts(a)); }
+
+  ARCBATT_INLINE static Word sum(const Rows& a) {
+    Vector total = a.part[0];
+    for (int p = 1; p < kParts; ++p) total += a.part[p];
+    return add_across<kWidth / 2>(total);
+  }
 
   ARCBATT_INLINE static int count(const Rows& a) {
     Vector bytes = Target::count_by_byte(a.part[0]);

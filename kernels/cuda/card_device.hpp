@@ -33,6 +33,7 @@ class CardDevice final : public GpuDevice {
                  std::span<tape::Result> results, std::span<Board> outputs) override;
 
   TapeQueue& tapes() override { return tapes_; }
+  SearchDevice& search() override;
   std::unique_ptr<CardBoards> new_boards(std::size_t count) override;
 
  private:
@@ -58,6 +59,7 @@ class CardDevice final : public GpuDevice {
   PinnedBuffer host_owners_;
   CardTapeQueue tapes_;
   std::shared_ptr<BoardYard> yard_;
+  std::unique_ptr<SearchDevice> search_;
 };
 
 }  // namespace arcbatt::kernels::cuda

@@ -30,12 +30,14 @@ class WarpLanes {
     ARCBATT_ROW_OPERATOR(^, Rows, b.word)
     ARCBATT_ROW_OPERATOR(+, Rows, b.word)
     ARCBATT_ROW_OPERATOR(-, Rows, b.word)
+    ARCBATT_ROW_OPERATOR(*, Rows, b.word)
     ARCBATT_ROW_OPERATOR(<<, int, b)
     ARCBATT_ROW_OPERATOR(>>, int, b)
 #undef ARCBATT_ROW_OPERATOR
     ARCBATT_INLINE Rows operator~() const { return {~word}; }
   };
   using Half = WarpLanes;
+  static constexpr int kRowCount = kSide;
 
   ARCBATT_DEVICE static int lane() { return static_cast<int>(threadIdx.x % kSide); }
 
@@ -54,11 +56,33 @@ class WarpLanes {
     sync();  // A lane that leads must not read before the store.
   }
 
-  /// Adds to a counter that warps share, once for this warp, and gives its value before.
+  ARCBATT_DEVICE static Rows load_words(const Word* words) { return {words[lane()]}; }
+  ARCBATT_DEVICE static void store_words(Word* words, int count, Rows a) {
+    if (lane() < count) words[lane()] = a.word;
+  }
+
+  template <class Function>
+  ARCBATT_DEVICE static Rows tabulate(int count, Function function) {
+    return {lane() < count ? static_cast<Word>(function(lane())) : 0};
+  }
+
   ARCBATT_DEVICE static Word fetch_add(Word* counter, Word amount) {
     Word before = 0;
     if (lane() == 0) before = atomicAdd(counter, amount);
     return row({before}, 0);
+  }
+
+  ARCBATT_DEVICE static Word fetch_max(Word* place, Word word) {
+    Word before = 0;
+    if (lane() == 0) before = atomicMax(place, word);
+    return row({before}, 0);
+  }
+
+  ARCBATT_DEVICE static std::uint64_t fill_if_zero(std::uint64_t* place, std::uint64_t key) {
+    unsigned long long before = 0;
+    if (lane() == 0) before = atomicCAS(reinterpret_cast<unsigned long long*>(place), 0, key);
+    const std::uint64_t high = row({static_cast<Word>(before >> kSide)}, 0);
+    return high << kSide | row({static_cast<Word>(before)}, 0);
   }
 
   ARCBATT_DEVICE static Rows shift_left(Rows a, Rows counts) {
@@ -109,10 +133,13 @@ class WarpLanes {
     return a.word;
   }
 
+  ARCBATT_DEVICE static Word sum(Rows a) {
+    for (int step = kSide / 2; step > 0; step /= 2) a += exchange(a, step);
+    return a.word;
+  }
+
   ARCBATT_DEVICE static int count(Rows a) {
-    Rows sum = splat(bit_count(a.word));
-    for (int step = kSide / 2; step > 0; step /= 2) sum += exchange(sum, step);
-    return static_cast<int>(sum.word);
+    return static_cast<int>(sum(splat(bit_count(a.word))));
   }
 
   ARCBATT_DEVICE static bool any(Rows a) { return __any_sync(kAllLanes, a.word != 0) != 0; }

@@ -1,6 +1,7 @@
 #include "engine/devices.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "arc/input_error.hpp"
 #include "kernels/cards.hpp"
@@ -9,9 +10,9 @@
 namespace arcbatt::engine {
 namespace {
 
-constexpr std::array kKernelNames = {"o_g",       "fgpartition", "p_g",   "occurrences",
-                                     "gravitate", "orient",      "shift", "compare",
-                                     "tapes",     "operations"};
+constexpr std::array kKernelNames = {"o_g",       "fgpartition", "p_g",       "occurrences",
+                                     "gravitate", "orient",      "shift",     "compare",
+                                     "search",    "tapes",       "operations"};
 
 /// Starting CUDA takes a large part of a second, in which a core does about this many evaluations.
 constexpr std::uint64_t kLeastEvaluationsForCard = 1'000'000;
@@ -51,6 +52,7 @@ Devices::Devices(const Options& options) : options_(options), cpu_(choose_cpu(op
 
 void Devices::give_up_card(const kernels::DeviceError& error) {
   if (options_.device == DeviceChoice::kCuda) throw error;
+  card_search_.reset();
   card_.reset();
   choosers_.clear();
   failure_ = std::string("the card failed: ") + error.what();
@@ -103,6 +105,49 @@ void Devices::objects(std::span<const kernels::ObjectsItem> items, kernels::Mask
   });
 }
 
+void Devices::search(std::uint64_t evaluations,
+                     const std::function<std::uint64_t(SearchKernels&)>& work) {
+  Share chosen =
+      evaluations < too_large_for_card_ ? share(Kernel::kSearch, evaluations, false) : Share{};
+  Stopwatch watch;
+  bool is_done = false;
+  if (chosen.on_card) {
+    try_card([&] {
+      try {
+        if (!card_search_) card_search_.emplace(card_->search());
+        chosen.items = work(*card_search_);
+        is_done = true;
+        collect(*card_search_, true);
+      } catch (const kernels::DeviceMemoryError&) {
+        too_large_for_card_ = evaluations;
+      }
+    });
+  }
+  if (!is_done) {
+    watch.lap();
+    chosen = {work(cpu_search()), false, chosen.is_trial && !chosen.on_card};
+  }
+  collect(cpu_search(), false);
+  learn(Kernel::kSearch, chosen, watch.lap());
+}
+
+SearchKernels& Devices::cpu_search() {
+  if (!cpu_search_) cpu_search_.emplace(kernels::cpu_search_device(cpu_.isa()));
+  return *cpu_search_;
+}
+
+void Devices::collect(SearchKernels& kernels, bool on_card) {
+  const auto usage = std::exchange(kernels.runner().usage, {});
+  for (std::size_t n = 0; n < usage.size(); ++n) {
+    if (usage[n].launches == 0) continue;
+    CallProfile& profile = counts_.kernels[std::string(kernels::search::kKernelNames.at(n))];
+    profile.calls += usage[n].units;
+    profile.nanoseconds += usage[n].nanoseconds;
+    counts_.kernel_nanoseconds += usage[n].nanoseconds;
+    (on_card ? counts_.gpu_kernel_calls : counts_.cpu_kernel_calls) += usage[n].launches;
+  }
+}
+
 void Devices::add_to(Statistics& statistics) const {
   for (const auto counter :
        {&Statistics::cpu_kernel_calls, &Statistics::gpu_kernel_calls, &Statistics::cpu_o_g_grids,
@@ -110,6 +155,7 @@ void Devices::add_to(Statistics& statistics) const {
         &Statistics::device_start_nanoseconds}) {
     statistics.*counter += counts_.*counter;
   }
+  statistics.kernels.insert(counts_.kernels.begin(), counts_.kernels.end());
   for (std::size_t kernel = 0; kernel < kKernels; ++kernel) {
     if (usage_[kernel].calls != 0) statistics.kernels[kKernelNames.at(kernel)] = usage_[kernel];
   }

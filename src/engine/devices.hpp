@@ -2,13 +2,16 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "engine/chooser.hpp"
 #include "engine/options.hpp"
+#include "engine/search_kernels.hpp"
 #include "engine/statistics.hpp"
 #include "engine/stopwatch.hpp"
 #include "kernels/cpu_device.hpp"
@@ -25,6 +28,7 @@ enum class Kernel : std::uint8_t {
   kOrient,
   kShift,
   kCompare,
+  kSearch,  ///< All of the search's, as they share their values.
   kTapes,
   kOperations,  ///< Tapes on resident batches.
   kCount,
@@ -102,16 +106,26 @@ class Devices {
   /// The hybrid `o_g`: where the card is chosen, it gets only the large grids.
   void objects(std::span<const kernels::ObjectsItem> items, kernels::MaskLists& out);
 
+  /// Calls `work`, a search of about so many evaluations, with the better device's kernels, and
+  /// again with the CPU's if the card is full or fails. It returns the evaluations that it spent.
+  void search(std::uint64_t evaluations, const std::function<std::uint64_t(SearchKernels&)>& work);
+
   void add_to(Statistics& statistics) const;
 
  private:
   static constexpr std::size_t kKernels = static_cast<std::size_t>(Kernel::kCount);
 
+  SearchKernels& cpu_search();
+  void collect(SearchKernels& kernels, bool on_card);
   void give_up_card(const kernels::DeviceError& error);
 
   Options options_;
   kernels::CpuDevice& cpu_;
   std::unique_ptr<kernels::GpuDevice> card_;
+  std::optional<SearchKernels> cpu_search_;
+  std::optional<SearchKernels> card_search_;
+  /// The card had no room for a search of this many evaluations.
+  std::uint64_t too_large_for_card_ = UINT64_MAX;
   std::string failure_;
   bool card_is_busy_ = false;
   bool has_chosen_ = false;

@@ -67,10 +67,6 @@ ResidentBatch Engine::apply(const Operation& operation, const ResidentBatch& bat
   return state_->residents.apply(operation, batch, others);
 }
 
-ResidentBatch Engine::load(std::span<const kernels::Board> boards) {
-  return state_->residents.load(boards);
-}
-
 std::span<const kernels::Board> Engine::boards(const ResidentBatch& batch) {
   return state_->residents.boards(batch);
 }

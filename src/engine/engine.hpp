@@ -62,8 +62,6 @@ class Engine {
   /// a second grid `J`. Throws `arc::InputError` if it is malformed.
   [[nodiscard]] Operation compile(std::string_view expression);
   [[nodiscard]] ResidentBatch load(std::span<const arc::Grid> grids);
-  /// A board without height gives a marked value.
-  [[nodiscard]] ResidentBatch load(std::span<const kernels::Board> boards);
   /// The operation's result on each value. It returns when the work is done.
   [[nodiscard]] ResidentBatch apply(const Operation& operation, const ResidentBatch& batch);
   /// For an operation that reads `J`, which takes each of `others` in turn, and then starts again.

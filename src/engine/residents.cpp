@@ -37,16 +37,6 @@ ResidentBatch Residents::load(std::span<const arc::Grid> grids) {
   return handle_of(std::move(values));
 }
 
-ResidentBatch Residents::load(std::span<const kernels::Board> boards) {
-  auto values = std::make_shared<Values>(home_, boards.size());
-  values->allocate_host();
-  std::ranges::copy(boards, values->host.begin());
-  for (std::uint32_t n = 0; n < boards.size(); ++n) {
-    if (boards[n].height == 0) values->strays.push_back({n, {}, {}});
-  }
-  return handle_of(std::move(values));
-}
-
 std::span<const kernels::Board> Residents::boards(const ResidentBatch& batch) {
   Values& values = *values_of(batch);
   bring_to_host(values);

@@ -19,7 +19,6 @@ class Residents {
 
   Operation compile(std::string_view expression);
   ResidentBatch load(std::span<const arc::Grid> grids);
-  ResidentBatch load(std::span<const kernels::Board> boards);
   ResidentBatch apply(const Operation& operation, const ResidentBatch& batch,
                       std::span<const arc::Grid> others);
   std::span<const kernels::Board> boards(const ResidentBatch& batch);

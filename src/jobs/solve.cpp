@@ -66,7 +66,9 @@ class SolvePolicy final : public Policy {
     search::Options options;
     options.stages = options_.stages;
     // The rest is for the tasks, the engine and the program itself.
-    options.memory = options_.memory / 10 * 7;
+    // The program, its libraries and the rules take about this much whatever the budget.
+    constexpr std::uint64_t kResident = std::uint64_t{44} << 20;
+    options.memory = (options_.memory - kResident) / 10 * 7;
     options.seed = seed_;
     options.tick = [&driver] { driver.tick(); };
     battery_.emplace(driver.worker().engine(), driver.worker().sources());

@@ -1,1 +1,1 @@
-arcbatt_library(learn)
+arcbatt_library(learn arcbatt_kernels)

@@ -118,18 +118,16 @@ std::optional<Condition> condition_from(const Numbers& table, int row) {
   const auto v = [&](int column) -> int { return at(table, {row, column}); };
   if (table.width != 5 || !is_choice<Sense>(v(0)) || v(3) < kIs || v(3) > kOver) return {};
   const int fact = v(3) >= kAtMost ? kAtMostZero + v(4) : v(4) == kClear ? kIsClear : v(4);
-  if (fact < 0 || fact >= 64 || (fact > kIsLeast) != (v(3) >= kAtMost)) return {};
+  if (fact < 0 || fact >= kFactCount || (fact > kIsLeast) != (v(3) >= kAtMost)) return {};
   return Condition{{Sense(v(0)), {v(1), v(2)}}, fact, v(3) == kIs || v(3) == kAtMost};
 }
 
 /// The cells that meet every condition under `turn`.
-std::vector<bool> starts(Senses& senses, const std::vector<Condition>& conditions, int turn) {
-  std::vector<bool> meets(senses.layer().cells.size(), true);
-  for (const Condition& condition : conditions) {
-    const std::vector<Facts> facts = senses.facts(turned(condition.probe, turn));
-    for (std::size_t n = 0; n < facts.size(); ++n) {
-      if (((facts[n] >> condition.fact & 1) != 0) != condition.holds) meets[n] = false;
-    }
+std::vector<std::uint8_t> starts(Senses& senses, const std::vector<Condition>& conditions,
+                                 int turn) {
+  std::vector<std::uint8_t> meets(senses.layer().cells.size(), 1);
+  for (const auto& [probe, fact, holds] : conditions) {
+    keep_cells_with(senses, turned(probe, turn), fact, holds, meets);
   }
   return meets;
 }
@@ -151,13 +149,17 @@ Grid paint_where(const Grid& canvas, const Grid& layer, const std::vector<int>& 
   std::ptrdiff_t fuel = 1 << 20;
   for (int turn = 0; turn < kTurns; ++turn) {
     if (!includes(stroke->turns, turn)) continue;
-    const std::vector<bool> meets = starts(senses, conditions, turn);
+    const std::vector<std::uint8_t> meets = starts(senses, conditions, turn);
     const Senses::Plane pens = stroke->pen.sense == Sense::kEnd
                                    ? Senses::Plane(meets.size(), stroke->pen.step.i)
                                    : senses.read(turned(stroke->pen, turn));
     for_each_place(layer, [&](Offset place) {
       const int pen = pens[senses.index(place)];
-      if (!meets[senses.index(place)] || pen == kNoColour || fuel < 0) return;
+      if (meets[senses.index(place)] == 0 || pen == kNoColour || fuel < 0) return;
+      if (stroke->brush == Brush::kDot) {
+        at(result, place) = static_cast<Colour>(pen);
+        return;
+      }
       const std::vector<Dab>& dabs = tracer.trace(*stroke, place, turned(stroke->step, turn, 1, 1));
       // A ray takes time even where it paints nothing.
       fuel -= std::ssize(dabs) + (stroke->brush == Brush::kRay ? layer.height + layer.width : 0);

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ops/senses.hpp"
+#include "ops/facts.hpp"
 
 namespace arcbatt::ops {
 
@@ -93,13 +93,14 @@ class Tracer {
   void dab(Offset place);
   void trace_figure(Brush brush, Offset start, Offset step);
   /// The cells that a stroke from `start` may lead to.
-  [[nodiscard]] std::vector<Offset> goals(int colour, Offset start) const;
+  const std::vector<Offset>& goals(int colour, Offset start);
   void trace_elbow(int goal, Offset start, Offset step);
   void trace_path(int goal, Offset start, Offset step);
 
   const Senses& senses_;
   const Grid& layer_;
   std::vector<Dab> dabs_;
+  std::vector<Offset> goals_;
   /// The moves to the nearest of some goals, by the number of ways to move.
   std::map<std::pair<int, std::vector<Offset>>, Senses::Plane> distances_;
 };

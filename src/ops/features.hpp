@@ -12,33 +12,6 @@
 
 namespace arcbatt::ops {
 
-enum class Feature : std::uint8_t {
-#define FEATURE(name, ...) name,
-#include "ops/features.def"
-#undef FEATURE
-  kEnd,
-};
-
-enum class Relation : std::uint8_t {
-#define RELATION(name, ...) name,
-#include "ops/relations.def"
-#undef RELATION
-  kEnd,
-};
-
-/// Ways to make one number of each object from another. They follow the relations, which do too.
-enum class Aspect : std::uint8_t {
-  kFromHighest = static_cast<int>(Relation::kEnd),
-  kFromLowest,
-  kFromHighestAlike,
-  kFromLowestAlike,
-  kSharers,
-  kParity,
-  kThirds,
-  kIsPositive,
-  kEnd,
-};
-
 /// A feature, and then any relations and aspects to apply in turn. `(SIZE, FROM_HIGHEST)` is 0 for
 /// the largest object, and `(COLOUR, NEAREST)` is the colour of the nearest one.
 using Trait = std::vector<int>;

@@ -8,22 +8,6 @@
 
 namespace arcbatt::ops {
 
-/// The ways to divide the cells of a layer that are not clear into objects. The language names
-/// them in layers.cpp.
-enum class Reading : std::uint8_t {
-  kSides,         ///< One colour, joined by sides.
-  kCorners,       ///< One colour, joined by sides or corners.
-  kMixedSides,    ///< Any colours, joined by sides.
-  kMixedCorners,  ///< Any colours, joined by sides or corners.
-  kByColour,      ///< All the cells of one colour.
-  kNearby,        ///< Any colours, with gaps of one cell.
-  kRows,
-  kColumns,
-  kWhole,
-  kCells,
-  kEnd,
-};
-
 struct Object {
   std::span<const Offset> places;  ///< The first is the first in reading order.
   Box box;

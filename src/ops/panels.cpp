@@ -266,13 +266,17 @@ Family panels_family() {
           operation<line_up>("line_up(grid, layer, reading)", 6,
                              "A sheet of what the grid has in the boxes of the layer's objects, "
                              "side by side. They must be of one height."),
-          operation<close_up>("close_up(sheet)", 2, "Without its clear rows and columns."),
+          operation<close_up>(
+              "close_up(sheet)", 2, "Without its clear rows and columns.",
+              {{5, "pm", "close_up(I)", Step::kPiece},
+               {6, "pm", "close_up(within($input, rays(I, STRAIGHT_WAYS)))", Step::kPiece}}),
           operation<fold_panels>("fold_panels(sheet, flips)", 5,
                                  "Every other row and column of panels mirrored: from the second "
                                  "for 1, from the first for -1, and none for 0."),
           operation<coarse>("coarse(grid)", 10,
                             "One cell for each plain panel between lines, or else each block of "
-                            "an enlarged grid, or else each run of equal rows and columns."),
+                            "an enlarged grid, or else each run of equal rows and columns.",
+                            {{4, "mf", "coarse(I)", Step::kPiece}}),
           operation<coarse_like>("coarse_like(grid, model)", 5,
                                  "The grid's cells where coarse takes the model's."),
           operation<refine>("refine(result, grid)", 10,

@@ -11,6 +11,7 @@
 #include <stdexcept>
 
 #include "arc/grid.hpp"
+#include "kernels/ops/modes.hpp"
 
 namespace arcbatt::ops {
 

@@ -3,14 +3,17 @@
 #include <climits>
 #include <cstdlib>
 
-#include "ops/layers.hpp"
-
 namespace arcbatt::ops {
 namespace {
 
 using Plane = Senses::Plane;
 
 int sign(int number) { return (number > 0 ? 1 : 0) - (number < 0 ? 1 : 0); }
+
+/// A step is a byte and its negation.
+int key_of(Probe probe) {
+  return (static_cast<int>(probe.sense) * 512 + probe.step.i) * 512 + probe.step.j;
+}
 
 int room(const Box& box, Offset place, Offset step) {
   if (step.i != 0) return step.i < 0 ? place.i - box.top : box.bottom() - place.i;
@@ -49,27 +52,42 @@ struct Spread {
 
 /// Spreads the labels that are not negative by the first `steps` of `kSteps`. Where two arrive
 /// together the cell gets `tie`, or keeps the first if that is negative.
-Spread spread(const Grid& layer, Plane labels, int steps, int tie) {
-  Plane distances(labels.size());
-  std::vector<Offset> queue;
+Spread spread(const Grid& layer, const Plane& labels, int steps, int tie) {
+  // A border that counts as reached spares each step a check.
+  struct Cell {
+    std::int16_t label = 0;
+    std::int16_t distance = -1;
+  };
+  const int stride = layer.width + 1;
+  const auto padded = [=](Offset place) { return (place.i + 1) * stride + place.j + 1; };
+  std::vector<Cell> cells(static_cast<std::size_t>((layer.height + 2) * stride + 1));
+  std::vector<int> queue;
   queue.reserve(labels.size());
-  for_each_cell(layer, [&](Offset place, Colour) { queue.push_back(place); });
+  const int* label = labels.data();
+  for_each_place(layer, [&](Offset place) {
+    if (*label >= 0) queue.push_back(padded(place));
+    cells[padded(place)] = {static_cast<std::int16_t>(*label++), 0};
+  });
   for (std::size_t head = 0; head < queue.size(); ++head) {
-    const int from = queue[head].i * layer.width + queue[head].j;
+    const Cell from = cells[queue[head]];
     for (int n = 0; n < steps; ++n) {
-      const Offset next = queue[head] + kSteps[n];
-      if (!contains(layer, next)) continue;
-      const int to = next.i * layer.width + next.j;
-      if (labels[to] < 0) {
-        labels[to] = labels[from];
-        distances[to] = distances[from] + 1;
+      const int next = queue[head] + kSteps[n].i * stride + kSteps[n].j;
+      Cell& to = cells[next];
+      if (to.label < 0) {
+        to = {from.label, static_cast<std::int16_t>(from.distance + 1)};
         queue.push_back(next);
-      } else if (tie >= 0 && distances[to] > distances[from] && labels[to] != labels[from]) {
-        labels[to] = tie;
+      } else if (tie >= 0 && to.distance > from.distance && to.label != from.label) {
+        to.label = static_cast<std::int16_t>(tie);
       }
     }
   }
-  return {std::move(labels), std::move(distances)};
+  Spread result{Plane(labels.size()), Plane(labels.size())};
+  std::size_t n = 0;
+  for_each_place(layer, [&](Offset place) {
+    result.labels[n] = cells[padded(place)].label;
+    result.distances[n++] = cells[padded(place)].distance;
+  });
+  return result;
 }
 
 /// For each cell, the side steps to the nearest of `colour`.
@@ -85,8 +103,6 @@ Plane steps_to(const Grid& layer, Colour colour) {
   for (int n = cells - width - 1; n >= 0; --n) steps[n] = std::min(steps[n], steps[n + width] + 1);
   return steps;
 }
-
-constexpr Facts fact_if(bool holds, int fact) { return Facts{holds ? 1U : 0U} << fact; }
 
 Offset mirrored(const Box& box, Offset place, Offset step) {
   return {step.i == 0 ? place.i : box.top + box.bottom() - place.i,
@@ -108,7 +124,7 @@ const SenseInfo& info_of(Sense sense) {
 template <class Read>
 Plane Senses::each_region(Read read) const {
   Plane plane(layer_.cells.size());
-  for (const Object& region : regions_) {
+  for (const Object& region : regions()) {
     const int value = read(region);
     for (const Offset place : region.places) plane[index(place)] = value;
   }
@@ -116,23 +132,20 @@ Plane Senses::each_region(Read read) const {
 }
 
 template <class Read>
-Plane Senses::each_figure(Read read) const {
+Plane Senses::each_figure(Read read) {
   std::vector<int> values;
-  for (const Object& figure : figures_) values.push_back(read(figure));
-  return each([&](Offset place) { return values[figure_of_[index(place)]]; });
+  for (const Object& figure : figures()) values.push_back(read(figure));
+  return each_index([&, owners = figure_of().data()](std::size_t n) { return values[owners[n]]; });
 }
 
-Senses::Senses(const Grid& layer)
-    : layer_(layer),
-      census_(layer),
-      regions_(flatten(layer, kColours - 1), Reading::kSides),
-      figures_(layer, Reading::kMixedCorners),
-      colours_(layer, Reading::kByColour) {
-  const Plane owners = each([&](Offset place) { return figures_.owner(place); });
-  figure_of_ = spread(layer, owners, 8, -1).labels;
+const Plane& Senses::figure_of() {
+  if (!figure_of_.empty()) return figure_of_;
+  const Objects& all = figures();
+  const Plane owners = each([&](Offset place) { return all.owner(place); });
+  figure_of_ = spread(layer_, owners, 8, -1).labels;
   Plane areas(owners.size(), INT_MAX);
-  for (int n = 0; n < figures_.size(); ++n) {
-    const Box& box = figures_[n].box;
+  for (int n = 0; n < all.size(); ++n) {
+    const Box& box = all[n].box;
     for_each_place(box, [&](Offset place) {
       const int cell = index(place);
       if (owners[cell] != Objects::kNone || areas[cell] <= box.area()) return;
@@ -140,16 +153,29 @@ Senses::Senses(const Grid& layer)
       figure_of_[cell] = n;
     });
   }
+  return figure_of_;
 }
 
-Plane Senses::nearby(Sense sense) const {
+Plane Senses::shifted(Offset step) const {
+  Plane plane(layer_.cells.size(), kNoColour);
+  const int left = std::max(-step.j, 0), width = layer_.width - std::abs(step.j);
+  const int end = layer_.height - std::max(step.i, 0);
+  for (int i = std::max(-step.i, 0); i < end && width > 0; ++i) {
+    std::copy_n(&layer_.cells[index(Offset{i, left} + step)], width, &plane[index({i, left})]);
+  }
+  return plane;
+}
+
+Plane Senses::nearby(Sense sense) {
   const int steps = sense == Sense::kBeside || sense == Sense::kSides ? 4 : 8;
+  const Colour* const cells = layer_.cells.data();
   const auto fold = [&](auto add) {
-    return each([&](Offset place) {
-      int sum = 0;
-      for (int n = 0; n < steps; ++n) sum = add(sum, colour(place + kSteps[n]), at(layer_, place));
-      return sum;
-    });
+    Plane sums(layer_.cells.size());
+    for (int way = 0; way < steps; ++way) {
+      const Plane& colours = read({Sense::kColour, kSteps[way]});
+      for (std::size_t n = 0; n < sums.size(); ++n) sums[n] = add(sums[n], colours[n], cells[n]);
+    }
+    return sums;
   };
   switch (sense) {
     case Sense::kBeside:
@@ -158,7 +184,10 @@ Plane Senses::nearby(Sense sense) const {
     case Sense::kCorners:
       return fold([](int sum, int c, int own) { return c == own ? sum + 1 : sum; });
     case Sense::kAround:
-      return each([&](Offset place) {
+      return each([&, touching = read({Sense::kTouching}).data()](Offset place) {
+        const unsigned others =
+            touching[index(place)] & (colour_bit(kNoColour) - 1) & ~colour_bit(at(layer_, place));
+        if ((others & (others - 1)) == 0) return others == 0 ? kNoColour : std::countr_zero(others);
         Census census;
         int best = kNoColour;
         for (const Offset step : kSteps) {
@@ -175,41 +204,53 @@ Plane Senses::nearby(Sense sense) const {
 }
 
 Plane Senses::squares() const {
-  // The largest square that ends at each cell. Each is then handed back over the cells it covers.
+  // The largest square that ends at each cell. Each side in turn is then handed back over the cells
+  // that it covers, a step at a time.
   constexpr int kLargest = 8;
-  Plane ends(layer_.cells.size(), 1);
-  Plane sides = ends;
-  for_each_place(Box{1, 1, layer_.height - 1, layer_.width - 1}, [&](Offset place) {
-    int side = kLargest;
-    for (const Offset step : {Offset{1, 0}, Offset{0, 1}, Offset{1, 1}}) {
-      const bool is_alike = at(layer_, place - step) == at(layer_, place);
-      side = std::min(side, is_alike ? ends[index(place - step)] + 1 : 1);
+  const int width = layer_.width, count = static_cast<int>(layer_.cells.size());
+  const Colour* const cells = layer_.cells.data();
+  std::vector<std::uint8_t> ends(count, 1), covered(count + width + 1);
+  for (int row = width; row < count; row += width) {
+    for (int n = row + 1; n < row + width; ++n) {
+      if (cells[n - 1] != cells[n] || cells[n - width] != cells[n] ||
+          cells[n - width - 1] != cells[n])
+        continue;
+      ends[n] = std::min<int>(kLargest,
+                              1 + std::min({ends[n - 1], ends[n - width], ends[n - width - 1]}));
     }
-    ends[index(place)] = side;
-    for_each_place(Box{0, 0, side, side}, [&](Offset back) {
-      sides[index(place - back)] = std::max(sides[index(place - back)], side);
-    });
-  });
+  }
+  Plane sides(count, 1);
+  std::vector<std::uint8_t> wider = covered;
+  for (int side = 2, most = std::ranges::max(ends); side <= most; ++side) {
+    std::ranges::transform(ends, covered.begin(), [=](int end) { return end >= side; });
+    for (int step = 1; step < side; ++step, covered.swap(wider)) {
+      const std::uint8_t* const from = covered.data();
+      std::uint8_t* const to = wider.data();
+      for (int n = 0; n < count; ++n)
+        to[n] = from[n] | from[n + 1] | from[n + width] | from[n + width + 1];
+    }
+    for (int n = 0; n < count; ++n) sides[n] += covered[n];
+  }
   return sides;
 }
 
 Plane Senses::nesting() const {
-  std::vector<int> levels(regions_.size(), -1), queue;
+  std::vector<int> levels(regions().size(), -1), queue;
   const auto reach = [&](int region, int level) {
     if (region == Objects::kNone || levels[region] >= 0) return;
     levels[region] = level;
     queue.push_back(region);
   };
   for_each_place(layer_, [&](Offset place) {
-    if (depth({0, 0, layer_.height, layer_.width}, place) == 0) reach(regions_.owner(place), 0);
+    if (depth({0, 0, layer_.height, layer_.width}, place) == 0) reach(regions().owner(place), 0);
   });
   for (std::size_t head = 0; head < queue.size(); ++head) {
     const int region = queue[head];
-    for (const Offset place : regions_[region].places) {
-      for (int n = 0; n < 4; ++n) reach(regions_.owner(place + kSteps[n]), levels[region] + 1);
+    for (const Offset place : regions()[region].places) {
+      for (int n = 0; n < 4; ++n) reach(regions().owner(place + kSteps[n]), levels[region] + 1);
     }
   }
-  return each([&](Offset place) { return levels[regions_.owner(place)]; });
+  return each([&](Offset place) { return levels[regions().owner(place)]; });
 }
 
 Plane Senses::nearest_other() {
@@ -228,6 +269,10 @@ Plane Senses::nearest_other() {
 }
 
 Plane Senses::of_region(Probe probe) const {
+  const auto each_box = [&](auto measure) {
+    const Objects& all = regions();
+    return each([&](Offset p) { return measure(all[all.owner(p)].box, p); });
+  };
   const auto of_shore = [&](auto read) {
     return each_region([&](const Object& region) {
       Census shore;
@@ -257,18 +302,22 @@ Plane Senses::of_region(Probe probe) const {
     case Sense::kRegionSpan:
       return each_region(
           [&](const Object& r) { return probe.step.i == 0 ? r.box.width : r.box.height; });
-    case Sense::kRegionDepth:
-      return each([&](Offset p) { return depth(regions_[regions_.owner(p)].box, p); });
+    case Sense::kRegionDepth: return each_box(depth);
     case Sense::kNesting: return nesting();
     case Sense::kRegionRoom:
-      return each([&](Offset p) { return room(regions_[regions_.owner(p)].box, p, probe.step); });
+      return each_box([=](const Box& box, Offset p) { return room(box, p, probe.step); });
     default: return {};
   }
 }
 
 Plane Senses::of_figure(Probe probe) {
-  if (figures_.size() == 0) return {};
-  const auto box = [&](Offset place) { return figures_[figure_of_[index(place)]].box; };
+  if (census_.cells() == 0) return {};
+  const auto each_box = [&](auto measure) {
+    const Objects& all = figures();
+    return each([&, owner = figure_of().data()](Offset p) mutable {
+      return measure(all[*owner++].box, p);
+    });
+  };
   const auto census = [&](const Object& figure) { return census_of(layer_, figure); };
   switch (probe.sense) {
     case Sense::kFigureMain:
@@ -282,9 +331,7 @@ Plane Senses::of_figure(Probe probe) {
         rest.counts[rest.commonest()] = 0;
         return or_none(rest.commonest());
       });
-      return each([&](Offset p) {
-        return (nearest[index(p)] == main[index(p)] ? second : main)[index(p)];
-      });
+      return each_index([&](std::size_t n) { return nearest[n] == main[n] ? second[n] : main[n]; });
     }
     case Sense::kFigureSees: {
       const Plane& seen = read({Sense::kSeen, probe.step});
@@ -300,7 +347,8 @@ Plane Senses::of_figure(Probe probe) {
       });
     }
     case Sense::kFigureMirror:
-      return each([&](Offset p) { return colour(mirrored(box(p), p, probe.step)); });
+      return each_box(
+          [&](const Box& box, Offset p) { return colour(mirrored(box, p, probe.step)); });
     case Sense::kFigureHues:
       return each_figure([&](const Object& f) { return census(f).colours(); });
     case Sense::kFigureColours:
@@ -311,24 +359,32 @@ Plane Senses::of_figure(Probe probe) {
     case Sense::kOddLean:
       return each_figure(
           [&](const Object& f) { return lean(layer_, f, census(f).rarest(), probe.step); });
-    case Sense::kFigureRoom: return each([&](Offset p) { return room(box(p), p, probe.step); });
-    case Sense::kFigureDepth: return each([&](Offset p) { return depth(box(p), p); });
+    case Sense::kFigureRoom:
+      return each_box([=](const Box& box, Offset p) { return room(box, p, probe.step); });
+    case Sense::kFigureDepth: return each_box(depth);
     default: return {};
   }
 }
 
 Plane Senses::of_layer(Probe probe) {
   const Offset step = probe.step;
-  const auto spread_by = [&](int steps) {
-    return spread(layer_, {layer_.cells.begin(), layer_.cells.end()}, steps, kNoColour);
+  // It gives two senses at once.
+  const auto spread_by = [&](int steps, Sense of_colours, Sense of_steps) {
+    Spread both = spread(layer_, {layer_.cells.begin(), layer_.cells.end()}, steps, kNoColour);
+    if (probe.sense == of_steps) std::swap(both.labels, both.distances);
+    planes_.try_emplace(key_of({probe.sense == of_steps ? of_colours : of_steps, step}),
+                        std::move(both.distances));
+    return std::move(both.labels);
   };
-  const bool is_of_grid = probe.sense == Sense::kRoom || probe.sense == Sense::kGridDepth;
+  const bool is_of_bounds = probe.sense == Sense::kBoundsRoom || probe.sense == Sense::kBoundsDepth;
   const Box grid{0, 0, layer_.height, layer_.width};
-  const Box box = is_of_grid ? grid : bounds(layer_);
+  const Box box = is_of_bounds ? bounds(layer_) : grid;
   switch (probe.sense) {
-    case Sense::kColour: return each([&](Offset place) { return colour(place + step); });
-    case Sense::kNearest: return spread_by(4).labels;
-    case Sense::kKingNearest: return spread_by(8).labels;
+    case Sense::kColour: return shifted(step);
+    case Sense::kNearest:
+    case Sense::kSideSteps: return spread_by(4, Sense::kNearest, Sense::kSideSteps);
+    case Sense::kKingNearest:
+    case Sense::kKingSteps: return spread_by(8, Sense::kKingNearest, Sense::kKingSteps);
     case Sense::kNearestOther: return nearest_other();
     case Sense::kMirror: return each([&](Offset p) { return colour(mirrored(grid, p, step)); });
     case Sense::kEdge:
@@ -338,7 +394,7 @@ Plane Senses::of_layer(Probe probe) {
       });
     case Sense::kBoxColour: {
       Plane plane(layer_.cells.size(), kNoColour), areas(plane.size(), INT_MAX);
-      for (const Object& object : colours_) {
+      for (const Object& object : colours()) {
         for_each_place(object.box, [&](Offset place) {
           if (areas[index(place)] <= object.box.area()) return;
           areas[index(place)] = object.box.area();
@@ -347,15 +403,14 @@ Plane Senses::of_layer(Probe probe) {
       }
       return plane;
     }
-    case Sense::kSideSteps: return spread_by(4).distances;
-    case Sense::kKingSteps: return spread_by(8).distances;
+
     case Sense::kLayerMain: return Plane(layer_.cells.size(), or_none(census_.commonest()));
     case Sense::kLayerOdd: return Plane(layer_.cells.size(), or_none(census_.rarest()));
     case Sense::kLayerOther: {
       const int main = or_none(census_.commonest());
       const int second = or_none(Census(foreground(layer_)).commonest());
       const Plane& nearest = read({Sense::kNearest});
-      return each([&](Offset place) { return nearest[index(place)] == main ? second : main; });
+      return each_index([&](std::size_t n) { return nearest[n] == main ? second : main; });
     }
     case Sense::kLineColour: {
       const auto line = [&](Offset place) { return step.i == 0 ? place.i : place.j; };
@@ -367,23 +422,23 @@ Plane Senses::of_layer(Probe probe) {
     }
     case Sense::kBoxes: {
       Plane plane(layer_.cells.size());
-      for (const Object& object : colours_) {
+      for (const Object& object : colours()) {
         const int bit = colour_bit(at(layer_, object.places[0]));
         for_each_place(object.box, [&](Offset place) { plane[index(place)] |= bit; });
       }
       return plane;
     }
     case Sense::kRoom:
-    case Sense::kBoundsRoom: return each([&](Offset place) { return room(box, place, step); });
+    case Sense::kBoundsRoom: return each([=](Offset place) { return room(box, place, step); });
     case Sense::kGridDepth:
-    case Sense::kBoundsDepth: return each([&](Offset place) { return depth(box, place); });
+    case Sense::kBoundsDepth: return each([=](Offset place) { return depth(box, place); });
     default: return {};
   }
 }
 
 const Plane& Senses::read(Probe probe) {
   if (probe.sense != Sense::kColour) probe.step = {sign(probe.step.i), sign(probe.step.j)};
-  if (const auto known = planes_.find(probe); known != planes_.end()) return known->second;
+  if (const auto known = planes_.find(key_of(probe)); known != planes_.end()) return known->second;
   Plane plane = along(probe);
   if (plane.empty()) plane = in_sight(probe.sense);
   if (plane.empty()) plane = nearby(probe.sense);
@@ -392,60 +447,7 @@ const Plane& Senses::read(Probe probe) {
   if (plane.empty()) plane = of_layer(probe);
   // A layer with no figure.
   plane.resize(layer_.cells.size(), info_of(probe.sense).gives == SenseInfo::kHue ? kNoColour : 0);
-  return planes_[probe] = std::move(plane);
-}
-
-void Senses::add_colour_facts(Probe probe, std::vector<Facts>& facts) {
-  const bool is_set = info_of(probe.sense).gives == SenseInfo::kHues;
-  const auto as_set = [&](int value) { return is_set ? value : colour_bit(value); };
-  const Plane& values = read(probe);
-  const Plane& opposite = read({probe.sense, -probe.step});
-  const Plane& nearest = read({Sense::kNearest});
-  const int main = colour_bit(census_.commonest());
-  const int odd = colour_bit(census_.rarest());
-  for (std::size_t n = 0; n < facts.size(); ++n) {
-    const int set = as_set(values[n]);
-    const int colours = set & (colour_bit(kNoColour) - 1);
-    facts[n] = set | fact_if((set & colour_bit(layer_.cells[n])) != 0, kIsOwnColour) |
-               fact_if((set & main) != 0, kIsMainColour) | fact_if((set & odd) != 0, kIsOddColour) |
-               fact_if((colours & colour_bit(nearest[n])) != 0, kIsNearestColour) |
-               fact_if((colours & as_set(opposite[n])) != 0, kAsOpposite);
-  }
-}
-
-void Senses::add_number_facts(Probe probe, std::vector<Facts>& facts) {
-  const Plane& values = read(probe);
-  const Plane& opposite = read({probe.sense, -probe.step});
-  const Plane& left = read(turned(probe, kRot270));
-  const Plane& right = read(turned(probe, kRot90));
-  // Clear cells are compared among themselves, and so are the others.
-  std::array<int, 2> least{INT_MAX, INT_MAX}, greatest{INT_MIN, INT_MIN};
-  for (std::size_t n = 0; n < facts.size(); ++n) {
-    const int kind = layer_.cells[n] == kClear ? 0 : 1;
-    least[kind] = std::min(least[kind], values[n]);
-    greatest[kind] = std::max(greatest[kind], values[n]);
-  }
-  for (std::size_t n = 0; n < facts.size(); ++n) {
-    const int v = values[n];
-    const int kind = layer_.cells[n] == kClear ? 0 : 1;
-    const int across = std::max(left[n], right[n]);
-    facts[n] = (v >= -1 && v < 16 ? colour_bit(v) : 0) | fact_if(v == opposite[n], kAsOpposite) |
-               fact_if(v > opposite[n], kOverOpposite) | fact_if(v < opposite[n], kUnderOpposite) |
-               fact_if(v == across, kAsAcross) | fact_if(v > across, kOverAcross) |
-               fact_if(v % 2 != 0, kIsOdd) | fact_if(true, kIsThird + (v + 3 * kLongestSide) % 3) |
-               fact_if(v == greatest[kind], kIsGreatest) | fact_if(v == least[kind], kIsLeast) |
-               (kAtMostZero + v < 64 ? ~Facts{0} << (kAtMostZero + std::max(v, -4)) : 0);
-  }
-}
-
-std::vector<Facts> Senses::facts(Probe probe) {
-  std::vector<Facts> result(layer_.cells.size());
-  if (info_of(probe.sense).gives == SenseInfo::kNumber) {
-    add_number_facts(probe, result);
-  } else {
-    add_colour_facts(probe, result);
-  }
-  return result;
+  return planes_[key_of(probe)] = std::move(plane);
 }
 
 }  // namespace arcbatt::ops

@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "ops/layers.hpp"
 #include "ops/objects.hpp"
 
 namespace arcbatt::ops {
@@ -47,50 +49,51 @@ constexpr int or_none(Colour colour) { return colour == kClear ? kNoColour : col
 /// A reading as a table holds it.
 constexpr int as_byte(int reading) { return std::clamp(reading, -128, 127); }
 
-/// A bit for each statement that is true of a reading. Bits 0 to 15 say that it is that value.
-using Facts = std::uint64_t;
-enum Fact : std::uint8_t {
-  kIsClear = 16,  ///< Or the number -1.
-  kIsOwnColour,
-  kIsMainColour,
-  kIsOddColour,
-  kIsNearestColour,
-  kAsOpposite,  ///< Compared with the same sense along the opposite step.
-  kOverOpposite,
-  kUnderOpposite,
-  kAsAcross,
-  kOverAcross,
-  kIsOdd,
-  kIsThird,  ///< And the next two: the remainder by 3.
-  kIsGreatest = kIsThird + 3,
-  kIsLeast,
-  kAtMostZero = 36,  ///< And its neighbours, for the bounds from -4 to 27.
-};
-constexpr int colour_bit(int colour) { return 1 << (colour == kClear ? kIsClear : colour); }
+/// For a colour, `kNoColour` or clear, which is -1 and so the last.
+constexpr int kClearBit = 16;
+constexpr int colour_bit(int colour) { return 1 << std::min<unsigned>(colour, kClearBit); }
 
 /// Reads a layer, which must outlive it, and remembers what it has read.
 class Senses {
  public:
   using Plane = std::vector<int>;
 
-  explicit Senses(const Grid& layer);
+  explicit Senses(const Grid& layer) : layer_(layer), census_(layer) {}
 
   [[nodiscard]] const Grid& layer() const { return layer_; }
-  [[nodiscard]] const Objects& regions() const { return regions_; }
-  [[nodiscard]] const Objects& figures() const { return figures_; }
+  [[nodiscard]] const Census& census() const { return census_; }
+  [[nodiscard]] const Objects& regions() const {
+    if (!regions_) regions_.emplace(flatten(layer_, kColours - 1), Reading::kSides);
+    return *regions_;
+  }
+  [[nodiscard]] const Objects& figures() const {
+    if (!figures_) figures_.emplace(layer_, Reading::kMixedCorners);
+    return *figures_;
+  }
   /// One object for each colour.
-  [[nodiscard]] const Objects& colours() const { return colours_; }
+  [[nodiscard]] const Objects& colours() const {
+    if (!colours_) colours_.emplace(layer_, Reading::kByColour);
+    return *colours_;
+  }
   [[nodiscard]] int index(Offset place) const { return place.i * layer_.width + place.j; }
   /// A reading for each cell.
   const Plane& read(Probe probe);
-  std::vector<Facts> facts(Probe probe);
 
  private:
   [[nodiscard]] int colour(Offset place) const { return peek(layer_, place, kNoColour); }
   template <class Read>
   Plane each(Read read) const {
     Plane plane(layer_.cells.size());
-    for_each_place(layer_, [&](Offset place) { plane[index(place)] = read(place); });
+    int* next = plane.data();
+    for_each_place(layer_, [&](Offset place) { *next++ = read(place); });
+    return plane;
+  }
+  /// `read` has the cell's index.
+  template <class Read>
+  Plane each_index(Read read) const {
+    Plane plane(layer_.cells.size());
+    int* const out = plane.data();
+    for (std::size_t n = 0; n < plane.size(); ++n) out[n] = read(n);
     return plane;
   }
   template <class Read>
@@ -98,28 +101,31 @@ class Senses {
   template <class Read>
   Plane each_region(Read read) const;
   template <class Read>
-  Plane each_figure(Read read) const;
+  Plane each_figure(Read read);
+  /// For each cell, the figure that it belongs to or takes.
+  const Plane& figure_of();
+  /// The colours a step away.
+  [[nodiscard]] Plane shifted(Offset step) const;
 
   Plane along(Probe probe);
   [[nodiscard]] Plane sequences(Offset step) const;
   Plane in_sight(Sense sense);
-  [[nodiscard]] Plane nearby(Sense sense) const;
+  Plane nearby(Sense sense);
   [[nodiscard]] Plane nesting() const;
   Plane nearest_other();
   [[nodiscard]] Plane of_region(Probe probe) const;
   Plane of_figure(Probe probe);
   Plane of_layer(Probe probe);
   [[nodiscard]] Plane squares() const;
-  void add_colour_facts(Probe probe, std::vector<Facts>& facts);
-  void add_number_facts(Probe probe, std::vector<Facts>& facts);
 
   const Grid& layer_;
   Census census_;
-  Objects regions_;
-  Objects figures_;
-  Objects colours_;
+  mutable std::optional<Objects> regions_;
+  mutable std::optional<Objects> figures_;
+  mutable std::optional<Objects> colours_;
   Plane figure_of_;
-  std::map<Probe, Plane> planes_;
+  /// By the sense and the step.
+  std::map<int, Plane> planes_;
 };
 
 }  // namespace arcbatt::ops

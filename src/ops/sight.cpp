@@ -28,15 +28,22 @@ int period_of(const std::vector<Colour>& cells) {
 template <class Read>
 Plane Senses::scan(Offset step, int at_edge, Read read) const {
   Plane plane(layer_.cells.size(), at_edge);
-  const int stride = index(step);
-  const bool is_backwards = step > Offset{};
-  const Box box{0, 0, layer_.height - std::abs(step.i), layer_.width - std::abs(step.j)};
-  const int first = index({std::max(-step.i, 0), std::max(-step.j, 0)});
-  const int last = first + index({box.bottom(), box.right()});
-  for_each_place(box, [&](Offset place) {
-    const int cell = is_backwards ? last - index(place) : first + index(place);
-    plane[cell] = read(cell, cell + stride, plane[cell + stride]);
-  });
+  const int stride = index(step), width = layer_.width;
+  const int rows = layer_.height - std::abs(step.i), length = width - std::abs(step.j);
+  int* const out = plane.data();
+  for (int k = 0; k < rows; ++k) {
+    const int first = (step.i > 0 ? rows - 1 - k : k - step.i) * width + std::max(-step.j, 0);
+    if (step.i != 0) {
+      for (int n = first; n < first + length; ++n) out[n] = read(n, n + stride, out[n + stride]);
+    } else if (step.j == 0) {
+      for (int n = first; n < first + length; ++n) out[n] = read(n, n, at_edge);
+    } else {
+      int reading = at_edge;
+      for (int m = 0, n = step.j > 0 ? first + length - 1 : first; m < length; ++m, n -= stride) {
+        out[n] = reading = read(n, n + stride, reading);
+      }
+    }
+  }
   return plane;
 }
 
@@ -55,8 +62,9 @@ Plane Senses::sequences(Offset step) const {
     if (cells.size() < 2) continue;
     const int period = period_of(cells);
     cells.resize(period, kClear);
-    for (int n = 0; n < length; ++n) {
-      plane[index(start + step * n)] = or_none(cells[(n - lead + length * period) % period]);
+    for (int n = 0, phase = (length * period - lead) % period; n < length; ++n) {
+      plane[index(start + step * n)] = or_none(cells[phase]);
+      phase = phase + 1 == period ? 0 : phase + 1;
     }
   }
   return plane;
@@ -69,10 +77,13 @@ Plane Senses::along(Probe probe) {
   const auto both_ways = [&](Sense sense, auto join) {
     const int* const front = ahead(sense);
     const int* const back = read({sense, -step}).data();
-    return each([&](Offset p) { return join(front[index(p)], back[index(p)], at(layer_, p)); });
+    return each_index([=](std::size_t n) { return join(front[n], back[n], cells[n]); });
   };
   const auto first = [&](int at_edge, auto value) {
-    return scan(step, at_edge, [&](int, int n, int v) { return cells[n] < 0 ? v : value(n); });
+    return scan(step, at_edge, [=](int, int n, int v) {
+      const int met = value(n);
+      return cells[n] < 0 ? v : met;
+    });
   };
   switch (probe.sense) {
     case Sense::kSeen: return first(kNoColour, [&](int n) -> int { return cells[n]; });
@@ -83,33 +94,35 @@ Plane Senses::along(Probe probe) {
         return cells[n] < 0 || cells[n] == seen[n] ? v : seen[n];
       });
     case Sense::kSeenOther:
-      return each([&, seen = ahead(Sense::kSeen), next = ahead(Sense::kSeenNext)](Offset p) {
-        return (seen[index(p)] == at(layer_, p) ? next : seen)[index(p)];
-      });
+      return each_index(
+          [=, seen = ahead(Sense::kSeen), next = ahead(Sense::kSeenNext)](std::size_t n) {
+            const int own = seen[n], other = next[n];
+            return own == cells[n] ? other : own;
+          });
     case Sense::kShadow: {
       const Plane lengths = first(0, [runs = ahead(Sense::kRun)](int n) { return runs[n] + 1; });
-      return each(
-          [&, gaps = ahead(Sense::kGap)](Offset p) { return gaps[index(p)] - lengths[index(p)]; });
+      return each_index(
+          [&, gaps = ahead(Sense::kGap)](std::size_t n) { return gaps[n] - lengths[n]; });
     }
     case Sense::kRunsAhead:
-      return scan(step, 0, [&](int c, int n, int v) {
+      return scan(step, 0, [=](int c, int n, int v) {
         return cells[n] < 0 || cells[n] == cells[c] ? v : v + 1;
       });
     case Sense::kSequence: return sequences(step.i == 0 ? Offset{0, 1} : Offset{1, 0});
     case Sense::kSeenLast:
       return scan(step, kNoColour,
-                  [&](int, int n, int v) { return v == kNoColour ? or_none(cells[n]) : v; });
+                  [=](int, int n, int v) { return v == kNoColour ? or_none(cells[n]) : v; });
     case Sense::kPastRun:
       return scan(step, kNoColour,
-                  [&](int c, int n, int v) { return cells[n] == cells[c] ? v : cells[n]; });
+                  [=](int c, int n, int v) { return cells[n] == cells[c] ? v : cells[n]; });
     case Sense::kAhead:
-      return scan(step, 0, [&](int, int n, int v) { return v | colour_bit(cells[n]); });
+      return scan(step, 0, [=](int, int n, int v) { return v | colour_bit(cells[n]); });
     case Sense::kGap:
-      return scan(step, 1, [&](int, int n, int v) { return cells[n] < 0 ? v + 1 : 1; });
+      return scan(step, 1, [=](int, int n, int v) { return cells[n] < 0 ? v + 1 : 1; });
     case Sense::kRun:
-      return scan(step, 0, [&](int c, int n, int v) { return cells[n] == cells[c] ? v + 1 : 0; });
+      return scan(step, 0, [=](int c, int n, int v) { return cells[n] == cells[c] ? v + 1 : 0; });
     case Sense::kCountAhead:
-      return scan(step, 0, [&](int, int n, int v) { return cells[n] < 0 ? v : v + 1; });
+      return scan(step, 0, [=](int, int n, int v) { return cells[n] < 0 ? v : v + 1; });
     case Sense::kInLine:
       return both_ways(Sense::kAhead, [](int a, int b, int c) { return a | b | colour_bit(c); });
     case Sense::kSpan: return both_ways(Sense::kRun, [](int a, int b, int) { return a + b + 1; });

@@ -16,4 +16,16 @@ const std::vector<Family>& families() {
   return all;
 }
 
+const Operation* find_operation(std::string_view name) {
+  static const auto by_name = [] {
+    std::map<std::string_view, const Operation*> all;
+    for (const Family& family : families()) {
+      for (const Operation& each : family.operations) all[each.name()] = &each;
+    }
+    return all;
+  }();
+  const auto found = by_name.find(name);
+  return found == by_name.end() ? nullptr : found->second;
+}
+
 }  // namespace arcbatt::ops

@@ -1,9 +1,12 @@
 #pragma once
 
-// How a picture function becomes a primitive of the language.
+// The table of operations. An entry makes a C++ function, its plain definition, a primitive of the
+// language, and gives the reference its help and the search its steps. The function of the same
+// name in kernels/ops/, if there is one, is its board definition.
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -45,6 +48,29 @@ struct Argument {
 constexpr std::size_t kMostParameters = 4;
 using Arguments = std::array<Argument, kMostParameters>;
 
+/// A way in which the search applies an operation to a value `I`. Each operation that it calls
+/// must have a board definition.
+struct Step {
+  enum Gives : std::uint8_t { kLayer, kNumbers, kPiece };  ///< A piece has another shape.
+
+  int bits = 0;
+  /// Of p, a layer of one colour; m, a layer of several; f, a full grid; and n, numbers.
+  std::string_view takes;
+  /// A name that starts with `$` is one of `choices`, or comes from the task: `$colour`, the
+  /// outputs' `$shape`, the `$input`, the `$figure` (the input without its background), or a
+  /// `$part` (the figure, or some of it).
+  std::string_view expression;
+  Gives gives = kLayer;
+};
+
+/// One way to fill a `$name` of a step.
+struct Option {
+  std::string_view text;
+  int bits = 0;
+  bool needs_colours = false;  ///< It is not tried on a layer of one colour.
+};
+const std::map<std::string_view, std::vector<Option>>& choices();
+
 struct Operation {
   std::string_view signature;  ///< As "name(first, second)".
   std::string_view help;
@@ -53,6 +79,9 @@ struct Operation {
   std::vector<Parameter> parameters;
   /// An empty grid means that there is no such picture, and fails the primitive.
   Grid (*run)(const Arguments&) = nullptr;
+  std::vector<Step> steps{};
+
+  [[nodiscard]] std::string_view name() const { return signature.substr(0, signature.find('(')); }
 };
 
 /// A name for an integer, such as a `Reading`.
@@ -70,6 +99,10 @@ struct Family {
 };
 
 const std::vector<Family>& families();
+/// Null if the table has none of that name.
+const Operation* find_operation(std::string_view name);
+/// Those of the table, and those that call arc-dsl's own primitives.
+std::vector<Step> all_steps();
 
 namespace binding {
 
@@ -127,11 +160,13 @@ Operation bind(Result (* /*function*/)(Types...)) {
 
 /// Declares `kFunction` as a primitive. Its parameters' types are read from C++.
 template <auto kFunction>
-Operation operation(std::string_view signature, int effort, std::string_view help) {
+Operation operation(std::string_view signature, int effort, std::string_view help,
+                    std::vector<Step> steps = {}) {
   Operation result = binding::bind<kFunction>(kFunction);
   result.signature = signature;
   result.effort = effort;
   result.help = help;
+  result.steps = std::move(steps);
   return result;
 }
 

@@ -130,17 +130,17 @@ void Tracer::trace_figure(Brush brush, Offset start, Offset step) {
   }
 }
 
-std::vector<Offset> Tracer::goals(int colour, Offset start) const {
+const std::vector<Offset>& Tracer::goals(int colour, Offset start) {
   const Objects& regions = senses_.regions();
-  std::vector<Offset> places;
+  goals_.clear();
   for (const Object& object : senses_.colours()) {
     if (object.size() > kMostGoals) continue;
     if (at(layer_, object.places[0]) != (colour == kClear ? at(layer_, start) : colour)) continue;
     for (const Offset place : object.places) {
-      if (regions.owner(place) != regions.owner(start)) places.push_back(place);
+      if (regions.owner(place) != regions.owner(start)) goals_.push_back(place);
     }
   }
-  return places;
+  return goals_;
 }
 
 void Tracer::trace_elbow(int goal, Offset start, Offset step) {

@@ -15,13 +15,13 @@ constexpr std::size_t kLongestTrait = 4;
 
 constexpr std::array<Word, kFeatures> kFeatureWords = {{
 #define FEATURE(name, constant, kind, bits, help) {#constant, bits, help, Kind::kind},
-#include "ops/features.def"
+#include "kernels/ops/features.def"
 #undef FEATURE
 }};
 
 constexpr std::array<Word, kTraitSteps> kStepWords = {{
 #define RELATION(name, constant, bits, help) {#constant, bits, help},
-#include "ops/relations.def"
+#include "kernels/ops/relations.def"
 #undef RELATION
     {"FROM_HIGHEST", 1, "How many different values are higher."},
     {"FROM_LOWEST", 2, "How many different values are lower."},
@@ -181,15 +181,25 @@ Family traits_family() {
       {
           operation<having>("having(layer, reading, trait, value)", 12,
                             "The objects whose trait has this value. A trait is a tuple: a "
-                            "feature, and then up to three relations or aspects to apply to it."),
+                            "feature, and then up to three relations or aspects to apply to it.",
+                            {{6, "pm", "having(I, $objects, ($amount, $end), 0)"},
+                             {7, "pm", "having(I, $objects, ($class,), 1)"},
+                             {8, "f", "having(I, BY_SIDES, (SIZE, $end), 0)"},
+                             {8, "f", "having(I, BY_SIDES, ($class,), 1)"}}),
           operation<lacking>("lacking(layer, reading, trait, value)", 12,
-                             "The objects whose trait has any other value."),
+                             "The objects whose trait has any other value.",
+                             {{8, "pm", "lacking(I, $objects, ($class,), 1)"},
+                              {8, "pm", "lacking(I, $objects, (SIZE, $end), 0)"}}),
           operation<having_over>("having_over(layer, reading, trait, value)", 12,
                                  "The objects whose trait is higher."),
           operation<having_under>("having_under(layer, reading, trait, value)", 12,
                                   "The objects whose trait is lower."),
-          operation<colour_as>("colour_as(layer, reading, trait)", 12,
-                               "Each object in the colour that its trait is, if that is one."),
+          operation<colour_as>(
+              "colour_as(layer, reading, trait)", 12,
+              "Each object in the colour that its trait is, if that is one.",
+              {{8, "m", "colour_as(I, $objects, ($hue,))"},
+               {6, "pm", "colour_as(I, $objects, ($count,))", Step::kNumbers},
+               {9, "f", "colour_as(I, $groups, (COLOUR_COUNT,))", Step::kNumbers}}),
           operation<colour_by>("colour_by(layer, reading, trait, table)", 12,
                                "Each object in the colour that the table's rows of (value, "
                                "colour) give its trait, or else clear."),

@@ -7,18 +7,6 @@
 
 namespace arcbatt::ops {
 
-/// A set of directions. The first eight are those of `kSteps`, one each.
-enum class Ways : std::uint8_t {
-  kVertical = 8,
-  kHorizontal,
-  kFalling,
-  kRising,
-  kStraight,
-  kDiagonal,
-  kAll,
-  kEnd,
-};
-
 inline std::span<const Offset> steps_of(Ways ways) {
   const auto number = static_cast<std::size_t>(ways);
   const std::span<const Offset> steps = kSteps;

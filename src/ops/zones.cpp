@@ -8,36 +8,6 @@
 namespace arcbatt::ops {
 namespace {
 
-enum class Zone : std::uint8_t {
-  kAll,
-  kOutline,
-  kInside,
-  kCorners,
-  kCentre,
-  kCross,
-  kDiagonals,
-  kSideMiddles,
-  kMiddleRow,
-  kMiddleColumn,
-  kTopRow,
-  kBottomRow,
-  kLeftColumn,
-  kRightColumn,
-  kTopHalf,
-  kBottomHalf,
-  kLeftHalf,
-  kRightHalf,
-  kEvenRows,
-  kEvenColumns,
-  kRowsFromBottom,
-  kColumnsFromRight,
-  kChequers,
-  kEvenRings,
-  kThirdRows,
-  kThirdColumns,
-  kEnd,
-};
-
 /// A place in a box, by its distances from the four sides.
 struct Margins {
   int top;
@@ -115,7 +85,12 @@ Family zones_family() {
   Family family{"Zones",
                 {operation<zones>("zones(layer, reading, zone, margin)", 5,
                                   "A part of each object's bounding box, grown by the margin, in "
-                                  "the object's commonest colour. Smaller boxes lie on top.")}};
+                                  "the object's commonest colour. Smaller boxes lie on top.",
+                                  {{4, "pm", "zones(I, $reading, WHOLE_BOX, 0)"},
+                                   {5, "pm", "zones(I, $reading, $zone, 0)"},
+                                   {6, "pm", "zones(I, $reading, $ring, 1)"},
+                                   {9, "pm", "zones(I, $reading, $ring, 2)"},
+                                   {4, "f", "zones(I, AS_WHOLE, $zone, 0)"}})}};
   // In the order of `Zone`.
   for (const auto& [name, help] : std::initializer_list<std::array<std::string_view, 2>>{
            {"WHOLE_BOX", "Zones: all of the box."},

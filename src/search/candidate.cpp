@@ -31,6 +31,12 @@ std::string_view stage_name(Stage stage) {
   return kNames.at(static_cast<std::size_t>(stage));
 }
 
+bool may_rank(const Candidates& candidates, const Candidate& candidate) {
+  const auto twin = std::ranges::find(candidates, candidate.answers, &Candidate::answers);
+  if (twin != candidates.end()) return doubt(candidate) <= doubt(*twin);
+  return candidates.size() < kMostCandidates || doubt(candidate) <= doubt(candidates.back());
+}
+
 void add_candidate(Candidates& candidates, Candidate candidate) {
   const auto twin = std::ranges::find(candidates, candidate.answers, &Candidate::answers);
   if (twin != candidates.end()) {
@@ -57,8 +63,8 @@ Choice choose_answers(const Candidates& candidates, std::size_t test_input) {
 }
 
 double need_of_search(const Candidates& candidates) {
-  constexpr double kSure = 10;
-  constexpr double kUnsure = 55;
+  constexpr double kSure = 20;
+  constexpr double kUnsure = 65;
   if (candidates.empty()) return 1;
   // This is about how often a fitting program of so many bits is wrong on the test.
   const double share =

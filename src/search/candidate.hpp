@@ -46,6 +46,9 @@ struct Candidate {
 /// A task's best candidates, the likeliest first, of which no two give the same answers.
 using Candidates = std::vector<Candidate>;
 
+/// Whether `add_candidate` could keep it, whatever its source.
+bool may_rank(const Candidates& candidates, const Candidate& candidate);
+
 /// Adds `candidate` at its rank, unless it is outranked by one with its answers or by too many.
 /// The result does not depend on the order in which candidates come.
 void add_candidate(Candidates& candidates, Candidate candidate);

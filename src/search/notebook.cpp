@@ -14,11 +14,8 @@ namespace arcbatt::search {
 namespace {
 
 constexpr std::size_t kMostDrafts = 6;
-/// The interpreter's work that counts as one evaluation.
-constexpr std::uint64_t kWorkInEvaluation = 2000;
 
-std::vector<arc::Grid> run_source(const std::string& source, const std::vector<arc::Grid>& inputs,
-                                  Meter& meter) {
+std::vector<arc::Grid> run_source(const std::string& source, const std::vector<arc::Grid>& inputs) {
   const dsl::File file = dsl::parse_file(source);
   const dsl::Function& function = file.functions.at(0);
   if (!function.error.empty()) throw std::logic_error(function.error + " in\n" + source);
@@ -26,14 +23,11 @@ std::vector<arc::Grid> run_source(const std::string& source, const std::vector<a
   module.add(function, dsl::FileScope{});
   dsl::Interpreter interpreter(module.graph(), {});
   std::vector<arc::Grid> grids;
-  std::uint64_t work = 0;
   for (const arc::Grid& input : inputs) {
     interpreter.set_input(input, {});
     const dsl::Result result = interpreter.run(module.program(0));
     grids.push_back(result.failure ? arc::Grid() : dsl::to_grid(result.value));
-    work += interpreter.machine().spent().work;
   }
-  meter.spend(inputs.size() + source.size() / 16 + work / kWorkInEvaluation);
   return grids;
 }
 
@@ -57,7 +51,15 @@ Candidate judge(const Problem& task, const std::vector<arc::Grid>& grids) {
 
 std::vector<arc::Grid> run_term(const Term& term, const std::vector<arc::Grid>& inputs,
                                 Meter& meter) {
-  return run_source(term.function_text(), inputs, meter);
+  return lang::Evaluator(inputs).run(term, meter);
+}
+
+void verify(Candidates& candidates, const Candidates& earlier, const Problem& task) {
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    if (std::ranges::find(earlier, candidate) != earlier.end()) return false;
+    const Candidate again = judge(task, run_source(candidate.source, task.inputs));
+    return again.answers != candidate.answers || again.demos_wrong != candidate.demos_wrong;
+  });
 }
 
 Notebook::Notebook(const Notebook& outer, const Problem& problem, const View& view)
@@ -65,25 +67,28 @@ Notebook::Notebook(const Notebook& outer, const Problem& problem, const View& vi
       problem_(problem),
       candidates_(outer.candidates_),
       pool_(outer.pool_),
+      evaluator_(problem.inputs),
+      task_evaluator_(outer.task_evaluator_),
       view_{view.before.on(outer.view_.before),
             outer.view_.after.on(view.after.on(Term(), outer.view_.before.on(Term::name("J")))),
-            outer.view_.bits + view.bits},
+            outer.view_.bits + view.bits,
+            outer.view_.name + (view.name.empty() ? "" : ", view " + view.name)},
       is_view_(true) {}
 
-bool Notebook::propose(const Term& term, double bits, Stage stage, Meter& meter) {
-  std::string source = term.function_text();
-  std::vector<arc::Grid> grids = run_source(source, problem_.inputs, meter);
+bool Notebook::propose(const Term& term, double bits, Stage stage, Meter& meter,
+                       std::string_view rule) {
+  meter.spend(problem_.inputs.size());
+  std::vector<arc::Grid> grids = run(term, meter);
   Candidate candidate = judge(problem_, grids);
   const bool fits = candidate.fits();
-  // A view may hold only part of the changes, and then what fits it is a draft for the whole.
   std::optional<Draft> draft = draft_of(problem_, term, bits, std::move(grids));
-  if (draft && (!fits || is_view_)) keep_draft(*draft);
+  if (draft && !fits) keep_draft(*draft);
+  Term all = term;
   if (is_view_) {
     const bool is_near = candidate.demos_wrong <= 1;
     if (!is_near && !(draft && has_pool())) return false;
-    const Term all = whole(term);
-    source = all.function_text();
-    grids = run_source(source, task_.inputs, meter);
+    all = whole(term);
+    grids = task_evaluator_.run(all, meter);
     candidate = judge(task_, grids);
     draft = draft_of(task_, all, bits + view_.bits, std::move(grids));
     if (draft && has_pool()) pool_->offer(std::move(*draft));
@@ -93,9 +98,14 @@ bool Notebook::propose(const Term& term, double bits, Stage stage, Meter& meter)
   }
   const auto is_empty = [](const arc::Grid& grid) { return grid.cells.empty(); };
   if (!candidate.answers.empty() && std::ranges::all_of(candidate.answers, is_empty)) return fits;
-  candidate.source = std::move(source);
   candidate.stage = is_view_ ? Stage::kViews : stage;
-  candidate.bits = static_cast<float>(bits + view_.bits + implausibility(task_, candidate.answers));
+  candidate.bits = static_cast<float>(bits + view_.bits);
+  if (!may_rank(candidates_, candidate)) return fits;
+  meter.spend(4 * task_.inputs.size());
+  candidate.bits += static_cast<float>(implausibility(task_, candidate.answers));
+  if (!may_rank(candidates_, candidate)) return fits;
+  candidate.source = all.function_text(
+      "Found by " + std::string(rule.empty() ? stage_name(stage) : rule) + view_.name + ".");
   add_candidate(candidates_, std::move(candidate));
   return fits;
 }
@@ -119,7 +129,7 @@ Term Notebook::whole(const Term& term) const {
 
 void Notebook::add_to_pool(const Term& term, double bits, Meter& meter) {
   const Term all = whole(term);
-  auto draft = draft_of(task_, all, bits + view_.bits, run_term(all, task_.inputs, meter));
+  auto draft = draft_of(task_, all, bits + view_.bits, task_evaluator_.run(all, meter));
   if (draft) pool_->offer(std::move(*draft));
 }
 

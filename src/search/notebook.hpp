@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <vector>
 
+#include "base/meter.hpp"
+#include "lang/evaluator.hpp"
 #include "search/candidate.hpp"
 #include "search/draft_pool.hpp"
-#include "search/meter.hpp"
 #include "search/problem.hpp"
 #include "search/term.hpp"
 
@@ -15,9 +18,13 @@ namespace arcbatt::search {
 constexpr double kCallBits = 6;
 constexpr double kLiteralBits = 3;
 
-/// Runs `term` in the interpreter. A grid is empty where it fails.
+/// A grid is empty where it fails.
 std::vector<arc::Grid> run_term(const Term& term, const std::vector<arc::Grid>& inputs,
                                 Meter& meter);
+
+/// Runs the text of each candidate that is not among the `earlier` ones, and drops it unless that
+/// does what its term did.
+void verify(Candidates& candidates, const Candidates& earlier, const Problem& task);
 
 /// Where the stages put the programs that they find for a problem.
 class Notebook {
@@ -29,18 +36,29 @@ class Notebook {
     Term before;
     Term after;
     double bits = 0;
+    std::string name{};
   };
 
   /// With `pool`, the near misses of this notebook and of its views go there too.
   Notebook(const Problem& task, Candidates& candidates, DraftPool* pool = nullptr)
-      : task_(task), problem_(task), candidates_(candidates), pool_(pool) {}
+      : task_(task),
+        problem_(task),
+        candidates_(candidates),
+        pool_(pool),
+        evaluator_(task.inputs),
+        task_evaluator_(evaluator_) {}
   /// For `problem`, which is a view of `outer`'s.
   Notebook(const Notebook& outer, const Problem& problem, const View& view);
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
 
-  /// Runs `term` on every grid, keeps it if it ranks, and returns whether it fits the demos.
-  bool propose(const Term& term, double bits, Stage stage, Meter& meter);
+  /// On each of the problem's inputs. A grid is empty where it fails.
+  std::vector<arc::Grid> run(const Term& term, Meter& meter) { return evaluator_.run(term, meter); }
+
+  /// Runs `term` on every grid, keeps it if it ranks, and returns whether it fits the demos. The
+  /// program's docstring names its `rule`, or else its stage, and the views that led there.
+  bool propose(const Term& term, double bits, Stage stage, Meter& meter,
+               std::string_view rule = {});
 
   [[nodiscard]] bool has_pool() const { return pool_ != nullptr; }
   /// For a near miss that is not worth a place among the drafts or the candidates.
@@ -60,6 +78,8 @@ class Notebook {
   const Problem& problem_;
   Candidates& candidates_;
   DraftPool* pool_;
+  lang::Evaluator evaluator_;
+  lang::Evaluator& task_evaluator_;
   View view_;
   bool is_view_ = false;
   std::vector<Draft> drafts_;

@@ -1,8 +1,10 @@
 #include "search/searcher.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "engine/batch.hpp"
 #include "search/composition/composer.hpp"
 #include "search/enumeration/enumerator.hpp"
 #include "search/evolution/stage.hpp"
@@ -15,13 +17,27 @@ namespace arcbatt::search {
 namespace {
 
 /// With less than this a view is not worth a search.
-constexpr double kLeastViewBudget = 4000;
+constexpr double kLeastViewBudget = 1500;
 /// The shortest program that a view could add to its own bits.
 constexpr double kLeastBits = 10;
 constexpr int kMostNestedViews = 2;
+/// Beyond an ample budget the rules' part grows only as its root, as they find most things early.
+constexpr double kRuleShare = 0.56;
+constexpr double kRuleShareInView = 0.15;
+constexpr double kAmpleBudget = 100'000;
 /// A stage's least step takes time and memory for every grid, and more demos teach it little more.
 constexpr std::size_t kMostDemos = 24;
 constexpr std::size_t kMostTestInputs = 8;
+
+/// Of a device's memory, for an enumeration and a composition with this budget. The rest of
+/// `memory` is for the host's records and the rules.
+std::size_t arena_bytes(std::uint64_t evaluations, std::uint64_t memory) {
+  constexpr std::uint64_t kLeast = std::uint64_t{8} << 20;
+  constexpr std::uint64_t kBytesForEvaluation = 2048;
+  const std::uint64_t most = memory / 3 * 2;
+  return std::max(kLeast,
+                  std::min(most, kLeast + kBytesForEvaluation * std::min(evaluations, most)));
+}
 
 bool is_searchable(const arc::Grid& grid) {
   return arc::is_picture(grid) && ops::is_allowed_shape(grid.height, grid.width);
@@ -52,31 +68,18 @@ std::size_t cells_to_change(const Problem& problem) {
   return count;
 }
 
-/// Where two rules act at once, each may be found from its own changes alone.
-void deduce_in_parts(Notebook& notebook, Meter& meter) {
-  const std::vector<Problem> parts = partial_problems(notebook.problem());
-  Meter all = meter.share(0.2);
-  for (std::size_t n = 0; n < parts.size(); ++n) {
-    Meter share = all.share(1.0 / static_cast<double>(parts.size() - n));
-    if (static_cast<double>(share.left()) < kLeastViewBudget) continue;
-    Notebook inner(notebook, parts[n], {});
-    deduce_rules(inner, share);
-    const auto fit = std::ranges::find(inner.drafts(), 0, &Draft::cells_wrong);
-    if (fit != inner.drafts().end()) notebook.propose(fit->term, fit->bits, Stage::kViews, meter);
-  }
-}
-
 /// The cheapest values that have the outputs' shapes, which may be a first step though their
 /// colours are far off.
-std::vector<Outlook> frame_views(const Values& values, const Problem& problem, Meter& meter) {
+std::vector<Outlook> frame_views(const Values& values, Notebook& notebook, Meter& meter) {
+  const Problem& problem = notebook.problem();
   std::vector<ValueId> frames = cheapest_frames(values, 3, true);
   if (frames.empty()) frames = cheapest_frames(values, 1, false);
   const int ground = ops::Census(problem.inputs[0]).commonest();
   std::vector<Outlook> outlooks;
   for (const ValueId id : frames) {
-    Draft draft{values.term_of(id), kCallBits + values[id].bits, {}};
+    Draft draft{values.term_of(values[id]), kCallBits + values[id].bits, {}};
     if (values[id].sort != Sort::kFull) draft.term = term("flatten(_0, _1)", {draft.term, ground});
-    draft.grids = run_term(draft.term, problem.inputs, meter);
+    draft.grids = notebook.run(draft.term, meter);
     outlooks.push_back(view_from(draft, problem, 2.0 / static_cast<double>(1 + outlooks.size())));
   }
   return outlooks;
@@ -86,30 +89,34 @@ std::vector<Outlook> frame_views(const Values& values, const Problem& problem, M
 void pool_nearest_values(const Values& values, Notebook& notebook, Meter& meter) {
   const std::size_t most = std::min<std::size_t>(2 + meter.spent() / 8000, 32);
   for (const ValueId id : nearest_frames(values, most)) {
-    notebook.add_to_pool(values.term_of(id), kCallBits + values[id].bits, meter);
+    notebook.add_to_pool(values.term_of(values[id]), kCallBits + values[id].bits, meter);
   }
 }
 
 }  // namespace
 
 struct Searcher::State {
-  Catalogue catalogue;
+  engine::Engine& engine;
   Options options;
-  EvolutionStage evolution{catalogue.engine(), options.seed, options.stages};
+  EvolutionStage evolution{engine, options.seed, options.stages};
+  engine::SearchKernels* kernels = nullptr;  ///< Of the unit that is running.
+
+  Findings search(const Unit& unit, const Problem& problem, engine::Deadline deadline);
 
   /// Runs every stage on the notebook's problem. `views_left` bounds how deep views nest.
   void explore(Notebook& notebook, Meter& meter, int views_left) {
     const Stages stages = options.stages;
     const Problem& problem = notebook.problem();
     const bool has_views = stages.has(Stage::kViews) && views_left > 0 &&
-                           static_cast<double>(meter.left()) >= 3 * kLeastViewBudget;
+                           static_cast<double>(meter.left()) >= 8 * kLeastViewBudget;
     if (stages.has(Stage::kRules)) {
       const bool is_alone = !stages.has(Stage::kEnumeration) && !stages.has(Stage::kComposition);
-      Meter share = meter.share(has_views ? 0.35 : is_alone ? 1 : 0.45);
+      const double usual = views_left < kMostNestedViews ? kRuleShareInView : kRuleShare;
+      const double excess = static_cast<double>(meter.left()) / kAmpleBudget;
+      Meter share = meter.share(is_alone ? 1 : usual / std::sqrt(std::max(excess, 1.0)));
       deduce_rules(notebook, share);
-      if (has_views) deduce_in_parts(notebook, meter);
     }
-    Meter own = meter.share(!has_views ? 1 : problem.keeps_shape() ? 0.55 : 0.3);
+    Meter own = meter.share(!has_views ? 1 : problem.keeps_shape() ? 0.45 : 0.3);
     std::vector<Outlook> outlooks = build(notebook, own, has_views);
     if (!has_views) return;
     add_outlooks(notebook, meter, outlooks);
@@ -131,15 +138,14 @@ struct Searcher::State {
   std::vector<Outlook> build(Notebook& notebook, Meter& meter, bool wants_frames) {
     const bool proposes = options.stages.has(Stage::kEnumeration);
     const bool composes = options.stages.has(Stage::kComposition);
-    if (!proposes && !composes) return {};
-    Meter share = meter.share(composes ? 0.6 : 1);
-    // The composition's stock takes up to twice the room of the values.
-    const auto harvest = enumerate(catalogue, notebook, share, options.memory / 3, proposes);
-    if (!harvest) return {};
-    if (composes) compose(*harvest, notebook, meter);
-    if (notebook.has_pool()) pool_nearest_values(harvest->values, notebook, meter);
+    if ((!proposes && !composes) || !Values::can_hold(notebook.problem())) return {};
+    kernels::search::Arena arena = kernels->arena(arena_bytes(meter.left(), options.memory));
+    Meter share = meter.share(composes ? 0.4 : 1);
+    const Enumeration enumeration = enumerate(arena, notebook, share, proposes);
+    if (composes) compose(arena, enumeration, notebook, meter);
+    if (notebook.has_pool()) pool_nearest_values(enumeration.values, notebook, meter);
     if (!wants_frames || notebook.problem().keeps_shape()) return {};
-    return frame_views(harvest->values, notebook.problem(), meter);
+    return frame_views(enumeration.values, notebook, meter);
   }
 
   /// Adds the simpler views and those of the drafts, and leaves the most promising first.
@@ -170,19 +176,31 @@ struct Searcher::State {
 };
 
 Searcher::Searcher(engine::Engine& engine, Options options)
-    : state_(new State{Catalogue(engine), std::move(options)}) {}
+    : state_(new State{engine, std::move(options)}) {}
 Searcher::~Searcher() = default;
 
 Findings Searcher::search(const Unit& unit, engine::Deadline deadline) {
-  const Problem problem = problem_of(state_->catalogue.engine().tasks()[unit.task]);
+  const Problem problem = problem_of(state_->engine.tasks()[unit.task]);
   Findings findings{unit.earlier};
   if (problem.demos() == 0 || !std::ranges::all_of(problem.inputs, is_searchable) ||
       !std::ranges::all_of(problem.outputs, is_searchable)) {
     return findings;
   }
-  Meter meter(unit.evaluations, deadline, state_->options.tick);
+  // A unit is a pure function, so one that a card cannot finish is done again on the CPU.
+  state_->engine.workshop().devices.search(unit.evaluations, [&](engine::SearchKernels& kernels) {
+    state_->kernels = &kernels;
+    findings = state_->search(unit, problem, deadline);
+    return findings.evaluations;
+  });
+  return findings;
+}
+
+Findings Searcher::State::search(const Unit& unit, const Problem& problem,
+                                 engine::Deadline deadline) {
+  Findings findings{unit.earlier};
+  Meter meter(unit.evaluations, deadline, options.tick);
   const bool samples = has_many_grids(problem);
-  const double kept = samples ? 0 : state_->evolution.share_of(unit);
+  const double kept = samples ? 0 : evolution.share_of(unit);
   DraftPool pool(problem);
   Notebook notebook(problem, findings.candidates, kept > 0 ? &pool : nullptr);
   Meter first = meter.share(1 - kept);
@@ -190,16 +208,17 @@ Findings Searcher::search(const Unit& unit, engine::Deadline deadline) {
     // As a view, whose programs are run on the whole task before they count.
     const Problem sample = sample_of(problem, unit.round);
     Notebook view(notebook, sample, {});
-    state_->explore(view, first, kMostNestedViews);
+    explore(view, first, kMostNestedViews);
   } else {
-    state_->explore(notebook, first, kMostNestedViews);
+    explore(notebook, first, kMostNestedViews);
   }
   if (kept > 0) {
     Meter last = meter.share(std::min(
         kept * static_cast<double>(unit.evaluations) / static_cast<double>(meter.left() + 1), 1.0));
-    state_->evolution.run(unit, notebook, pool, findings.candidates, last,
-                          [&](Notebook& view, Meter& share) { state_->explore(view, share, 0); });
+    evolution.run(unit, notebook, pool, findings.candidates, last,
+                  [&](Notebook& view, Meter& share) { explore(view, share, 0); });
   }
+  verify(findings.candidates, unit.earlier, problem);
   findings.evaluations = meter.spent();
   findings.timed_out = meter.is_late();
   return findings;

@@ -136,7 +136,7 @@ void add_upright(const Problem& problem, Meter& meter, std::vector<Outlook>& out
     const Notebook::View view{
         term("upright(I, _0, _1, _2)", {name, marks[mark], marks[rest]}),
         term("turn_back(I, _0, _1, _2)", {name, marks[mark].on(input), marks[rest].on(input)}),
-        mark < 2 ? 4.0 : 7.0};
+        mark < 2 ? 4.0 : 7.0, "upright"};
     found.emplace(scatter / plain, std::pair(view, turns));
   }
   double promise = 2;
@@ -184,7 +184,7 @@ void add_ranked(const Problem& problem, Meter& meter, std::vector<Outlook>& outl
     if (promise <= best.promise) continue;
     const Term name = Term::name(kPrecedences[precedence]);
     best = {{term("rank_colours(I, I, _0, _1)", {name, kept}),
-             term("unrank_colours(I, J, _0, _1)", {name, kept}), 6},
+             term("unrank_colours(I, J, _0, _1)", {name, kept}), 6, "ranked"},
             std::move(ranked),
             promise};
   }
@@ -210,7 +210,7 @@ void add_recoloured(const Problem& problem, std::vector<Outlook>& outlooks) {
   Problem recoloured = problem;
   for (Grid& input : recoloured.inputs) std::ranges::replace(input.cells, leaving[0], entering[0]);
   const Term before = term("replace(I, _0, _1)", {int{leaving[0]}, int{entering[0]}});
-  outlooks.push_back({{before, Term(), 5}, std::move(recoloured), 0.6});
+  outlooks.push_back({{before, Term(), 5, "recoloured"}, std::move(recoloured), 0.6});
 }
 
 void add_coarse(const Problem& problem, std::vector<Outlook>& outlooks) {
@@ -222,7 +222,8 @@ void add_coarse(const Problem& problem, std::vector<Outlook>& outlooks) {
   for (std::size_t n = 0; n < problem.demos(); ++n) {
     if (ops::refine(coarse.outputs[n], problem.inputs[n]) != problem.outputs[n]) return;
   }
-  outlooks.push_back({{term("coarse(I)"), term("refine(I, J)"), 5}, std::move(coarse), 1.5});
+  outlooks.push_back(
+      {{term("coarse(I)"), term("refine(I, J)"), 5, "coarse"}, std::move(coarse), 1.5});
 }
 
 /// Offers the view whose outputs are `cut` from the problem's, if `after` makes those again.
@@ -233,7 +234,7 @@ bool add_cut(const Problem& problem, Cut cut, const Term& after, Meter& meter,
   for (const Grid& output : problem.outputs) smaller.outputs.push_back(cut(output));
   if (!std::ranges::all_of(smaller.outputs, arc::is_picture)) return false;
   if (run_term(after, smaller.outputs, meter) != problem.outputs) return false;
-  outlooks.push_back({{Term(), after, 7}, std::move(smaller), 2});
+  outlooks.push_back({{Term(), after, 7, "output_part"}, std::move(smaller), 2});
   return true;
 }
 
@@ -277,36 +278,11 @@ std::vector<Outlook> simpler_views(const Problem& problem, Meter& meter) {
   return outlooks;
 }
 
-std::vector<Problem> partial_problems(const Problem& problem) {
-  std::vector<Problem> parts;
-  if (!problem.keeps_shape()) return parts;
-  // `is_kept(before, after, background)` says which of the demos' changes stay.
-  const auto add = [&](auto is_kept) {
-    Problem part = problem;
-    for (std::size_t n = 0; n < problem.demos(); ++n) {
-      const Grid& input = problem.inputs[n];
-      const Colour background = Census(input).commonest();
-      for (std::size_t cell = 0; cell < input.cells.size(); ++cell) {
-        Colour& after = part.outputs[n].cells[cell];
-        if (!is_kept(input.cells[cell], after, background)) after = input.cells[cell];
-      }
-      if (part.outputs[n] == input) return;
-    }
-    const auto is_same = [&](const Problem& other) { return other.outputs == part.outputs; };
-    if (!is_same(problem) && std::ranges::none_of(parts, is_same)) parts.push_back(std::move(part));
-  };
-  add([](Colour before, Colour, Colour background) { return before == background; });
-  add([](Colour before, Colour, Colour background) { return before != background; });
-  for (Colour colour = 0; colour < 10; ++colour) {
-    add([=](Colour before, Colour after, Colour) { return before == colour || after == colour; });
-  }
-  return parts;
-}
-
 Outlook view_from(const Draft& draft, const Problem& problem, double promise) {
   // The program that follows has the first call's bits.
-  return {
-      {draft.term, Term(), draft.bits - kCallBits + 2}, {draft.grids, problem.outputs}, promise};
+  return {{draft.term, Term(), draft.bits - kCallBits + 2, "first_step"},
+          {draft.grids, problem.outputs},
+          promise};
 }
 
 }  // namespace arcbatt::search

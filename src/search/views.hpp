@@ -17,10 +17,6 @@ struct Outlook {
 /// cell to a block, or with only the part of the output that the rest repeats.
 std::vector<Outlook> simpler_views(const Problem& problem, Meter& meter);
 
-/// The problem with only some of its changes: those to the background, to the figure, or to and
-/// from one colour. A program for one of them is a draft for the whole.
-std::vector<Problem> partial_problems(const Problem& problem);
-
 /// The view that goes on from a draft, as its input.
 Outlook view_from(const Draft& draft, const Problem& problem, double promise);
 

@@ -62,9 +62,9 @@ def test_two_sound_cards_pass(pack):
     done = gpu_check(pack, ARCBATT_EMULATOR_CARDS="2")
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.stdout.startswith("# GPU check: emulated\n")
-    assert (len(steps(done, "ok")), steps(done, "skipped")) == (13, ["synccheck"])
+    assert (len(steps(done, "ok")), steps(done, "skipped")) == (14, ["synccheck"])
     assert "2 solvers on 3 tasks" in done.stdout
-    assert done.stdout.count("is not judged") == 2
+    assert done.stdout.count("is not judged") == 3
     assert Path("out/gpu-check.md").read_text().strip() == done.stdout.strip()
     libraries = {path.name.split(".")[0] for path in (pack / "lib").iterdir()}
     assert "libmpi" in libraries and not libraries & {"libc", "libm", "libcuda"}

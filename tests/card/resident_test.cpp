@@ -84,7 +84,7 @@ TEST_F(Resident, TheSecondGridTakesEachOfTheOthersInTurn) {
   EXPECT_THROW((void)engine.apply(join, loaded), std::invalid_argument);
 }
 
-TEST_F(Resident, BoardsCarryValuesToAnotherBatchUnlessTheyAreMarkedOrTooLarge) {
+TEST_F(Resident, ValuesHaveBoardsUnlessTheyAreMarkedOrTooLarge) {
   const std::vector<arc::Grid> grids{pattern(3, 4), pattern(2, 40), {}, pattern(32, 32)};
   const ResidentBatch turned = engine.apply(engine.compile("rot90(I)"), engine.load(grids));
   const auto boards = engine.boards(turned);
@@ -92,8 +92,6 @@ TEST_F(Resident, BoardsCarryValuesToAnotherBatchUnlessTheyAreMarkedOrTooLarge) {
   EXPECT_EQ(boards[0].height, 4);
   EXPECT_EQ(boards[1].height + boards[2].height, 0);
   EXPECT_EQ(fetched(turned)[1].height, 40);
-  const ResidentBatch back = engine.apply(engine.compile("rot270(I)"), engine.load(boards));
-  EXPECT_TRUE(fetched(back) == (std::vector<arc::Grid>{grids[0], {}, {}, grids[3]}));
 }
 
 TEST_F(Resident, RefusesMisuse) {

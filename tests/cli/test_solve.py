@@ -5,6 +5,7 @@ import random
 import re
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -207,6 +208,19 @@ def test_the_summary_lowers_no_solver_after_the_time_is_up():
 def test_a_time_limit_alone_ends_an_endless_search(option):
     add_searched_tasks()
     assert report("solve", "tasks", "-i", "riddle", option, "500ms")["exhausted"] == 0
+
+
+def test_the_least_memory_holds_on_large_noise():
+    seeds = iter(range(100, 200))
+    grids = [noise(seed, 30, 30) for seed in range(5)]
+    write("noise.json", task(lambda _: noise(next(seeds), 30, 30), grids[:4], grids[4:]))
+    job = command("solve", "noise.json", "--memory", "64M", "--evaluations", "1500k")
+    # A child's peak starts from its parent's, so the parent is a small one.
+    peak = (
+        "import os, sys; print(os.wait4(os.spawnv(1, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
+    )
+    said = subprocess.check_output([sys.executable, "-S", "-c", peak, *job], text=True)
+    assert 16 << 10 < int(said.split()[-1]) < 64 << 10
 
 
 def test_a_time_limit_that_is_not_met_changes_nothing():

@@ -9,10 +9,12 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 LAYERS = [
     "kernels",
+    "base",
     "arc",
     "learn",
     "ops",
     "dsl",
+    "lang",
     "engine",
     "search",
     "io",

@@ -42,7 +42,7 @@ def read_tasks(path):
 def solve(tasks, stages, folder):
     (folder / "tasks.json").write_text(json.dumps(tasks))
     off = sorted(STAGES - stages)
-    command = [ARCBATT, "solve", folder / "tasks.json", "--json", "--evaluations", "300k"]
+    command = [ARCBATT, "solve", folder / "tasks.json", "--json", "--evaluations", "1M"]
     done = subprocess.run([*command, "--without", ",".join(off)], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)

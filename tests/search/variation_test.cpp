@@ -7,10 +7,12 @@
 
 #include <cstdlib>
 #include <map>
+#include <set>
 
 #include "engine/tape_executor.hpp"
 #include "engine/trials.hpp"
 #include "io/task_set.hpp"
+#include "ops/picture.hpp"
 #include "search/evolution/breeder.hpp"
 #include "search/library/rescoring.hpp"
 
@@ -258,6 +260,30 @@ TEST(Migrants, CarryAFindToAnotherTaskThroughAFact) {
   EXPECT_NE(arrived.source.find("c_zo(S, p_g)"), std::string::npos);
   EXPECT_EQ(arrived.ancestry.change, "migration");
   EXPECT_EQ(arrived.ancestry.parents, std::vector{program_id(home.shelf.entries[0].source)});
+}
+
+TEST_F(Mutants, OfPictureProgramsTakeTheirChoicesFromTheTable) {
+  const std::optional<Genome> parent =
+      vocabulary.read("def solve(I):\n    return overlay(I, halo(foreground(I), NORTH))\n");
+  ASSERT_TRUE(parent);
+  variation.set_task(tasks[0]);
+  std::set<std::string> inserted;
+  std::set<std::int64_t> ways;
+  for (int n = 0; n < 2000; ++n) {
+    Genome child = parent.value_or(Genome());
+    if (!variation.tweak(child)) continue;
+    const std::string source = vocabulary.print(child);
+    ASSERT_TRUE(vocabulary.read(source)) << source;
+    if (variation.change() == Change::kInsert) {
+      EXPECT_GT(child.steps.size(), 3U) << source;
+      inserted.insert(source);
+    } else if (variation.change() == Change::kConstant) {
+      ways.insert(vocabulary[child.steps.at(1).operands[2]].value.number());
+    }
+  }
+  EXPECT_GT(inserted.size(), 100U);
+  EXPECT_EQ(ways.size(), static_cast<std::size_t>(ops::Ways::kEnd));
+  EXPECT_EQ(*ways.rbegin(), static_cast<int>(ops::Ways::kEnd) - 1);
 }
 
 }  // namespace

@@ -2,211 +2,330 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 
-#include "search/composition/coats.hpp"
+#include "learn/best.hpp"
+#include "learn/conjunctions.hpp"
+#include "learn/decision_list.hpp"
+#include "learn/description_length.hpp"
+#include "search/composition/masks.hpp"
+#include "search/composition/paints.hpp"
 
 namespace arcbatt::search {
 namespace {
 
-constexpr std::size_t kMostCoats = 10;
-/// Longer stacks fit by chance.
-constexpr double kMostBits = 130;
-constexpr std::size_t kMostWaiting = 256;
-constexpr std::size_t kMostSeen = 20000;
+using kernels::search::Weighed;
+using learn::Bits;
+using learn::Conjunction;
+using learn::count_common;
+using learn::Literal;
+using learn::narrowed;
 
+/// Longer stacks fit by chance.
+constexpr double kLongestStack = 130;
+constexpr int kLayerBits = 3;
+constexpr int kMaskBits = 1;
+/// For a value that the stack has already.
+constexpr int kAgainBits = 2;
+/// What it is worth to mend every cell that is left, against the bits that it takes.
+constexpr double kWholeGainBits = 50;
+/// Masks may have so many bits more than the last values.
+constexpr int kMaskReach = 2;
+constexpr std::size_t kMostAnswers = 20000;
+
+/// A paint, laid where all of some masks hold.
+struct MaskedLayer {
+  std::uint32_t paint = 0;
+  Conjunction where;
+};
+using Stack = learn::DecisionList<MaskedLayer>;
+
+/// The values that have the shapes of `frame`, by their bits.
+std::vector<ValueId> values_like(const Values& values, ValueId frame) {
+  std::vector<ValueId> ids;
+  for (ValueId id = 0; id < values.size(); ++id) {
+    if (values[id].is_framed() && values[id].found.shapes == values[frame].found.shapes)
+      ids.push_back(id);
+  }
+  std::ranges::stable_sort(ids, {}, [&](ValueId id) { return values[id].bits; });
+  return ids;
+}
+
+/// The cells of the demos as the examples of a decision list.
 class Composer {
  public:
-  Composer(const Stock& stock, Notebook& notebook)
-      : stock_(stock), notebook_(notebook), words_(stock.layout().demo_words) {
-    const Layout& layout = stock.layout();
-    for (std::size_t n = 0; n < notebook.problem().demos(); ++n) {
-      Cells& cells = demos_.emplace_back(words_);
-      const std::size_t end = layout.starts[n] + layout.shapes[n].i * layout.shapes[n].j;
-      for (std::size_t cell = layout.starts[n]; cell < end; ++cell) {
-        cells[cell / 64] |= Word{1} << cell % 64;
-      }
-    }
-    choose_bases();
+  using Rule = MaskedLayer;
+
+  Composer(kernels::search::Arena& arena, const Enumeration& enumeration, ValueId frame,
+           const std::vector<ValueId>& ids, Notebook& notebook, Meter& meter)
+      : values_(enumeration.values),
+        frame_(values_.term_of(values_[frame])),
+        notebook_(notebook),
+        rows_(arena, values_, notebook.run(frame_, meter), notebook.problem().demos()),
+        paints_(arena, values_, rows_, ids, meter),
+        masks_(arena, values_, rows_, ids, enumeration.bits + kMaskReach, meter),
+        is_used_(values_.size()) {
+    parents_.reserve(values_.size());
+    for (ValueId id = 0; id < values_.size(); ++id) parents_.push_back(values_[id].first);
   }
 
-  /// It extends the best waiting stack of each height in turn, so it goes deep first and then wide.
-  void search(std::uint32_t reach, Meter& meter) {
-    waiting_ = {};
-    seen_.clear();
-    for (const std::uint32_t base : bases_) {
-      admit({base, {}, stock_.layout().cells, kCallBits + stock_.paints()[base].bits}, meter);
-    }
-    for (bool is_busy = true; is_busy;) {
-      is_busy = false;
-      for (auto& queue : waiting_) {
-        if (queue.empty()) continue;
-        if (meter.is_spent()) return;
-        is_busy = true;
-        extend(queue.extract(queue.begin()).mapped(), reach, meter);
-      }
-    }
-  }
+  [[nodiscard]] std::uint32_t masks() const { return masks_.matrix().size(); }
+  /// From now on it uses only the first `reach` masks, and the paints that cost no more.
+  void set_reach(std::uint32_t reach) { reach_ = reach; }
 
-  void propose_nearest(Meter& meter) {
-    for (const auto& [rank, stack] : nearest_) {
-      if (stack.coats.empty()) continue;
-      notebook_.propose(stock_.term_of(stack.base, stack.coats), stack.bits, Stage::kComposition,
-                        meter);
-    }
-  }
-
- private:
-  [[nodiscard]] int wrong_cells(std::uint32_t paint) const {
-    return count_common(stock_.wrong(paint), stock_.wrong(paint), words_);
-  }
-
-  /// The commonest colour, the cheapest full value, and the nearest ones.
-  void choose_bases() {
-    const std::vector<Paint>& paints = stock_.paints();
+  /// Over the commonest colour, the cheapest full value, and the nearest ones.
+  std::vector<Stack> bare_stacks() {
+    const auto wrong = [&](std::uint32_t n) -> double {
+      return n < Paints::kColours ? learn::count(paints_.cells(n).wrong)
+                                  : values_[paints_[n].value].found.wrong;
+    };
     std::uint32_t colour = 0;
-    for (std::uint32_t n = 1; n < Stock::kColours; ++n) {
-      if (wrong_cells(n) < wrong_cells(colour)) colour = n;
-    }
+    for (std::uint32_t n = 1; n < Paints::kColours; ++n)
+      colour = wrong(n) < wrong(colour) ? n : colour;
     std::vector<std::uint32_t> full;
-    for (std::uint32_t n = Stock::kColours; n < paints.size(); ++n) {
-      if (paints[n].is_full) full.push_back(n);
+    for (std::uint32_t n = Paints::kColours; n < paints_.size(); ++n) {
+      if (values_[paints_[n].value].sort == Sort::kFull) full.push_back(n);
     }
-    bases_ = {colour};
-    if (!full.empty()) bases_.push_back(full[0]);
-    scale_ = std::max(1, std::min(wrong_cells(colour), wrong_cells(bases_.back())));
-    std::vector<std::pair<double, std::uint32_t>> ranked;
-    ranked.reserve(full.size());
-    for (const std::uint32_t n : full) {
-      ranked.emplace_back(paints[n].bits + 60 * std::sqrt(wrong_cells(n) / scale_), n);
+    std::vector<std::uint32_t> bases = {colour};
+    if (!full.empty())
+      bases.push_back(std::ranges::min(full, {}, [&](std::uint32_t n) { return paints_[n].bits; }));
+    scale_ = std::max(1.0, std::min(wrong(colour), wrong(bases.back())));
+    learn::Best<std::uint32_t> nearest(3);
+    for (const std::uint32_t n : full)
+      nearest.add(-paints_[n].bits - 60 * std::sqrt(wrong(n) / scale_), n);
+    for (const auto& [score, n] : nearest.entries()) {
+      if (n != bases[1]) bases.push_back(n);
     }
-    std::ranges::sort(ranked);
-    for (const auto& [rank, n] : std::span(ranked).first(std::min<std::size_t>(ranked.size(), 3))) {
-      if (n != full[0]) bases_.push_back(n);
-    }
+    std::vector<Stack> stacks;
+    stacks.reserve(bases.size());
+    for (const std::uint32_t base : bases)
+      stacks.push_back({base, {}, rows_.all(), kCallBits + paints_[base].bits});
+    return stacks;
   }
 
-  /// A guess at the bits that it takes to mend these cells.
-  [[nodiscard]] double bits_to_go(const Cells& needed) const {
+  [[nodiscard]] double most_bits() const {
+    return std::min(notebook_.bits_to_beat(), kLongestStack);
+  }
+
+  double bits_to_go(const Stack& stack) {
+    const Bits needed = cells_to_mend(stack);
     double bits = 0;
     double share = 0;
-    for (std::uint32_t colour = 0; colour < Stock::kColours; ++colour) {
-      const int count = count_common(stock_.right(colour), needed.data(), words_);
+    for (std::uint32_t colour = 0; colour < Paints::kColours; ++colour) {
+      const int count = count_common(paints_.cells(colour).right, needed);
       if (count > 0) bits += 3 + 15 * std::sqrt(count / scale_);
       share += count / scale_;
     }
     return bits + 40 * std::sqrt(share);
   }
 
-  /// A coat that few cells bear out, or that does nothing on the tests, may well fit by chance.
-  [[nodiscard]] double doubt(const Offer& offer, const Cells& cells, const Cells& needed,
-                             const Cells& open) const {
-    Cells mended(words_);
-    for (std::size_t w = 0; w < words_; ++w) mended[w] = cells[w] & needed[w];
-    const auto shows_it = [&](const Cells& demo) {
-      return count_common(demo.data(), mended.data(), words_) > 0;
-    };
-    double bits = offer.gain <= 2 ? 3 : 0;
-    if (demos_.size() > 1 && std::ranges::count_if(demos_, shows_it) == 1) bits += 4;
-    const std::size_t test_words = cells.size() - words_;
-    if (test_words > 0 && count_common(&cells[words_], &open[words_], test_words) == 0) bits += 4;
-    return bits;
-  }
-
-  [[nodiscard]] double most_bits() const { return std::min(notebook_.bits_to_beat(), kMostBits); }
-
-  void extend(const Stack& stack, std::uint32_t reach, Meter& meter) {
-    const auto room = static_cast<int>(most_bits() - stack.bits);
-    if (room < 6) return;
-    const Cells needed = cells_to_mend(stock_, stack);
-    for (const Offer& offer : find_coats(stock_, stack, reach, room, meter)) {
-      const Cells cells = stock_.cells_of(offer.coat);
-      Stack next = stack;
-      next.coats.push_back(offer.coat);
-      next.bits += offer.bits + doubt(offer, cells, needed, stack.open);
-      for (std::size_t w = 0; w < cells.size(); ++w) next.open[w] &= ~cells[w];
-      admit(std::move(next), meter);
+  std::vector<learn::Extension<Rule>> extensions(const Stack& stack, double room, Meter& meter) {
+    paints_.forget();
+    note_values_of(stack);
+    const Bits needed = cells_to_mend(stack);
+    const learn::ConjunctionSearch search{
+        .matrix = &masks_.matrix(),
+        .bits_of = [&](Literal literal) { return bits_of(literal); },
+        .worth = kWholeGainBits / learn::count(needed),
+        .most_bits = room,
+        .reach = reach_,
+        // The first mask is the input's figure, where the outputs have the inputs' shapes.
+        .split = masks() > 0 ? std::optional(0U) : std::nullopt};
+    std::vector<MaskedLayer> layers;
+    const std::vector<std::pair<std::uint32_t, int>> pursued =
+        choose_paints(stack, needed, search, layers, meter);
+    std::vector<learn::Separation> separations;
+    for (const auto& [paint, depth] : pursued) {
+      const Paints::Cells& cells = paints_.cells(paint);
+      separations.push_back({narrowed(cells.right, needed), narrowed(cells.wrong, stack.open),
+                             paint_bits(paint), depth});
     }
-  }
-
-  void admit(Stack stack, Meter& meter) {
-    meter.spend(1);
-    if (stack.bits >= most_bits()) return;
-    const double to_go = bits_to_go(cells_to_mend(stock_, stack));
-    if (to_go == 0) return propose(stack, meter);
-    const double rank = stack.bits + to_go;
-    Miss& nearest = nearest_[stack.coats.size() > 1 ? 1 : 0];
-    if (!stack.coats.empty() && rank + to_go < nearest.rank) nearest = {rank + to_go, stack};
-    if (stack.coats.size() == kMostCoats) return;
-    auto& queue = waiting_[stack.coats.size()];
-    if (queue.size() == kMostWaiting && rank >= queue.rbegin()->first) return;
-    if (seen_.size() == kMostSeen) seen_.clear();
-    Cells key = stack.open;
-    key.push_back(stack.base);
-    const auto [entry, is_new] = seen_.try_emplace(std::move(key), stack.bits);
-    if (!is_new && entry->second <= stack.bits) return;
-    entry->second = stack.bits;
-    queue.emplace(rank, std::move(stack));
-    if (queue.size() > kMostWaiting) queue.erase(std::prev(queue.end()));
+    const auto found = search.run(std::move(separations), meter);
+    for (std::size_t n = 0; n < pursued.size(); ++n) {
+      for (const Conjunction& where : found[n]) layers.push_back({pursued[n].first, where});
+    }
+    std::vector<learn::Extension<Rule>> result;
+    result.reserve(layers.size());
+    for (const MaskedLayer& layer : layers) {
+      Bits cells = cells_of(layer);
+      const double bits = layer.where.bits + doubt(layer, cells, needed, stack.open);
+      result.push_back({layer, std::move(cells), bits});
+    }
+    meter.spend(2 + pursued.size());
+    return result;
   }
 
   /// Stacks that colour the tests alike give one answer, so only the shortest is run.
-  void propose(const Stack& stack, Meter& meter) {
-    const Layout& layout = stock_.layout();
-    Cells answer(kernels::kPlanes * (layout.words() - words_));
-    const auto lay = [&](const Coat& coat) {
-      const Cells cells = stock_.cells_of(coat);
-      for (std::size_t w = words_; w < cells.size(); ++w) {
-        const Quad quad = stock_.colours(coat.paint, w);
-        for (int p = 0; p < kernels::kPlanes; ++p) {
-          Word& plane = answer[kernels::kPlanes * (w - words_) + p];
-          plane = (plane & ~cells[w]) | (quad.planes[p] & cells[w]);
-        }
+  void accept(const Stack& stack, Meter& meter) {
+    const auto [words, demo_words] = rows_.shape();
+    Bits answer(kernels::kPlanes * (words - demo_words));
+    const auto lay = [&, first = demo_words](const MaskedLayer& layer) {
+      const Bits cells = cells_of(layer);
+      std::uint64_t* word = answer.data();
+      for (const Bits& plane : paints_.cells(layer.paint).planes) {
+        for (std::size_t w = first; w < cells.size(); ++w, ++word)
+          *word ^= (*word ^ plane[w]) & cells[w];
       }
     };
-    lay({stack.base});
-    std::for_each(stack.coats.rbegin(), stack.coats.rend(), lay);
-    if (answers_.size() == kMostSeen) answers_.clear();
-    const auto [entry, is_new] = answers_.try_emplace(std::move(answer), stack.bits);
-    if (!is_new && entry->second <= stack.bits) return;
-    entry->second = stack.bits;
-    notebook_.propose(stock_.term_of(stack.base, stack.coats), stack.bits, Stage::kComposition,
-                      meter);
+    lay({stack.base, {}});
+    std::for_each(stack.rules.rbegin(), stack.rules.rend(), lay);
+    if (answers_.size() == kMostAnswers) answers_ = {};
+    if (answers_.improves(hash_of(answer), stack.bits)) propose(stack, meter);
   }
 
-  const Stock& stock_;
+  void propose(const Stack& stack, Meter& meter) {
+    Term picture = term_of({stack.base, {}});
+    for (auto layer = stack.rules.rbegin(); layer != stack.rules.rend(); ++layer) {
+      picture = Term::call("overlay", {picture, term_of(*layer)});
+    }
+    notebook_.propose(picture, stack.bits, Stage::kComposition, meter);
+  }
+
+ private:
+  Bits cells_to_mend(const Stack& stack) {
+    return narrowed(paints_.cells(stack.base).wrong, stack.open);
+  }
+
+  Bits cells_of(const MaskedLayer& layer) {
+    Bits cells = paints_.cells(layer.paint).shown;
+    for (const Literal literal : layer.where.literals()) {
+      cells = narrowed(std::move(cells), masks_.matrix().row(literal.row), literal.is_negated);
+    }
+    return cells;
+  }
+
+  void note_values_of(const Stack& stack) {
+    for (const ValueId id : used_) is_used_[id] = false;
+    used_.clear();
+    const auto use = [&](ValueId id) {
+      for (; id != kNoValue && !is_used_[id]; id = parents_[id])
+        is_used_[used_.emplace_back(id)] = true;
+    };
+    use(paints_[stack.base].value);
+    for (const MaskedLayer& layer : stack.rules) {
+      use(paints_[layer.paint].value);
+      for (const Literal literal : layer.where.literals()) use(masks_[literal.row].value);
+    }
+  }
+
+  /// The bits of what is made from the value `id`, less those of the part that the stack has.
+  [[nodiscard]] int new_bits(ValueId id, int bits) const {
+    for (; used_.size() > 1 && id != kNoValue; id = parents_[id]) {
+      if (is_used_[id]) return bits - std::max(values_[id].bits - kAgainBits, 0);
+    }
+    return bits;
+  }
+  [[nodiscard]] double bits_of(Literal literal) const {
+    return kMaskBits + new_bits(masks_[literal.row].value, masks_[literal.row].bits);
+  }
+  [[nodiscard]] double paint_bits(std::uint32_t paint) const {
+    return kLayerBits + new_bits(paints_[paint].value, paints_[paint].bits);
+  }
+
+  /// Adds the `layers` that need no mask but the figure. It returns the paints that are worth a
+  /// search for masks, each with the depth of that search.
+  std::vector<std::pair<std::uint32_t, int>> choose_paints(const Stack& stack, const Bits& needed,
+                                                           const learn::ConjunctionSearch& search,
+                                                           std::vector<MaskedLayer>& layers,
+                                                           Meter& meter) {
+    learn::Best<std::uint32_t> colours(Paints::kColours);
+    for (std::uint32_t colour = 0; colour < Paints::kColours; ++colour) {
+      const int gain = count_common(paints_.cells(colour).right, needed);
+      if (gain > 0) colours.add(gain, colour);
+    }
+    const Bits figure = search.split ? masks_.matrix().row(0) : rows_.all();
+    const int figure_bits = search.split ? static_cast<int>(bits_of({})) : 0;
+    const int last_bits = reach_ < masks() ? masks_[reach_].bits : INT32_MAX;
+    learn::Best<MaskedLayer> harmless(4);
+    learn::Best<std::uint32_t> promising(4);
+    for (const Weighed& each :
+         paints_.weigh({needed, stack.open, figure, search.worth, figure_bits, last_bits}, meter)) {
+      Conjunction where{.bits = paint_bits(each.pair), .gain = each.gain};
+      if (each.part != Weighed::kWhole)
+        where = where.with({0, each.part == Weighed::kOutside}, figure_bits);
+      if (where.bits > search.most_bits) continue;
+      const double score = search.worth * each.gain - where.bits;
+      each.harm == 0 ? harmless.add(score, {each.pair, where})
+                     : promising.add(score - 1.5 * std::log2(each.harm), each.pair);
+    }
+    for (const auto& entry : harmless.entries()) layers.push_back(entry.item);
+    std::vector<std::pair<std::uint32_t, int>> pursued;
+    for (const auto* const best : {&colours, &promising}) {
+      for (std::size_t n = 0; n < best->entries().size(); ++n)
+        pursued.emplace_back(best->entries()[n].item, n < 2 ? 2 : 0);
+    }
+    return pursued;
+  }
+
+  /// A layer that few cells bear out, or that does nothing on the tests, may well fit by chance.
+  [[nodiscard]] double doubt(const MaskedLayer& layer, const Bits& cells, const Bits& needed,
+                             const Bits& open) const {
+    const Bits mended = narrowed(needed, cells);
+    const auto shows_it = [&](const Bits& demo) { return count_common(demo, mended) > 0; };
+    const auto tests = [&](const Bits& row) { return std::span(row).subspan(needed.size()); };
+    return learn::doubt_bits(
+        {.examples = layer.where.gain,
+         .demos_shown = static_cast<int>(std::ranges::count_if(rows_.demos(), shows_it)),
+         .demos = static_cast<int>(rows_.demos().size()),
+         .is_idle = !tests(cells).empty() && count_common(tests(cells), tests(open)) == 0});
+  }
+
+  [[nodiscard]] Term term_of(const MaskedLayer& layer) const {
+    std::vector<Literal> literals(layer.where.literals().begin(), layer.where.literals().end());
+    std::ranges::stable_sort(literals, {},
+                             [&](Literal literal) { return masks_.is_outside(literal); });
+    const auto colour = static_cast<int>(layer.paint);
+    Term drawing;
+    if (layer.paint >= Paints::kColours) {
+      drawing = values_.term_of(values_[paints_[layer.paint].value]);
+    } else if (literals.empty()) {
+      drawing = term("canvas(_0, shape(_1))", {colour, frame_});
+    } else {
+      drawing = term(masks_.is_outside(literals[0]) ? "tint(negative(_0), _1)" : "tint(_0, _1)",
+                     {masks_.term_of(literals[0].row), colour});
+      literals.erase(literals.begin());
+    }
+    for (const Literal literal : literals) {
+      drawing = Term::call(masks_.is_outside(literal) ? "outside" : "within",
+                           {drawing, masks_.term_of(literal.row)});
+    }
+    return drawing;
+  }
+
+  const Values& values_;
+  Term frame_;
   Notebook& notebook_;
-  std::size_t words_;
-  std::vector<Cells> demos_;  ///< Each demo's cells.
-  std::vector<std::uint32_t> bases_;
-  double scale_ = 1;  ///< How many cells there are to mend at the start.
-  std::array<std::multimap<double, Stack>, kMostCoats> waiting_;  ///< By how many coats they have.
-  std::map<Cells, double> seen_;     ///< The fewest bits that left these cells of a base open.
-  std::map<Cells, double> answers_;  ///< The fewest that gave the tests these colours.
-  struct Miss {
-    double rank = 1e9;
-    Stack stack;
-  };
-  std::array<Miss, 2> nearest_;  ///< Of one coat, and of more.
+  CellRows rows_;
+  Paints paints_;
+  Masks masks_;
+  std::uint32_t reach_ = 0;
+  double scale_ = 1;           ///< How many cells there are to mend at the start.
+  std::vector<ValueId> used_;  ///< By the stack that is being extended.
+  std::vector<bool> is_used_;
+  std::vector<ValueId> parents_;  ///< Each value's `first`, where the cache can hold them.
+  Seen answers_;
 };
 
 }  // namespace
 
-void compose(const Harvest& harvest, Notebook& notebook, Meter& meter) {
-  const std::vector<ValueId> frames = cheapest_frames(harvest.values, 1, false);
-  if (frames.empty()) return;
-  const Stock stock(harvest, frames[0], meter);
-  Composer composer(stock, notebook);
+void compose(kernels::search::Arena& arena, const Enumeration& enumeration, Notebook& notebook,
+             Meter& meter) {
+  const std::vector<ValueId> frames = cheapest_frames(enumeration.values, 1, false);
+  if (frames.empty() || meter.is_late()) return;
+  Composer composer(arena, enumeration, frames[0], values_like(enumeration.values, frames[0]),
+                    notebook, meter);
+  learn::CoverSearch search(composer);
+  const std::vector<Stack> starts = composer.bare_stacks();
   // Tall stacks of cheap masks, and then lower ones of dearer masks.
-  const std::uint32_t masks = stock.sets().size();
+  const std::uint32_t masks = composer.masks();
   for (const auto& [reach, fraction] :
-       {std::pair(masks / 25, 0.2), {masks / 5, 0.35}, {masks, 1}}) {
+       {std::pair(masks / 25, 0.2), {masks / 5, 0.35}, {masks, 1.0}}) {
     if (reach < 400 && reach != masks) continue;
     Meter share = meter.share(fraction);
-    composer.search(reach, share);
+    composer.set_reach(reach);
+    search.run(starts, share);
   }
-  composer.propose_nearest(meter);
+  for (const Stack& stack : search.nearest()) composer.propose(stack, meter);
 }
 
 }  // namespace arcbatt::search

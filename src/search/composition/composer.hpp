@@ -4,8 +4,9 @@
 
 namespace arcbatt::search {
 
-/// Stacks the harvest's values in coats, so that each paints no cell wrong and mends many. It
+/// Stacks the values in masked layers, so that each paints no cell wrong and mends many. It
 /// proposes the stacks that fit, and the nearest misses.
-void compose(const Harvest& harvest, Notebook& notebook, Meter& meter);
+void compose(kernels::search::Arena& arena, const Enumeration& enumeration, Notebook& notebook,
+             Meter& meter);
 
 }  // namespace arcbatt::search

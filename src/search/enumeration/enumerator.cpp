@@ -1,324 +1,278 @@
 #include "search/enumeration/enumerator.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cmath>
-#include <string>
 #include <utility>
 
 namespace arcbatt::search {
 namespace {
 
-using kernels::Board;
-using ops::Offset;
-
-constexpr std::size_t kValuesInBatch = 128;
-constexpr int kMostBits = 64;
+constexpr int kMostLevels = 64;
 /// Added to a step that leaves the outputs' shapes, and to one that does not lead towards them.
 constexpr int kLeavingBits = 4;
 constexpr int kDawdlingBits = 2;
+/// What a value takes of the host's memory, and of the arena's beyond its cells, with its masks.
+constexpr std::size_t kBytesForValue = 640;
 
-/// Parts of the figure `_0` that other steps often aim at.
+/// Parts of the figure that other steps often aim at.
 constexpr std::array<std::string_view, 8> kSelections = {
-    "having(_0, BY_SIDES, (SIZE,), 1)",
-    "lacking(_0, BY_SIDES, (SIZE,), 1)",
-    "having(_0, BY_CORNERS, (SIZE, FROM_HIGHEST), 0)",
-    "lacking(_0, BY_CORNERS, (SIZE, FROM_HIGHEST), 0)",
-    "full_lines(_0, STRAIGHT_WAYS)",
-    "outside(_0, full_lines(_0, STRAIGHT_WAYS))",
-    "odd_cells(_0, MIXED_BY_CORNERS)",
-    "having_over(_0, MIXED_BY_CORNERS, (MARKS,), 0)",
+    "having(I, BY_SIDES, (SIZE,), 1)",
+    "lacking(I, BY_SIDES, (SIZE,), 1)",
+    "having(I, BY_CORNERS, (SIZE, FROM_HIGHEST), 0)",
+    "lacking(I, BY_CORNERS, (SIZE, FROM_HIGHEST), 0)",
+    "full_lines(I, STRAIGHT_WAYS)",
+    "outside(I, full_lines(I, STRAIGHT_WAYS))",
+    "odd_cells(I, MIXED_BY_CORNERS)",
+    "having_over(I, MIXED_BY_CORNERS, (MARKS,), 0)",
 };
+constexpr int kSelectionBits = 7;
 
-/// In how many of the grids each colour is.
-std::array<std::size_t, 10> spread_of_colours(const std::vector<arc::Grid>& grids) {
-  std::array<std::size_t, 10> spread{};
-  for (const arc::Grid& grid : grids) {
-    const ops::Census census(grid);
-    for (std::size_t c = 0; c < spread.size(); ++c) spread[c] += census.counts[c] > 0 ? 1 : 0;
-  }
-  return spread;
-}
-
-std::vector<Filling> colour_fillings(const Problem& problem) {
-  const auto spread = spread_of_colours(problem.inputs);
-  std::vector<Filling> fillings;
-  for (std::size_t c = 0; c < spread.size(); ++c) {
-    if (2 * spread[c] <= problem.inputs.size()) continue;
-    fillings.push_back({std::to_string(c), spread[c] == problem.inputs.size() ? 0 : 2});
-  }
-  return fillings;
-}
-
-/// Expressions for the shape of the output, from the input `J`.
-std::vector<Filling> shape_fillings(const Problem& problem) {
-  if (problem.keeps_shape()) return {{"shape(J)"}};
-  const auto shape = [](const arc::Grid& grid) { return Offset{grid.height, grid.width}; };
-  std::vector<Filling> fillings;
-  const auto offer = [&](const std::string& start, Offset pair, int bits, auto make) {
-    for (std::size_t n = 0; n < problem.demos(); ++n) {
-      if (make(shape(problem.inputs[n]), pair) != shape(problem.outputs[n])) return;
-    }
-    const std::string literal = Term::tuple({pair.i, pair.j}).text();
-    fillings.push_back({start.empty() ? literal : start + "(shape(J), " + literal + ")", bits});
+/// The layers of the input that every enumeration starts from, the likeliest figure first.
+std::vector<Filling> roots_of(const Problem& problem, const std::vector<Filling>& colours) {
+  const auto is_everywhere = [&](int colour) {
+    return std::ranges::any_of(
+        colours, [&](const Filling& each) { return each.term == colour && each.bits == 0; });
   };
-  const Offset in = shape(problem.inputs[0]);
-  const Offset out = shape(problem.outputs[0]);
-  offer("multiply", {out.i / in.i, out.j / in.j}, 0, [](Offset a, Offset b) {
-    return Offset{a.i * b.i, a.j * b.j};
-  });
-  offer("", out, 0, [](Offset, Offset b) { return b; });
-  offer("divide", {std::max(in.i / out.i, 1), std::max(in.j / out.j, 1)}, 1,
-        [](Offset a, Offset b) {
-          return Offset{a.i / b.i, a.j / b.j};
-        });
-  offer("add", out - in, 2, [](Offset a, Offset b) { return a + b; });
-  return fillings;
+  // A colour that leads in most inputs is the background even where another outnumbers it.
+  ops::Census leaders;
+  for (const arc::Grid& input : problem.inputs) leaders.add(ops::Census(input).commonest());
+  const int leader = leaders.commonest();
+  std::vector<Filling> roots;
+  if (is_everywhere(leader)) roots.push_back({term("without(I, _0)", {leader}), 1});
+  roots.push_back({term("foreground(I)"), is_everywhere(leader) ? 2 : 1});
+  if (is_everywhere(0)) roots.push_back({term("without(I, 0)"), 2});
+  for (const Filling& colour : colours)
+    roots.push_back({term("only(I, _0)", {colour.term}), 3 + colour.bits});
+  for (const int rank : {0, 1, -1}) roots.push_back({term("only_rank(I, _0)", {rank}), 4});
+  for (const int rank : {2, -2}) roots.push_back({term("only_rank(I, _0)", {rank}), 6});
+  return roots;
+}
+
+int seed_bits(const Draft& draft) {
+  return static_cast<int>(std::max(draft.bits - kCallBits, 1.0));
 }
 
 class Enumerator {
  public:
-  Enumerator(Catalogue& catalogue, Notebook& notebook, Meter& meter, Harvest& harvest,
-             bool proposes)
-      : catalogue_(catalogue),
-        engine_(catalogue.engine()),
-        notebook_(notebook),
+  Enumerator(Notebook& notebook, Meter& meter, Enumeration& enumeration, bool proposes)
+      : notebook_(notebook),
         problem_(notebook.problem()),
         meter_(meter),
-        harvest_(harvest),
-        values_(harvest.values),
+        enumeration_(enumeration),
+        values_(enumeration.values),
         proposes_(proposes) {}
 
   /// `model` has the outputs' shapes. If there is none and no rule gives those from the inputs',
   /// it stops at the first value that has them, and returns that.
-  ValueId run(const engine::ResidentBatch& inputs, const std::optional<Draft>& model,
-              std::size_t memory) {
+  ValueId run(const std::optional<Draft>& model) {
     const std::vector<Filling> colours = colour_fillings(problem_);
     const std::vector<Filling> shapes =
-        model ? std::vector<Filling>{{"shape(J)"}} : shape_fillings(problem_);
-    plant(inputs, colours);
-    model_ = model ? Partner{sow(*model), 0, model->grids} : input_;
-    plan(catalogue_.steps({{"$colour", colours}, {"$shape", shapes}}));
-    for (int bits = 1; bits < kMostBits && bits < notebook_.bits_to_beat(); ++bits) {
-      harvest_.bits = bits;
-      // A step adds bits, so the groups that it reads are complete.
-      for (int from = bits - 1; from >= 0; --from) {
-        for (std::size_t kind = 0; kind < kKinds; ++kind) {
-          for (Group& group : groups_[from][kind]) {
-            for (const Move& move : moves_[bits - from][kind]) {
-              if (meter_.is_spent() || values_.bytes() + resident_bytes_ > memory) return kNoValue;
-              apply(move, group, bits);
-              if (shapes.empty() && first_frame_ != kNoValue) return first_frame_;
-            }
-          }
-        }
-      }
+        model ? std::vector<Filling>{{term("shape(J)")}} : shape_fillings(problem_);
+    plant(colours);
+    ValueId shaped = kInputValue;
+    if (model) {
+      shaped = values_.add_seed(model->term, seed_bits(*model), model->grids, meter_);
+      file_new();
+      if (shaped == kNoValue) shaped = first_frame_;
     }
-    return kNoValue;
-  }
-
-  /// Adds a draft to the values, but applies no step to it.
-  ValueId add(const Draft& draft) {
-    const engine::ResidentBatch batch = engine_.load(draft.grids);
-    return values_.add_seed(draft.term, static_cast<int>(std::max(draft.bits - kCallBits, 1.0)),
-                            engine_.boards(batch));
+    plan_moves(colours, shapes, shaped);
+    seeks_frame_ = shapes.empty();
+    for (int bits = 1; bits < kMostLevels && bits < notebook_.bits_to_beat(); ++bits) {
+      enumeration_.bits = bits;
+      if (!fill_level(bits)) break;
+    }
+    return seeks_frame_ ? first_frame_ : kNoValue;
   }
 
  private:
+  static constexpr ValueId kInputValue = 0;
   /// A value's sort, and whether it is framed.
   static constexpr std::size_t kKinds = 2 * static_cast<std::size_t>(Sort::kEnd);
   static std::size_t kind_of(Sort sort, bool is_framed) {
     return 2 * static_cast<std::size_t>(sort) + (is_framed ? 1 : 0);
   }
 
-  /// A value that steps may read as `J`.
-  struct Partner {
-    ValueId id = kNoValue;
-    int bits = 0;
-    std::vector<arc::Grid> grids;
-  };
-  struct Move {
-    Formula* formula = nullptr;
-    const Partner* partner = nullptr;
-    bool gives_numbers = false;
-  };
-  /// Values of one kind and as many bits, which go through the engine together.
-  struct Group {
-    std::vector<ValueId> ids;
-    std::optional<engine::ResidentBatch> batch;
-    std::size_t cells = 0;
+  /// The moves of one cost on one kind of value. They go to the device when first needed.
+  struct Moves {
+    std::vector<Move> list;
+    std::optional<std::uint32_t> first;
   };
 
-  ValueId sow(const Draft& draft) {
-    const ValueId next = values_.size();
-    const ValueId id = add(draft);
-    if (id == next) file(id);
-    return id;
-  }
-
-  void plant(const engine::ResidentBatch& inputs, const std::vector<Filling>& colours) {
-    input_ = {values_.add_seed(Term(), 0, engine_.boards(inputs)), 0, problem_.inputs};
-    file(input_.id);
-    const auto root = [&](const std::string& text, int bits) {
-      Formula& formula = catalogue_.formula(text);
-      const engine::ResidentBatch batch = engine_.apply(catalogue_.operation(formula), inputs);
-      const ValueId next = values_.size();
-      if (values_.add({&formula, input_.id, kNoValue, bits}, engine_.boards(batch)) != next) return;
-      file(next);
-      parts_.push_back({next, bits - 1, {}});
-      engine_.fetch(batch, parts_.back().grids);
+  void plant(const std::vector<Filling>& colours) {
+    values_.add_seed(Term(), 0, problem_.inputs, meter_);
+    file_new();
+    if (values_[kInputValue].is_right()) propose(values_[kInputValue]);
+    const auto apply = [&](const std::vector<Filling>& roots, ValueId value) {
+      std::vector<Move> moves;
+      moves.reserve(roots.size());
+      for (const auto& [root, bits] : roots)
+        moves.push_back({values_.add_step(step_for(root, bits)), kNoValue, bits});
+      values_.plan(value, values_.add_moves(moves), static_cast<std::uint32_t>(moves.size()));
+      run_batch();
     };
-    // A colour that leads in most inputs is the background even where another outnumbers it.
-    ops::Census leaders;
-    for (const arc::Grid& input : problem_.inputs) leaders.add(ops::Census(input).commonest());
-    const ops::Colour leader = leaders.commonest();
-    const auto spread = spread_of_colours(problem_.inputs);
-    const bool is_everywhere = spread[leader] == problem_.inputs.size();
-    if (is_everywhere) root("without(I, " + std::to_string(leader) + ")", 1);
-    root("foreground(I)", is_everywhere ? 2 : 1);
-
-    if (spread[0] == problem_.inputs.size()) root("without(I, 0)", 2);
-    for (const Filling& colour : colours) root("only(I, " + colour.text + ")", 3 + colour.bits);
-    for (const int rank : {0, 1, -1}) root("only_rank(I, " + std::to_string(rank) + ")", 4);
-    for (const int rank : {2, -2}) root("only_rank(I, " + std::to_string(rank) + ")", 6);
-    const Term figure = values_.term_of(parts_.empty() ? input_.id : parts_[0].id);
-    for (const std::string_view selection : kSelections) root(term(selection, {figure}).text(), 7);
+    apply(roots_of(problem_, colours), kInputValue);
+    const ValueId figure = std::min<ValueId>(1, values_.size() - 1);
+    std::vector<Filling> selections;
+    selections.reserve(kSelections.size());
+    for (const std::string_view text : kSelections)
+      selections.push_back({term(text), kSelectionBits - values_[figure].bits});
+    apply(selections, figure);
+    parts_end_ = values_.size();
   }
 
-  void plan(const std::vector<Step>& steps) {
-    for (const Step& step : steps) {
-      if (step.second == Second::kNone) add_moves(step, nullptr);
-      if (step.second == Second::kInput) add_moves(step, &input_);
-      if (step.second == Second::kModel) add_moves(step, &model_);
-      if (step.second == Second::kFigure && !parts_.empty()) add_moves(step, parts_.data());
-      if (step.second != Second::kPart) continue;
-      for (const Partner& part : parts_) add_moves(step, &part);
+  void plan_moves(const std::vector<Filling>& colours, const std::vector<Filling>& shapes,
+                  ValueId model) {
+    for (const BoardStep& step : board_steps()) {
+      if (step.second == Second::kModel) {
+        for (const Filling& shape : shapes) {
+          BoardStep filled = step;
+          filled.term = step.term.filled({&shape.term, 1});
+          filled.code = step_for(filled.term, 0).code;
+          add_moves(filled, values_.add_step(filled), model, shape.bits);
+        }
+      } else if (step.colour >= 0) {
+        const auto colour = std::ranges::find(colours, Term(step.colour), &Filling::term);
+        if (colour != colours.end())
+          add_moves(step, values_.add_step(step), kNoValue, colour->bits);
+      } else if (step.second <= Second::kInput) {
+        add_moves(step, values_.add_step(step),
+                  step.second == Second::kInput ? kInputValue : kNoValue, 0);
+      } else {
+        const std::uint32_t number = values_.add_step(step);
+        const ValueId end =
+            step.second == Second::kFigure ? std::min<ValueId>(2, parts_end_) : parts_end_;
+        for (ValueId part = 1; part < end; ++part)
+          add_moves(step, number, part, values_[part].bits - 1);
+      }
     }
+    meter_.spend(kPlanningEvaluations);
   }
 
-  void add_moves(const Step& step, const Partner* partner) {
+  void add_moves(const BoardStep& step, std::uint32_t number, ValueId second, int more_bits) {
     for (int sort = 0; sort < static_cast<int>(Sort::kEnd); ++sort) {
       if ((step.takes >> sort & 1) == 0) continue;
       for (const bool is_framed : {false, true}) {
-        int bits = step.bits + (partner == nullptr ? 0 : partner->bits);
-        if (step.gives_piece == is_framed) bits += is_framed ? kLeavingBits : kDawdlingBits;
-        moves_[bits][kind_of(static_cast<Sort>(sort), is_framed)].push_back(
-            {step.formula, partner, step.gives_numbers});
+        int bits = step.bits + more_bits;
+        if ((step.gives == ops::Step::kPiece) == is_framed)
+          bits += is_framed ? kLeavingBits : kDawdlingBits;
+        moves_.at(bits)[kind_of(static_cast<Sort>(sort), is_framed)].list.push_back(
+            {number, second, bits});
       }
     }
   }
 
-  void load(Group& group) {
-    std::vector<Board> boards;
-    boards.reserve(group.ids.size() * problem_.inputs.size());
-    for (const ValueId id : group.ids) values_.append_boards(id, boards);
-    for (const Board& board : boards) group.cells += board.height * board.width;
-    group.batch = engine_.load(std::span<const Board>(boards));
-    resident_bytes_ += boards.size() * sizeof(Board);
-  }
-
-  void apply(const Move& move, Group& group, int bits) {
-    if (!group.batch) load(group);
-    const engine::ResidentBatch results =
-        engine_.apply(catalogue_.operation(*move.formula), *group.batch,
-                      move.partner == nullptr ? std::span<const arc::Grid>() : move.partner->grids);
-    const std::span<const Board> boards = engine_.boards(results);
-    const std::size_t grids = problem_.inputs.size();
-    Value origin{move.formula, kNoValue, move.partner == nullptr ? kNoValue : move.partner->id,
-                 bits, move.gives_numbers ? Sort::kNumbers : Sort::kFull};
-    for (std::size_t n = 0; n < group.ids.size(); ++n) {
-      origin.first = group.ids[n];
-      const ValueId next = values_.size();
-      if (values_.add(origin, boards.subspan(n * grids, grids)) == next) file(next);
-    }
-    meter_.spend(1 + (boards.size() * 600 + group.cells * (1 + move.formula->effort)) / 1500);
-  }
-
-  void file(ValueId id) {
-    const Value& value = values_[id];
-    std::vector<Group>& groups = groups_[value.bits][kind_of(value.sort, value.layout->is_framed)];
-    if (groups.empty() || groups.back().ids.size() == kValuesInBatch) groups.emplace_back();
-    groups.back().ids.push_back(id);
-    if (!value.layout->is_framed) return;
-    first_frame_ = std::min(first_frame_, id);
-    if (proposes_) propose_if_right(id);
-  }
-
-  /// A value is right if its cells are, and one colour can stand where it is clear.
-  void propose_if_right(ValueId id) {
-    const Value& value = values_[id];
-    const std::span<const Quad> outputs = values_.outputs();
-    for (std::size_t w = 0; w < outputs.size(); ++w) {
-      if ((value.quads[w].differences(outputs[w]) & ~value.quads[w].clear()) != 0) return;
-    }
-    if (value.bits >= notebook_.bits_to_beat()) return;
-    if (value.sort == Sort::kFull) {
-      notebook_.propose(values_.term_of(id), kCallBits + value.bits, Stage::kEnumeration, meter_);
-      return;
-    }
-    for (int colour = 0; colour < 10; ++colour) {
-      Word misses = 0;
-      for (std::size_t w = 0; w < outputs.size() && misses == 0; ++w) {
-        misses = value.quads[w].clear() & ~outputs[w].where(colour);
+  /// Returns whether to go on. A step adds bits, so the levels that it reads are complete.
+  bool fill_level(int bits) {
+    for (int from = bits - 1; from >= 0; --from) {
+      for (std::size_t kind = 0; kind < kKinds; ++kind) {
+        Moves& moves = moves_[bits - from][kind];
+        if (moves.list.empty() || levels_[from][kind].empty()) continue;
+        if (!moves.first) moves.first = values_.add_moves(moves.list);
+        for (const ValueId value : levels_[from][kind]) {
+          if (!plan(value, *moves.first, static_cast<std::uint32_t>(moves.list.size())))
+            return false;
+        }
       }
-      if (misses != 0) continue;
-      notebook_.propose(term("flatten(_0, _1)", {values_.term_of(id), colour}),
-                        kCallBits + value.bits + kLiteralBits, Stage::kEnumeration, meter_);
-      return;
+    }
+    return run_batch();
+  }
+
+  bool plan(ValueId value, std::uint32_t first, std::uint32_t count) {
+    while (count > 0) {
+      const auto part =
+          static_cast<std::uint32_t>(std::min<std::size_t>(count, batch_ - values_.planned()));
+      values_.plan(value, first, part);
+      first += part;
+      count -= part;
+      if (values_.planned() == batch_ && !run_batch()) return false;
+    }
+    return true;
+  }
+
+  /// Returns whether to go on. The next batch's size follows from counted work alone.
+  bool run_batch() {
+    constexpr std::size_t kLeastBatch = 256;
+    if (values_.planned() > 0) {
+      const std::uint64_t before = meter_.spent();
+      items_ += values_.planned();
+      const std::vector<Value> right = values_.run(meter_);
+      evaluations_ += meter_.spent() - before;
+      for (const Value& value : right) propose(value);
+      file_new();
+    }
+    const std::size_t affordable =
+        meter_.left() * items_ / std::max<std::uint64_t>(evaluations_, 1);
+    batch_ = std::min(std::max(affordable / 3, kLeastBatch), values_.batch_room());
+    return !meter_.is_spent() && !(seeks_frame_ && first_frame_ != kNoValue);
+  }
+
+  void file_new() {
+    for (; filed_ < values_.size(); ++filed_) {
+      const Value& value = values_[filed_];
+      if (value.bits < kMostLevels)
+        levels_[value.bits][kind_of(value.sort, value.is_framed())].push_back(filed_);
+      if (value.is_framed()) first_frame_ = std::min(first_frame_, filed_);
     }
   }
 
-  Catalogue& catalogue_;
-  engine::Engine& engine_;
+  void propose(const Value& value) {
+    if (!proposes_ || value.bits >= notebook_.bits_to_beat()) return;
+    const bool has_clear = (value.found.flags & kernels::search::Found::kHasClear) != 0;
+    const Term layer = values_.term_of(value);
+    notebook_.propose(
+        has_clear ? term("flatten(_0, _1)", {layer, std::max(int{value.found.fill}, 0)}) : layer,
+        kCallBits + value.bits + (has_clear ? kLiteralBits : 0), Stage::kEnumeration, meter_);
+  }
+
+  static constexpr std::uint64_t kPlanningEvaluations = 150;
+
   Notebook& notebook_;
   const Problem& problem_;
   Meter& meter_;
-  Harvest& harvest_;
+  Enumeration& enumeration_;
   Values& values_;
   bool proposes_;
-  Partner input_;
-  Partner model_;  ///< What the outputs' shapes are worked out from.
+  bool seeks_frame_ = false;
   ValueId first_frame_ = kNoValue;
-  std::vector<Partner> parts_;                                            ///< The figure first.
-  std::array<std::array<std::vector<Move>, kKinds>, kMostBits> moves_;    ///< By bits and kind.
-  std::array<std::array<std::vector<Group>, kKinds>, kMostBits> groups_;  ///< Likewise.
-  std::size_t resident_bytes_ = 0;
+  ValueId parts_end_ = 0;  ///< The values after the input and before this may be a step's `$part`.
+  ValueId filed_ = 0;
+  std::size_t batch_ = 0;
+  std::uint64_t items_ = 0;
+  std::uint64_t evaluations_ = 0;
+  std::array<std::array<Moves, kKinds>, kMostLevels> moves_;                  ///< By bits and kind.
+  std::array<std::array<std::vector<ValueId>, kKinds>, kMostLevels> levels_;  ///< Likewise.
 };
 
 }  // namespace
 
-std::optional<Harvest> enumerate(Catalogue& catalogue, Notebook& notebook, Meter& meter,
-                                 std::size_t memory, bool proposes) {
-  engine::Engine& engine = catalogue.engine();
-  const engine::ResidentBatch inputs = engine.load(notebook.problem().inputs);
-  const engine::ResidentBatch outputs = engine.load(notebook.problem().outputs);
-  const auto is_off_board = [](const Board& board) { return board.height == 0; };
-  if (std::ranges::any_of(engine.boards(inputs), is_off_board) ||
-      std::ranges::any_of(engine.boards(outputs), is_off_board)) {
-    return {};
-  }
-  std::optional<Harvest> harvest;
+Enumeration enumerate(kernels::search::Arena& arena, Notebook& notebook, Meter& meter,
+                      bool proposes) {
+  const kernels::search::Arena empty = arena;
+  const std::size_t most = std::min<std::size_t>(arena.left() / kBytesForValue, 2 * meter.left());
   for (std::optional<Draft> model;;) {
-    harvest = Harvest{Values(engine.boards(outputs))};
-    Enumerator enumerator(catalogue, notebook, meter, *harvest, proposes);
-    const ValueId frame = enumerator.run(inputs, model, memory);
+    arena = empty;
+    Enumeration enumeration{Values(arena, notebook.problem(), most, arena.left() / 2)};
+    Values& values = enumeration.values;
+    const ValueId frame = Enumerator(notebook, meter, enumeration, proposes).run(model);
     // With a model for the outputs' shapes it starts again, and can bring any value to them.
     if (frame != kNoValue && meter.left() > meter.spent()) {
-      const Term found = harvest->values.term_of(frame);
-      model = {found, kCallBits + harvest->values[frame].bits,
-               run_term(found, notebook.problem().inputs, meter)};
+      const Term found = values.term_of(values[frame]);
+      model = {found, kCallBits + values[frame].bits, notebook.run(found, meter)};
       continue;
     }
-    for (const Draft& draft : notebook.drafts()) enumerator.add(draft);
-    return harvest;
+    for (const Draft& draft : notebook.drafts())
+      values.add_seed(draft.term, seed_bits(draft), draft.grids, meter);
+    values.finish();
+    return enumeration;
   }
 }
 
 std::vector<ValueId> cheapest_frames(const Values& values, std::size_t most, bool must_be_full) {
   std::vector<ValueId> ids;
   for (ValueId id = 0; id < values.size() && ids.size() < most; ++id) {
-    const Value& value = values[id];
-    if (value.layout->is_framed && (value.sort == Sort::kFull || !must_be_full)) ids.push_back(id);
+    if (values[id].is_framed() && (values[id].sort == Sort::kFull || !must_be_full))
+      ids.push_back(id);
   }
   return ids;
 }
@@ -327,18 +281,14 @@ std::vector<ValueId> nearest_frames(const Values& values, std::size_t most) {
   std::vector<std::pair<double, ValueId>> ranked;
   double scale = 0;
   for (const ValueId id : cheapest_frames(values, values.size(), true)) {
-    int wrong = 0;
-    for (std::size_t w = 0; w < values.outputs().size(); ++w) {
-      wrong += std::popcount(values[id].quads[w].differences(values.outputs()[w]));
-    }
+    const double wrong = values[id].found.wrong;
     if (scale == 0) scale = wrong + 1;
     ranked.emplace_back(values[id].bits + 30 * std::sqrt(wrong / scale), id);
   }
   std::ranges::sort(ranked);
   std::vector<ValueId> ids;
-  for (const auto& [rank, id] : std::span(ranked).first(std::min(most, ranked.size()))) {
+  for (const auto& [rank, id] : std::span(ranked).first(std::min(most, ranked.size())))
     ids.push_back(id);
-  }
   return ids;
 }
 

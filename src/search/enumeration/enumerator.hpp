@@ -3,14 +3,13 @@
 #include <cstddef>
 #include <optional>
 
-#include "search/enumeration/catalogue.hpp"
 #include "search/enumeration/values.hpp"
 #include "search/notebook.hpp"
 
 namespace arcbatt::search {
 
 /// What the enumeration hands to the composition.
-struct Harvest {
+struct Enumeration {
   Values values;
   int bits = 0;  ///< How far it got.
 };
@@ -23,10 +22,9 @@ std::vector<ValueId> cheapest_frames(const Values& values, std::size_t most, boo
 std::vector<ValueId> nearest_frames(const Values& values, std::size_t most);
 
 /// Grows a table of distinct values from the problem's inputs, the cheapest first, until the meter
-/// is spent or they take `memory` bytes. With `proposes`, those that are the outputs go to the
-/// notebook. The notebook's drafts join the table at the end. There is no harvest if a grid is too
-/// large for a board.
-std::optional<Harvest> enumerate(Catalogue& catalogue, Notebook& notebook, Meter& meter,
-                                 std::size_t memory, bool proposes);
+/// is spent. They take up to half of the arena. With `proposes`, those that are the outputs go to
+/// the notebook. The notebook's drafts join the table at the end. `Values` must hold the problem.
+Enumeration enumerate(kernels::search::Arena& arena, Notebook& notebook, Meter& meter,
+                      bool proposes);
 
 }  // namespace arcbatt::search

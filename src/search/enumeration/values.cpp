@@ -1,183 +1,184 @@
 #include "search/enumeration/values.hpp"
 
 #include <algorithm>
+#include <stdexcept>
+#include <utility>
 
 namespace arcbatt::search {
 namespace {
 
-using kernels::Board;
-using kernels::kPlanes;
+namespace device = kernels::search;
+using device::Found;
+using device::Word;
 
-constexpr std::size_t kQuadsInPage = 2048;
+constexpr std::size_t kMostSteps = 2048;
+constexpr std::size_t kMostMoves = 32768;
+/// Enough to fill a card.
+constexpr std::size_t kMostLayersInBatch = 1 << 20;
+/// Short enough that a card's warps end together, and long enough that steps share objects.
+constexpr std::uint32_t kMostMovesInExpansion = 32;
+/// With room for fewer values than this, memory has ended. The rest is for seeds.
+constexpr std::size_t kLeastRoom = 64;
+constexpr std::size_t kRoomForSeeds = 16;
+constexpr std::uint64_t kWorkInEvaluation = 500;
 
-Layout make_layout(const std::vector<ops::Offset>& shapes, std::size_t demos) {
-  Layout layout{shapes, {}, {}};
-  std::size_t next = 0;
-  for (std::size_t n = 0; n < shapes.size(); ++n) {
-    if (n == demos) next = 64 * layout.words();
-    layout.starts.push_back(next);
-    const std::size_t end = next + static_cast<std::size_t>(shapes[n].i * shapes[n].j);
-    layout.cells.resize((end + 63) / 64);
-    while (next < end) {
-      const std::size_t count = std::min(end - next, 64 - next % 64);
-      layout.cells[next / 64] |= ~Word{0} >> (64 - count) << next % 64;
-      next += count;
-    }
-    if (n < demos) layout.demo_words = layout.words();
-  }
-  return layout;
-}
-
-void pack(std::span<const Board> boards, const Layout& layout, Quad* quads) {
-  for (std::size_t n = 0; n < boards.size(); ++n) {
-    const Board& board = boards[n];
-    const auto width = static_cast<std::size_t>(board.width);
-    std::size_t cell = layout.starts[n];
-    for (int i = 0; i < board.height; ++i, cell += width) {
-      Quad* const quad = quads + cell / 64;
-      const std::size_t shift = cell % 64;
-      for (int p = 0; p < kPlanes; ++p) quad->planes[p] |= Word{board.planes[p].rows[i]} << shift;
-      if (shift + width <= 64) continue;
-      for (int p = 0; p < kPlanes; ++p) {
-        quad[1].planes[p] = Word{board.planes[p].rows[i]} >> (64 - shift);
-      }
-    }
-  }
-}
-
-Sort sort_of(std::span<const Board> boards) {
-  bool has_clear = false;
-  bool is_mixed = false;
-  for (const Board& board : boards) {
-    const std::uint32_t whole = UINT32_MAX >> (32 - board.width);
-    std::array<std::uint32_t, kPlanes> ones{};
-    std::array<std::uint32_t, kPlanes> zeros{};
-    for (int i = 0; i < board.height; ++i) {
-      std::uint32_t clear = whole;
-      for (const kernels::Mask& plane : board.planes) clear &= plane.rows[i];
-      has_clear = has_clear || clear != 0;
-      for (int p = 0; p < kPlanes; ++p) {
-        ones[p] |= board.planes[p].rows[i] & ~clear;
-        zeros[p] |= ~board.planes[p].rows[i] & whole;
-      }
-    }
-    for (int p = 0; p < kPlanes; ++p) is_mixed = is_mixed || (ones[p] != 0 && zeros[p] != 0);
-    if (has_clear && is_mixed) break;
-  }
-  return !has_clear ? Sort::kFull : is_mixed ? Sort::kMixed : Sort::kPlain;
-}
-
-std::uint16_t palette_of(const Layout& layout, const Quad* quads) {
-  std::uint16_t palette = 0;
-  for (std::size_t w = 0; w < layout.words(); ++w) {
-    for (Word left = layout.cells[w] & ~quads[w].clear(); left != 0;) {
-      const int cell = std::countr_zero(left);
-      int colour = 0;
-      for (int p = 0; p < kPlanes; ++p)
-        colour |= static_cast<int>(quads[w].planes[p] >> cell & 1) << p;
-      palette |= 1 << colour;
-      left &= ~quads[w].where(colour);
-    }
-  }
-  return palette;
+bool fits_board(const arc::Grid& grid) {
+  return grid.height > 0 && grid.height <= kernels::kSide && grid.width <= kernels::kSide;
 }
 
 }  // namespace
 
-Values::Values(std::span<const Board> outputs) {
-  for (const Board& board : outputs) output_shapes_.push_back({board.height, board.width});
-  const Layout layout = make_layout(output_shapes_, outputs.size());
-  outputs_.resize(layout.words());
-  pack(outputs, layout, outputs_.data());
+bool Values::can_hold(const Problem& problem) {
+  return problem.inputs.size() <= device::kMostGrids &&
+         std::ranges::all_of(problem.inputs, fits_board) &&
+         std::ranges::all_of(problem.outputs, fits_board);
 }
 
-const Layout& Values::layout_of(std::span<const Board> boards) {
-  shapes_.clear();
-  for (const Board& board : boards) shapes_.push_back({board.height, board.width});
-  if (last_layout_ != nullptr && last_layout_->shapes == shapes_) return *last_layout_;
-  const auto [entry, is_new] = layouts_.try_emplace(shapes_);
-  Layout& layout = entry->second;
-  if (is_new) {
-    layout = make_layout(shapes_, demos());
-    layout.is_framed = std::equal(output_shapes_.begin(), output_shapes_.end(), shapes_.begin());
-    bytes_ += 2 * sizeof(Layout) + sizeof(Word) * (layout.words() + 3 * shapes_.size());
-  }
-  return *(last_layout_ = &layout);
+Values::Values(device::Arena& arena, const Problem& problem, std::size_t most, std::size_t bytes)
+    : arena_(arena),
+      demos_(static_cast<int>(problem.demos())),
+      grids_(static_cast<int>(problem.inputs.size())),
+      most_(most + kLeastRoom + kRoomForSeeds),
+      most_items_(std::min(most_ / 2, kMostLayersInBatch / grids_)) {
+  const std::size_t before = arena.left();
+  store_ = arena.new_store(most_, most_items_);
+  found_ = arena.allocate<Found>(most_items_);
+  device_expansions_ = arena.allocate<device::Expansion>(most_items_);
+  device_steps_ = arena.allocate<kernels::board::Step>(kMostSteps);
+  device_moves_ = arena.allocate<device::Move>(kMostMoves);
+  capacity_ = std::min<std::size_t>((bytes - std::min(bytes, before - arena.left())) / sizeof(Word),
+                                    INT32_MAX);
+  capacity_ = std::max<std::size_t>(
+      capacity_, (kLeastRoom + 2 * kRoomForSeeds) * grids_ * device::kMostLayerWords);
+  store_.words = arena.allocate<Word>(capacity_);
+  outputs_ = put(problem.outputs);
+  steps_.reserve(kMostSteps);
 }
 
-ValueId Values::add(Value origin, std::span<const Board> boards) {
-  if (std::ranges::any_of(boards, [](const Board& board) { return board.height == 0; })) {
-    return kNoValue;
-  }
-  const Layout& layout = layout_of(boards);
-  const std::size_t words = layout.words();
-  if (pages_.empty() || pages_.back().size() + words > pages_.back().capacity()) {
-    pages_.emplace_back().reserve(std::max(kQuadsInPage, words));
-  }
-  std::vector<Quad>& page = pages_.back();
-  const std::size_t used = page.size();
-  page.resize(used + words);
-  Quad* const quads = &page[used];
-  pack(boards, layout, quads);
-
-  Word shown = 0;
-  for (std::size_t w = 0; w < layout.demo_words; ++w) shown |= layout.cells[w] & ~quads[w].clear();
-  Quad hashes{{words, 0, 0, 0}};
-  for (std::size_t w = 0; w < words; ++w) {
-    for (int p = 0; p < kPlanes; ++p) hashes.planes[p] = mix(hashes.planes[p], quads[w].planes[p]);
-  }
-  Word hash = 0;
-  for (const Word plane : hashes.planes) hash = mix(hash, plane);
-  const ValueId id = shown == 0 ? kNoValue : index_.find_or_add(hash, size(), [&](ValueId other) {
-    return values_[other].layout == &layout &&
-           std::equal(quads, quads + words, values_[other].quads);
-  });
-  if (id != size()) {
-    page.resize(used);
-    return id;
-  }
-  if (origin.sort != Sort::kNumbers) origin.sort = sort_of(boards);
-  origin.palette = palette_of(layout, quads);
-  origin.layout = &layout;
-  origin.quads = quads;
-  values_.push_back(origin);
-  // With the room that growing vectors and the index keep in hand.
-  bytes_ += words * sizeof(Quad) + 4 * sizeof(Value);
-  return id;
+std::uint32_t Values::add_step(BoardStep step) {
+  if (steps_.size() == kMostSteps) throw std::length_error("too many steps");
+  steps_.push_back(std::move(step));
+  return static_cast<std::uint32_t>(steps_.size() - 1);
 }
 
-ValueId Values::add_seed(const Term& term, int bits, std::span<const Board> boards) {
-  const ValueId next = size();
-  const ValueId id = add({.bits = bits}, boards);
-  if (id == next) seeds_.emplace(id, term);
-  return id;
+std::uint32_t Values::add_moves(std::span<const Move> moves) {
+  if (moves_.size() + moves.size() > kMostMoves) throw std::length_error("too many moves");
+  std::vector<device::Move> sent;
+  sent.reserve(moves.size());
+  for (const Move& move : moves) {
+    sent.push_back({move.step, move.second == kNoValue ? 0 : values_[move.second].found.place});
+  }
+  const auto first = static_cast<std::uint32_t>(moves_.size());
+  arena_.runner().write<device::Move>(device_moves_ + first, sent);
+  moves_.insert(moves_.end(), moves.begin(), moves.end());
+  return first;
 }
 
-Term Values::term_of(ValueId id) const {
-  const Value& value = values_[id];
-  if (value.formula == nullptr) return seeds_.at(id);
-  return term(value.formula->text)
-      .on(term_of(value.first), value.second == kNoValue ? Term() : term_of(value.second));
+void Values::plan(ValueId value, std::uint32_t first_move, std::uint32_t moves) {
+  for (std::uint32_t n = 0; n < moves; n += kMostMovesInExpansion) {
+    const std::uint32_t count = std::min(kMostMovesInExpansion, moves - n);
+    expansions_.push_back(
+        {values_[value].found.place, first_move + n, count, static_cast<Word>(items_)});
+    expanded_.push_back(value);
+    items_ += count;
+  }
 }
 
-void Values::append_boards(ValueId id, std::vector<Board>& boards) const {
-  const Value& value = values_[id];
-  for (std::size_t n = 0; n < value.layout->shapes.size(); ++n) {
-    Board& board = boards.emplace_back();
-    board.height = value.layout->shapes[n].i;
-    board.width = value.layout->shapes[n].j;
-    const auto width = static_cast<std::size_t>(board.width);
-    std::size_t cell = value.layout->starts[n];
-    for (int i = 0; i < board.height; ++i, cell += width) {
-      const Quad* const quad = value.quads + cell / 64;
-      const std::size_t shift = cell % 64;
-      for (int p = 0; p < kPlanes; ++p) {
-        Word row = quad->planes[p] >> shift;
-        if (shift + width > 64) row |= quad[1].planes[p] << (64 - shift);
-        board.planes[p].rows[i] = static_cast<std::uint32_t>(row & ((Word{1} << width) - 1));
+std::size_t Values::room() const {
+  return std::min(most_ - std::min(most_, values_.size()),
+                  (capacity_ - used_) / (grids_ * device::kMostLayerWords));
+}
+
+std::size_t Values::batch_room() const {
+  return room() < kLeastRoom ? most_items_ : std::min(most_items_, room() - kRoomForSeeds);
+}
+
+std::uint32_t Values::put(std::span<const arc::Grid> grids) {
+  std::vector<Word> words;
+  for (const arc::Grid& grid : grids) {
+    // As a layer of every colour, which a kernel can read as it does any other.
+    const device::Header header{grid.height, grid.width, (1U << ops::kColours) - 1};
+    const std::size_t first = words.size() + 1;
+    words.push_back(header.word());
+    words.resize(first - 1 + header.words());
+    ops::for_each_cell(grid, [&](ops::Offset place, ops::Colour colour) {
+      for (int plane = 0; plane <= kernels::kPlanes; ++plane) {
+        words[first + plane * grid.height + place.i] |= ((2U * colour + 1) >> plane & 1) << place.j;
       }
+    });
+  }
+  arena_.runner().write<Word>(store_.words + used_, words);
+  return std::exchange(used_, used_ + static_cast<Word>(words.size()));
+}
+
+std::vector<Value> Values::run(Meter& meter) { return launch(room() >= kLeastRoom, meter); }
+
+std::vector<Value> Values::launch(bool stores, Meter& meter) {
+  device::Runner& runner = arena_.runner();
+  std::vector<kernels::board::Step> code;
+  for (const BoardStep& step : std::span(steps_).subspan(steps_sent_)) code.push_back(step.code);
+  runner.write<kernels::board::Step>(device_steps_ + std::exchange(steps_sent_, steps_.size()),
+                                     code);
+  runner.write<device::Expansion>(device_expansions_, expansions_);
+  device::Launch launch{
+      device::Kernel::kEnumerate, 0, static_cast<Word>(expansions_.size()), nullptr, {}};
+  launch.enumerate = {device_steps_, device_moves_, device_expansions_,
+                      store_,        found_,        outputs_,
+                      demos_,        grids_,        stores};
+  const device::Counters done = runner.run(
+      launch, [&] { return meter.has_time(); }, used_);
+  used_ = done.words;
+  const std::vector<Found> found = runner.read(found_, done.records);
+  const std::vector<Word> items =
+      stores ? runner.winners(store_, done.records) : runner.read(store_.winners, done.records);
+
+  std::vector<Value> right;
+  std::vector<Word> records(items_, device::kNowhere);
+  for (Word record = 0; record < done.records; ++record) records[items[record]] = record;
+  for (std::size_t n = 0; n < expansions_.size(); ++n) {
+    const ValueId first = expanded_[n];
+    for (Word k = 0; k < expansions_[n].moves; ++k) {
+      const Word record = records[expansions_[n].first_item + k];
+      if (record == device::kNowhere) continue;
+      const Move& move = moves_[expansions_[n].first_move + k];
+      const Found& made = found[record];
+      const Sort sort = steps_[move.step].gives == ops::Step::kNumbers ? Sort::kNumbers
+                        : (made.flags & Found::kHasClear) == 0         ? Sort::kFull
+                        : (made.flags & Found::kIsMixed) != 0          ? Sort::kMixed
+                                                                       : Sort::kPlain;
+      const int bits = move.bits + (first == kNoValue ? 0 : values_[first].bits);
+      const Value value{made, move.step, first, move.second, static_cast<std::int16_t>(bits), sort};
+      if (stores) values_.push_back(value);
+      if (value.is_right()) right.push_back(value);
     }
   }
+  meter.spend(1 + (done.work + 40 * std::uint64_t{done.records}) / kWorkInEvaluation);
+  expansions_.clear();
+  expanded_.clear();
+  items_ = 0;
+  return right;
+}
+
+ValueId Values::add_seed(const Term& term, int bits, std::span<const arc::Grid> grids,
+                         Meter& meter) {
+  if (room() < 2 || !std::ranges::all_of(grids, fits_board)) return kNoValue;
+  // Its code does nothing, as the grids are the term's results already.
+  const Move move{add_step({.term = term}), kNoValue, bits};
+  expansions_.push_back({put(grids), add_moves({&move, 1}), 1, 0});
+  expanded_.push_back(kNoValue);
+  items_ = 1;
+  const ValueId next = size();
+  launch(true, meter);
+  return size() > next ? next : kNoValue;
+}
+
+void Values::finish() { arena_.shorten(store_.words, used_); }
+
+Term Values::term_of(const Value& value) const {
+  const Term& step = steps_[value.step].term;
+  if (value.is_seed()) return step;
+  return step.on(term_of(values_[value.first]),
+                 value.second == kNoValue ? Term() : term_of(values_[value.second]));
 }
 
 }  // namespace arcbatt::search

@@ -1,100 +1,107 @@
 #pragma once
 
-// The distinct values that the enumeration has met. A value is one grid for each input of a
-// problem, kept as four bit planes that run through the demos' cells and then through the tests'.
+// The distinct values that the enumeration has met. A value is one layer for each input of a
+// problem. Its cells stay on the device, and the host has a short record of how it was made.
 
-#include <array>
 #include <cstdint>
-#include <deque>
-#include <map>
 #include <span>
 #include <vector>
 
-#include "kernels/board.hpp"
-#include "search/enumeration/catalogue.hpp"
-#include "search/enumeration/hash_index.hpp"
-#include "search/problem.hpp"
-#include "search/term.hpp"
+#include "base/meter.hpp"
+#include "kernels/search/runner.hpp"
+#include "search/enumeration/steps.hpp"
 
 namespace arcbatt::search {
-
-/// The colours of 64 cells, in planes as on a board.
-struct Quad {
-  std::array<Word, kernels::kPlanes> planes;
-
-  bool operator==(const Quad&) const = default;
-  [[nodiscard]] Word where(int colour) const {
-    Word cells = ~Word{0};
-    for (int p = 0; p < kernels::kPlanes; ++p) cells &= planes[p] ^ (Word(colour >> p & 1) - 1);
-    return cells;
-  }
-  [[nodiscard]] Word clear() const { return where(ops::kClear); }
-  [[nodiscard]] Word differences(const Quad& other) const {
-    Word cells = 0;
-    for (int p = 0; p < kernels::kPlanes; ++p) cells |= planes[p] ^ other.planes[p];
-    return cells;
-  }
-};
-
-/// The shapes of a value's grids. The tests' cells start at a new word.
-struct Layout {
-  std::vector<ops::Offset> shapes;
-  std::vector<std::size_t> starts;  ///< Each grid's first cell.
-  std::vector<Word> cells;          ///< The bits that stand for a cell.
-  std::size_t demo_words = 0;
-  bool is_framed = false;  ///< Whether the demos' shapes are their outputs'.
-
-  [[nodiscard]] std::size_t words() const { return cells.size(); }
-};
 
 using ValueId = std::uint32_t;
 constexpr ValueId kNoValue = UINT32_MAX;
 
 struct Value {
-  const Formula* formula = nullptr;  ///< None for a seed.
-  ValueId first = kNoValue;          ///< What the formula read as `I`.
-  ValueId second = kNoValue;         ///< What it read as `J`.
-  int bits = 0;
+  kernels::search::Found found{};
+  std::uint32_t step = 0;
+  ValueId first = kNoValue;   ///< What the step read as `I`. A seed read the input itself.
+  ValueId second = kNoValue;  ///< What it read as `J`.
+  std::int16_t bits = 0;
   Sort sort = Sort::kFull;
-  std::uint16_t palette = 0;  ///< A bit for each colour, without clear.
-  const Layout* layout = nullptr;
-  const Quad* quads = nullptr;
+
+  [[nodiscard]] bool is_seed() const { return first == kNoValue; }
+  [[nodiscard]] bool is_framed() const {
+    return (found.flags & kernels::search::Found::kIsFramed) != 0;
+  }
+  [[nodiscard]] bool is_right() const {
+    return (found.flags & kernels::search::Found::kIsRight) != 0;
+  }
+};
+
+/// A step, with a value for its `J`.
+struct Move {
+  std::uint32_t step = 0;
+  ValueId second = kNoValue;
+  int bits = 0;
 };
 
 class Values {
  public:
-  /// `outputs` are the demos'.
-  explicit Values(std::span<const kernels::Board> outputs);
+  /// Whether a problem's grids fit boards, and are few enough.
+  static bool can_hold(const Problem& problem);
 
-  /// Keeps the value on `boards`, as made by `origin`, unless it is known, failed on a grid or is
-  /// clear on every demo. Returns its number, which is `kNoValue` in those last two cases.
-  ValueId add(Value origin, std::span<const kernels::Board> boards);
-  /// The same for the result of a whole term.
-  ValueId add_seed(const Term& term, int bits, std::span<const kernels::Board> boards);
+  /// It keeps at most `most` values, and fewer if they would take over `bytes` of the arena. It
+  /// needs all of the arena until `finish`.
+  Values(kernels::search::Arena& arena, const Problem& problem, std::size_t most,
+         std::size_t bytes);
+
+  std::uint32_t add_step(BoardStep step);
+  /// Returns the number of the first.
+  std::uint32_t add_moves(std::span<const Move> moves);
+
+  /// Plans so many moves, from `first_move`, on a value.
+  void plan(ValueId value, std::uint32_t first_move, std::uint32_t moves);
+  [[nodiscard]] std::size_t planned() const { return items_; }
+  /// How many items a batch may have.
+  [[nodiscard]] std::size_t batch_room() const;
+  /// Runs what is planned as one batch, and adds the new values in the order of the plan. Where
+  /// memory has ended, results are tested and not kept. It returns those that are right.
+  std::vector<Value> run(Meter& meter);
+  /// The value that `term` gives as `grids`. It is `kNoValue` if it is not new, or has no place.
+  ValueId add_seed(const Term& term, int bits, std::span<const arc::Grid> grids, Meter& meter);
+  /// Gives the rest of the arena back.
+  void finish();
 
   [[nodiscard]] ValueId size() const { return static_cast<ValueId>(values_.size()); }
   const Value& operator[](ValueId id) const { return values_[id]; }
-  [[nodiscard]] Term term_of(ValueId id) const;
-  void append_boards(ValueId id, std::vector<kernels::Board>& boards) const;
+  [[nodiscard]] Term term_of(const Value& value) const;
 
-  /// The demos' outputs, laid out as a framed value's demos are.
-  [[nodiscard]] std::span<const Quad> outputs() const { return outputs_; }
-  [[nodiscard]] std::size_t demos() const { return output_shapes_.size(); }
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  /// On the device: the words in which values have their places, and the place of the outputs.
+  [[nodiscard]] const std::uint32_t* words() const { return store_.words; }
+  [[nodiscard]] std::uint32_t outputs() const { return outputs_; }
 
  private:
-  const Layout& layout_of(std::span<const kernels::Board> boards);
+  /// How many more values surely fit.
+  [[nodiscard]] std::size_t room() const;
+  std::uint32_t put(std::span<const arc::Grid> grids);
+  std::vector<Value> launch(bool stores, Meter& meter);
 
-  std::vector<ops::Offset> output_shapes_;
-  std::vector<Quad> outputs_;
+  kernels::search::Arena& arena_;
+  int demos_;
+  int grids_;
+  std::size_t most_;
+  std::size_t most_items_;
+  kernels::search::Store store_;
+  kernels::search::Found* found_;
+  kernels::search::Expansion* device_expansions_;
+  kernels::board::Step* device_steps_;
+  kernels::search::Move* device_moves_;
+  std::size_t capacity_ = 0;  ///< In words.
+  std::uint32_t used_ = 0;
+  std::uint32_t outputs_ = 0;
+
+  std::vector<BoardStep> steps_;
+  std::size_t steps_sent_ = 0;
+  std::vector<Move> moves_;
   std::vector<Value> values_;
-  std::map<ValueId, Term> seeds_;
-  std::map<std::vector<ops::Offset>, Layout> layouts_;
-  std::vector<ops::Offset> shapes_;
-  const Layout* last_layout_ = nullptr;
-  std::deque<std::vector<Quad>> pages_;  ///< None grows past what it reserved, so none moves.
-  HashIndex index_;
-  std::size_t bytes_ = 0;
+  std::vector<kernels::search::Expansion> expansions_;
+  std::vector<ValueId> expanded_;  ///< The value of each.
+  std::size_t items_ = 0;
 };
 
 }  // namespace arcbatt::search

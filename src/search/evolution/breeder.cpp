@@ -234,17 +234,19 @@ std::optional<Term> Breeder::term_of(std::string_view source) {
   const auto term_at = [&](Operand operand) {
     if (is_step(operand)) return terms[operand];
     const Atom& atom = vocabulary_[operand];
-    if (atom.kind != Atom::Kind::kFact) return Term::name(atom.text);
-    return Term::name(dsl::to_string(typer_.meaning(operand).value));
+    if (atom.kind != Atom::Kind::kFact) return Term::read(atom.text);
+    return Term::read(dsl::to_string(typer_.meaning(operand).value));
   };
   for (const Step& step : genome->steps) {
     std::vector<Term> arguments;
     for (const Operand part : step.parts().subspan(1)) arguments.push_back(term_at(part));
-    const std::string callee = term_at(step.operands[0]).text();
-    if (callee == "_set") {
+    const Term callee = term_at(step.operands[0]);
+    if (callee == Term::name("_tuple")) {
+      terms.push_back(Term::tuple(std::move(arguments)));
+    } else if (callee == Term::name("_set")) {
       terms.push_back(Term::call("toset", {Term::tuple(std::move(arguments))}));
     } else {
-      terms.push_back(Term::call(callee == "_tuple" ? "" : callee, std::move(arguments)));
+      terms.push_back(Term::call(callee, std::move(arguments)));
     }
   }
   return term_at(genome->result);

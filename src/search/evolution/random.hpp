@@ -3,12 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace arcbatt::search::evolution {
+#include "base/hash.hpp"
 
-inline std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
-  hash = (hash ^ word) * 0xbf58476d1ce4e5b9;
-  return hash ^ hash >> 31;
-}
+namespace arcbatt::search::evolution {
 
 /// SplitMix64. The standard distributions differ between libraries.
 class Random {

@@ -44,7 +44,7 @@ class Founders {
     entry.source = std::move(source);
     // No solver has such a name. Its steps count in full, as it solves no task.
     entry.ancestry = {std::to_string(entries_.size()), "seed", {}, 1};
-    const auto steps = static_cast<double>(std::ranges::count(entry.source, '\n')) - 2;
+    const auto steps = static_cast<double>(std::ranges::count(entry.source, '='));
     lengths_[entry.ancestry.founder] = {steps, std::max(bits - kCallBits * steps, 0.0)};
   }
 
@@ -184,8 +184,7 @@ void EvolutionStage::run(const Unit& unit, const Notebook& notebook, DraftPool& 
   Candidates finds = candidates;
   Notebook own(notebook.problem(), finds, &pool);
   breed(unit, notebook, candidates, own, meter);
-  if (!is_alone_)
-    mend(own, pool, evolution::Random(evolution::mix(seed_, unit.round)), meter, explore);
+  if (!is_alone_) mend(own, pool, evolution::Random(mix(seed_, unit.round)), meter, explore);
   take_best(std::move(finds), candidates);
 }
 

@@ -3,9 +3,31 @@
 #include <algorithm>
 
 #include "dsl/primitives.hpp"
+#include "search/enumeration/steps.hpp"
 #include "search/evolution/variation.hpp"
 
 namespace arcbatt::search::evolution {
+
+void Variation::insert_operation(Genome& genome, Operand after) {
+  const BoardStep* chosen = nullptr;
+  // A step is about half as likely for each further two bits.
+  while (chosen == nullptr || chosen->second != Second::kNone ||
+         random_.below(1U << chosen->bits / 2) > 3) {
+    chosen = &random_.among(board_steps());
+  }
+  const Genome phrase = vocabulary_.read_phrase(chosen->term.text());
+  const auto added = static_cast<Operand>(phrase.steps.size());
+  for (Step& later : genome.steps) {
+    for (Operand& part : later.parts()) part += part >= after ? added : 0;
+  }
+  genome.result += genome.result >= after ? added : 0;
+  const auto first = genome.steps.insert(genome.steps.begin() + after + 1, phrase.steps.begin(),
+                                         phrase.steps.end());
+  for (Step& step : std::span(first, added)) {
+    for (Operand& part : step.parts())
+      part = is_step(part) ? after + 1 + part : part == kInput ? after : part;
+  }
+}
 
 bool Variation::tweak(Genome& genome) {
   if (genome.steps.empty()) return false;
@@ -14,11 +36,20 @@ bool Variation::tweak(Genome& genome) {
   Operand& part = step.operands[1 + random_.below(step.count - 1)];
   const Operand old = part;
   mate_ = nullptr;
-  if (is_step(old) || old == kInput) {
+  const dsl::Primitive& callee =
+      dsl::primitives()[is_step(step.operands[0]) ? 0 : vocabulary_[step.operands[0]].primitive()];
+  const ops::Operation* const operation = ops::find_operation(callee.name);
+  const std::size_t position = &part - &step.operands[1];
+  if (operation != nullptr && random_.chance(30)) {
+    change_ = Change::kInsert;
+    insert_operation(genome, n);
+  } else if (operation != nullptr && position < operation->parameters.size() &&
+             operation->parameters[position].choices > 0) {
+    change_ = Change::kConstant;
+    part = vocabulary_.constant(
+        dsl::Value::integer(random_.below(operation->parameters[position].choices)));
+  } else if (is_step(old) || old == kInput) {
     // An argument stands in for its step where their annotations are the same.
-    if (is_step(step.operands[0])) return false;
-    const dsl::Primitive& callee = dsl::primitives()[vocabulary_[step.operands[0]].primitive()];
-    const std::size_t position = &part - &step.operands[1];
     if (position >= callee.parameters.size() ||
         callee.parameters[position].annotation != callee.result_type) {
       return false;

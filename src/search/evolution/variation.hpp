@@ -54,7 +54,8 @@ class Variation {
   bool mutate(const Genome& parent, const Setting& setting, Genome& child);
   /// Another task's program in this task's colours, and perhaps changed further.
   bool transplant(const Genome& stranger, const Setting& setting, Genome& child);
-  /// For a program without a tape: another constant of the same kind, or one step fewer.
+  /// For a program without a tape: another constant of the same kind, one step fewer, or one more
+  /// from the table of operations.
   bool tweak(Genome& genome);
 
   /// Of the last mutant.
@@ -82,6 +83,7 @@ class Variation {
   bool swap_primitive();
   bool rewire();
   bool insert_step();
+  void insert_operation(Genome& genome, Operand after);
   bool delete_step();
   bool cross();
 

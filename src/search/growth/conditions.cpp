@@ -3,11 +3,11 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <numeric>
+
 #include <span>
 #include <utility>
 
-#include "search/also_avx2.hpp"
+#include "base/also_avx2.hpp"
 
 namespace arcbatt::search::growth {
 namespace {
@@ -15,21 +15,19 @@ namespace {
 using namespace ops;
 using Bits = std::uint64_t;
 
-/// A column's facts are padded to a multiple of what one vector holds.
-constexpr std::size_t kFactsAtOnce = 4;
+using Column = CellTable::Column;
+constexpr std::size_t kFactsAtOnce = CellTable::kFactsAtOnce;
 using Four = Bits __attribute__((vector_size(kFactsAtOnce * sizeof(Bits))));
 
-constexpr int kFactCount = 64;
 constexpr std::size_t kMostConditions = 4;
 
-/// Unlike `std::popcount`, it is inlined and vectorised for any processor.
-constexpr Bits ones(Bits x) {
-  x -= x >> 1 & 0x5555555555555555;
-  x = (x & 0x3333333333333333) + (x >> 2 & 0x3333333333333333);
-  x = (x + (x >> 4)) & 0x0f0f0f0f0f0f0f0f;
-  x += x >> 8;
-  x += x >> 16;
-  return (x + (x >> 32)) & 127;
+const float* n_log_n() {
+  static const std::vector<float> table = [] {
+    std::vector<float> numbers(2 * Sheet::kMostCells + 1);
+    for (int n = 1; n < std::ssize(numbers); ++n) numbers[n] = static_cast<float>(n * std::log2(n));
+    return numbers;
+  }();
+  return table.data();
 }
 
 /// The cells of one word under one turn. They are sorted by word.
@@ -42,195 +40,89 @@ struct Slice {
 /// A column's words under each turn.
 using Rows = std::array<const Bits*, kTurns>;
 /// For each fact, the cells where it holds under some turn, and then those where it does not.
-using Counts = std::array<Bits, 2 * kFactCount>;
+using Counts = std::array<int, 2 * kFactCount>;
 
-ARCBATT_ALSO_AVX2 void count(std::span<const Slice> slices, const Rows& rows, std::size_t facts,
-                             Counts& counts) {
-  Counts sets;
-  std::fill_n(sets.begin(), 2 * facts, 0);
-  std::fill_n(counts.begin(), 2 * facts, 0);
-  for (const Slice& slice : slices) {
-    const Bits* const row = rows[slice.turn] + slice.word * facts;
-    const Bits cells = slice.cells;
-    for (std::size_t k = 0; k < facts; k += kFactsAtOnce) {
-      Four holds, yes, no;
-      std::memcpy(&holds, row + k, sizeof holds);
-      std::memcpy(&yes, &sets[k], sizeof yes);
-      std::memcpy(&no, &sets[facts + k], sizeof no);
-      yes |= holds & cells;
-      no |= ~holds & cells;
-      std::memcpy(&sets[k], &yes, sizeof yes);
-      std::memcpy(&sets[facts + k], &no, sizeof no);
+ARCBATT_ALSO_AVX2 void count_facts(std::span<const Slice> slices, const Rows& rows,
+                                   std::size_t facts, Counts& counts) {
+  for (std::size_t k = 0; k < facts; k += kFactsAtOnce) {
+    Four yes{}, no{};
+    // The counts of a fact and of its negation share a word, to keep them all in registers.
+    Bits a = 0, b = 0, c = 0, d = 0;
+    for (const Slice& slice : slices) {
+      Four holds;
+      std::memcpy(&holds, rows[slice.turn] + slice.word * facts + k, sizeof holds);
+      yes |= holds & slice.cells;
+      no |= ~holds & slice.cells;
+      if (!slice.ends_word) continue;
+      const auto both = [&](int n) {
+        return Bits(std::popcount(no[n])) << 32 | Bits(std::popcount(yes[n]));
+      };
+      a += both(0), b += both(1), c += both(2), d += both(3);
+      yes = no = Four{};
     }
-    if (!slice.ends_word) continue;
-    for (std::size_t k = 0; k < 2 * facts; ++k)
-      counts[k] += std::popcount(std::exchange(sets[k], 0));
-  }
-}
-
-/// Transposes 64 rows of 64 bits, by swapping ever smaller blocks.
-void transpose(Bits* rows) {
-  Bits mask = 0xffffffff;
-  for (int side = 32; side > 0; side /= 2, mask ^= mask << side) {
-    for (int block = 0; block < 64; block += 2 * side) {
-      for (int n = block; n < block + side; ++n) {
-        const Bits change = (rows[n] >> side ^ rows[n + side]) & mask;
-        rows[n] ^= change << side;
-        rows[n + side] ^= change;
-      }
+    std::size_t n = k;
+    for (const Bits sum : {a, b, c, d}) {
+      counts[n] = static_cast<int>(sum);
+      counts[facts + n++] = static_cast<int>(sum >> 32);
     }
   }
 }
 
-std::vector<Offset> steps_of(SenseInfo::Steps steps) {
-  if (steps == SenseInfo::kNone) return {Offset{}};
-  std::vector<Offset> list(kSteps.begin(), kSteps.begin() + (steps == SenseInfo::kFour ? 4 : 8));
-  if (steps != SenseInfo::kNear) return list;
-  list.clear();
-  for_each_place(Box{-2, -2, 5, 5}, [&](Offset step) { list.push_back(step); });
-  return list;
-}
+/// What a child must reach to be looked at in full.
+struct Bar {
+  float worth;
+  float spent;
+  float scale;  ///< The harmful cells for each that is sampled.
+  float exact;
+  float open;
+  int useful;
+};
 
-/// Over `kNever` for a fact that is not worth trying.
-constexpr double kNever = 9;
-double fact_bits(const SenseInfo& info, int fact) {
-  if (info.gives != SenseInfo::kNumber) {
-    return fact == kIsClear ? 1 : fact == kNoColour ? 1.5 : fact < kNoColour ? 2.5 : 3;
-  }
-  const double growth = info.steps == SenseInfo::kNone ? 0.4 : 1.1;
-  if (fact > kIsLeast) return 3 + growth * 1.3 * std::abs(fact - kAtMostZero + 0.3);
-  if (fact <= kIsClear) return 2 + growth * (fact == kIsClear ? 1 : fact);
-  return fact >= kIsThird && fact < kIsGreatest ? 5 : 3;
-}
-
-}  // namespace
-
-int size_of(const CellSet& set) {
-  Bits sum = 0;
-  for (const Bits word : set) sum += ones(word);
-  return static_cast<int>(sum);
-}
-
-double bits_of(Probe probe, Turns turns) {
-  const int reach = std::abs(probe.step.i) + std::abs(probe.step.j);
-  return info_of(probe.sense).bits + (reach == 0 ? 0 : reach + (turns == Turns::kAll ? 0 : 1));
-}
-
-const std::vector<Probe>& usual_probes() {
-  static const std::vector<Probe> probes = [] {
-    std::vector<Probe> list;
-    for (int n = 0; n < static_cast<int>(Sense::kEnd); ++n) {
-      for (const Offset step : steps_of(info_of(Sense(n)).steps)) list.push_back({Sense(n), step});
-    }
-    return list;
-  }();
-  return probes;
-}
-
-std::uint64_t Survey::evaluations(const Sheet& sheet) {
-  std::uint64_t cells = 0;
-  for (const Grid& target : sheet.targets) cells += target.cells.size() + 40;
-  return 400 + 4 * cells;
-}
-
-Survey::Survey(const Sheet& sheet) {
-  std::array<std::vector<Cell>, 3> kinds;
-  senses_.reserve(sheet.demos());
-  for (int demo = 0; demo < sheet.demos(); ++demo) {
-    const Grid& layer = sheet.layers[demo];
-    senses_.emplace_back(layer);
-    numbers_.emplace_back(layer.cells.size());
-    for_each_place(layer, [&](Offset place) {
-      const Colour colour = at(layer, place);
-      const int kind = colour != at(sheet.targets[demo], place) ? 0 : colour != kClear ? 1 : 2;
-      kinds[kind].push_back({demo, place, senses_[demo].index(place)});
-    });
-  }
-  for (const auto& kind : kinds) {
-    // A stride that is prime to the count shuffles the cells, so that each word is a fair sample.
-    std::size_t stride = kind.size() * 618 / 1000;
-    while (std::gcd(stride, kind.size()) > 1) ++stride;
-    for (std::size_t n = 0; n < kind.size(); ++n) cells_.push_back(kind[n * stride % kind.size()]);
-  }
-  for (int n = 0; n < std::ssize(cells_); ++n) numbers_[cells_[n].demo][cells_[n].index] = n;
-  words_ = (cells_.size() + 63) / 64;
-  n_log_n_.resize(2 * cells_.size() + 1);
-  for (int n = 1; n < std::ssize(n_log_n_); ++n) n_log_n_[n] = n * std::log2(n);
-  for (int sense = 0; sense < static_cast<int>(Sense::kEnd); ++sense) add_columns(Sense(sense));
-}
-
-std::vector<Bits> Survey::transposed_facts(Probe probe) {
-  std::vector<Bits> rows(words_ * kFactCount);
-  for (std::size_t demo = 0; demo < senses_.size(); ++demo) {
-    const std::vector<Facts> facts = senses_[demo].facts(probe);
-    for (std::size_t n = 0; n < facts.size(); ++n) rows[numbers_[demo][n]] = facts[n];
-  }
-  // The padding copies a cell, so that a fact of all cells is all ones.
-  std::fill(rows.begin() + std::ssize(cells_), rows.end(), rows[0]);
-  for (std::size_t word = 0; word < words_; ++word) transpose(&rows[word * kFactCount]);
-  return rows;
-}
-
-void Survey::add_columns(Sense sense) {
-  const SenseInfo& info = info_of(sense);
-  const std::vector<Offset> steps = steps_of(info.steps);
-  std::vector<Bits> all;
-  for (const Offset step : steps) {
-    const std::vector<Bits> rows = transposed_facts({sense, step});
-    all.insert(all.end(), rows.begin(), rows.end());
-  }
-  // Of the facts that are equal or contrary everywhere, the cheapest is kept.
-  std::vector<int> order, facts;
-  for (int fact = 0; fact < kFactCount; ++fact) {
-    if (fact_bits(info, fact) <= kNever) order.push_back(fact);
-  }
-  std::ranges::stable_sort(order, {}, [&](int fact) { return fact_bits(info, fact); });
-  const auto repeats = [&](int fact, int other) {
-    const auto word = [&](std::size_t n) {
-      return all[n + fact] ^ (other < 0 ? 0 : all[n + other]);
-    };
-    for (std::size_t n = 0; n < all.size(); n += kFactCount) {
-      if (word(n) != -(word(0) & 1)) return false;
-    }
-    return true;
+/// Marks the children that may reach the bar, on a low estimate of their harmful cells.
+ARCBATT_ALSO_AVX2 void screen(const Counts& useful, const Counts& sampled,
+                              std::span<const float> bits, Bar bar, Counts& is_hopeful) {
+  // A float's bits are a little under its logarithm.
+  const auto low_log2 = [](float x) {
+    return static_cast<float>(std::bit_cast<int>(x) - (127 << 23)) * 0x1p-23F;
   };
-  for (const int fact : order) {
-    const auto is_twin = [&](int other) { return repeats(fact, other); };
-    if (!is_twin(-1) && std::ranges::none_of(facts, is_twin)) facts.push_back(fact);
-  }
-  while (facts.size() % kFactsAtOnce != 0) facts.push_back(facts.back());
-  const int first = static_cast<int>(columns_.size());
-  for (std::size_t n = 0; n < steps.size(); ++n) {
-    Column column{{sense, steps[n]}, facts, {}, {}};
-    for (const int fact : facts) column.bits.push_back(fact_bits(info, fact));
-    column.words.reserve(words_ * facts.size());
-    for (std::size_t word = n * words_; word < (n + 1) * words_; ++word) {
-      for (const int fact : facts) column.words.push_back(all[word * kFactCount + fact]);
+  for (std::size_t first = 0; first < bits.size(); first += 2 * kFactsAtOnce) {
+    std::array<int, 2 * kFactsAtOnce> marks{};
+#pragma GCC unroll 1
+    for (std::size_t n = 0; n < marks.size(); ++n) {
+      const int bad = sampled[first + n];
+      const int likely = std::max(bad, static_cast<int>(static_cast<float>(bad - 2) * bar.scale));
+      const float good = static_cast<float>(useful[first + n]) + 0.01F,
+                  harm = static_cast<float>(likely) + 0.01F;
+      const float best = good * bar.worth - bar.spent - bits[first + n];
+      const float score =
+          best - good * low_log2(1 + harm / good) - 1.2F * harm * low_log2(1 + good / harm);
+      marks[n] = static_cast<int>(useful[first + n] >= bar.useful) &
+                 static_cast<int>(best > bar.exact) &
+                 (static_cast<int>(bad == 0) | static_cast<int>(score > bar.open));
     }
-    for (int turn = 0; turn < kTurns; ++turn) {
-      const auto twin = std::ranges::find(steps, turned(steps[n], turn, 1, 1));
-      column.turned[turn] = first + static_cast<int>(twin - steps.begin());
-    }
-    columns_.push_back(std::move(column));
+    std::ranges::copy(marks, &is_hopeful[first]);
   }
 }
 
-CellSet Survey::meeting(const Conjunction& conjunction, int turn) const {
-  CellSet set(words_, ~Bits{0});
-  for (const auto& [probe, fact, holds] : conjunction.conditions) {
-    const Column& column = *std::ranges::find(columns_, turned(probe, turn), &Column::probe);
-    const auto k = std::ranges::find(column.facts, fact) - column.facts.begin();
-    for (std::size_t word = 0; word < words_; ++word) {
-      set[word] &= column.words[word * column.facts.size() + k] ^ (holds ? 0 : ~Bits{0});
-    }
+/// The cells where one fact, with its bits flipped by `flip`, holds under some turn. It stops when
+/// there are more than `most`.
+ARCBATT_ALSO_AVX2 int count_fact(std::span<const Slice> slices, const Rows& rows, std::size_t facts,
+                                 std::size_t fact, Bits flip, int most) {
+  int count = 0;
+  Bits set = 0;
+  for (const Slice& slice : slices) {
+    set |= slice.cells & (rows[slice.turn][slice.word * facts + fact] ^ flip);
+    if (!slice.ends_word) continue;
+    count += std::popcount(std::exchange(set, 0));
+    if (count > most) break;
   }
-  return set;
+  return count;
 }
 
-class Survey::Beam {
+class ConditionBeam {
  public:
-  Beam(const Survey& survey, const Goal& goal, int width, Meter& meter)
-      : survey_(survey), goal_(goal), width_(width), meter_(meter) {}
+  ConditionBeam(const CellTable& table, const Goal& goal, int width, Meter& meter)
+      : columns_(table.columns()), goal_(goal), width_(width), meter_(meter) {}
 
   std::vector<Conjunction> run() {
     std::vector<Node> nodes = {{{}, slices_of(goal_.useful), slices_of(goal_.harmful)}};
@@ -238,11 +130,10 @@ class Survey::Beam {
     std::vector<Conjunction> found;
     for (std::size_t depth = 1; depth <= kMostConditions && !nodes.empty(); ++depth) {
       // At the last depth, only what is exact matters.
-      open_ = {depth < kMostConditions ? width_ : 0, -HUGE_VAL};
+      open_ = {depth < kMostConditions ? width_ : 0, -1e9};
       for (const Node& node : nodes) {
-        take_sample(node);
         expand(node);
-        if (!meter_.spend(std::exchange(work_, 0) / 720)) return found;
+        if (!meter_.spend(std::exchange(work_, 0) / 1000)) return found;
       }
       for (const Child& child : exact_.children) found.push_back(extended(child));
       if (!exact_.children.empty()) exact_ = {exact_.room, exact_.children[0].score};
@@ -306,7 +197,7 @@ class Survey::Beam {
 
   [[nodiscard]] Slices slices_of(const std::array<CellSet, kTurns>& sets) const {
     Slices slices;
-    for (int word = 0; word < static_cast<int>(survey_.words_); ++word) {
+    for (int word = 0; word < std::ssize(sets[kNoTurn]); ++word) {
       for (std::int16_t turn = 0; turn < kTurns; ++turn) {
         if (includes(goal_.turns, turn)) append(slices, {sets[turn][word], word, turn, true});
       }
@@ -316,7 +207,7 @@ class Survey::Beam {
 
   [[nodiscard]] Rows rows_of(const Column& column) const {
     Rows rows{};
-    for (int n = 0; n < kTurns; ++n) rows[n] = survey_.columns_[column.turned[n]].words.data();
+    for (int n = 0; n < kTurns; ++n) rows[n] = columns_[column.turned[n]].words.data();
     return rows;
   }
 
@@ -352,92 +243,133 @@ class Survey::Beam {
     return turns;
   }
 
+  /// A column without a step is the same under every turn, so it needs only one slice of a word.
+  static Slices merged(std::span<const Slice> slices) {
+    Slices result;
+    Bits cells = 0;
+    for (const Slice& slice : slices) {
+      cells |= slice.cells;
+      if (slice.ends_word) result.push_back({std::exchange(cells, 0), slice.word, kNoTurn, true});
+    }
+    return result;
+  }
+
+  /// A node's cells, as a column sees them.
+  struct Examples {
+    std::span<const Slice> useful;
+    std::span<const Slice> harmful;
+    std::span<const Slice> sample;  ///< Of the harmful.
+  };
+
   void expand(const Node& node) {
-    const std::vector<int> turns = symmetries(node);
-    for (int n = 0; n < std::ssize(survey_.columns_); ++n) {
-      const Column& column = survey_.columns_[n];
-      if (!column.facts.empty() &&
-          std::ranges::none_of(turns, [&](int turn) { return column.turned[turn] < n; })) {
-        try_column(node, column);
-      }
-    }
-  }
-
-  /// The last words hold the commonest kind of cell.
-  void take_sample(const Node& node) {
     constexpr int kEnough = 64, kMostWords = 4;
-    int all = 0, taken = 0, words = 0;
-    std::size_t first = 0;
-    Bits set = 0;
-    for (std::size_t n = node.harmful.size(); n-- > 0;) {
-      set |= node.harmful[n].cells;
-      if (n > 0 && !node.harmful[n - 1].ends_word) continue;
-      all += static_cast<int>(ones(std::exchange(set, 0)));
-      if (taken < kEnough && words++ < kMostWords) std::tie(taken, first) = std::pair(all, n);
+    const Slices useful = merged(node.useful), harmful = merged(node.harmful);
+    // The last words hold the commonest kind of cell.
+    std::size_t words = 0;
+    harm_ = sampled_harm_ = 0;
+    for (auto slice = harmful.rbegin(); slice != harmful.rend(); ++slice) {
+      harm_ += std::popcount(slice->cells);
+      if (sampled_harm_ < kEnough && words < kMostWords)
+        std::tie(sampled_harm_, words) = std::pair(harm_, words + 1);
     }
-    sample_ = std::span(node.harmful).subspan(first);
-    scale_ = 0.75 * all / std::max(taken, 1);
+    const auto first =
+        std::ranges::find(node.harmful, harmful[harmful.size() - words].word, &Slice::word);
+    const Examples turned{node.useful, node.harmful, {first, node.harmful.end()}};
+    const Examples unturned{useful, harmful, std::span(harmful).last(words)};
+    int all = 0;
+    for (const Slice& slice : useful) all += std::popcount(slice.cells);
+    const std::vector<int> turns = symmetries(node);
+    for (int n = 0; n < std::ssize(columns_); ++n) {
+      const Column& column = columns_[n];
+      const bool has_step = column.probe.step != Offset{};
+      const double bits = node.conjunction.bits + column.probe_bits +
+                          (has_step && goal_.turns != Turns::kAll ? 1 : 0);
+      if (bits + 1 > goal_.most_bits || all * goal_.worth - bits - 1 <= exact_.floor) continue;
+      if (std::ranges::any_of(turns, [&](int turn) { return column.turned[turn] < n; })) continue;
+      try_column(node, column, bits, has_step ? turned : unturned);
+    }
+    work_ += 500 + 4 * columns_.size();
   }
 
-  void try_column(const Node& node, const Column& column) {
+  void try_column(const Node& node, const Column& column, double bits, const Examples& examples) {
     const Rows rows = rows_of(column);
     const std::size_t facts = column.facts.size();
     Counts useful, sampled;
-    count(node.useful, rows, facts, useful);
-    count(sample_, rows, facts, sampled);
-    work_ += facts * (node.useful.size() + sample_.size() + 40) / 4 + 60;
-    const double bits = node.conjunction.bits + bits_of(column.probe, goal_.turns);
+    count_facts(examples.useful, rows, facts, useful);
+    count_facts(examples.sample, rows, facts, sampled);
+    work_ += facts * (examples.useful.size() + examples.sample.size() + 6) / 2 + 50;
+    Counts is_hopeful;
+    screen(useful, sampled, column.bits,
+           {static_cast<float>(goal_.worth), static_cast<float>(bits),
+            0.75F * static_cast<float>(harm_) / static_cast<float>(sampled_harm_),
+            static_cast<float>(exact_.floor),
+            static_cast<float>(open_.room > 0 ? open_.floor + kSlack : 1e9), goal_.least_useful},
+           is_hopeful);
     for (std::size_t k = 0; k < 2 * facts; ++k) {
-      const std::size_t fact = k < facts ? k : k - facts;
-      if (useful[k] == 0 || (fact > 0 && column.facts[fact] == column.facts[fact - 1])) continue;
-      const int good = static_cast<int>(useful[k]), bad = static_cast<int>(sampled[k]);
-      const double all_bits = bits + column.bits[fact] + (k < facts ? 0 : 0.5);
-      const double best = good * goal_.worth - all_bits;
-      // A low estimate of the harmful cells, which spares counting them for most children.
-      const int likely = std::max(bad, static_cast<int>((bad - 2) * scale_));
-      const bool may_be_exact = bad == 0 && best > exact_.floor;
-      if (may_be_exact || (open_.room > 0 && best - kSlack > exact_.floor &&
-                           best - survey_.confusion(good, likely) - kSlack > open_.floor)) {
-        judge({&node, &column, fact, k < facts ? 0 : ~Bits{0}, good, 0, all_bits, 0}, rows);
-      }
+      if (is_hopeful[k] == 0 || bits + column.bits[k] > goal_.most_bits) continue;
+      judge({&node, &column, k < facts ? k : k - facts, k < facts ? 0 : ~Bits{0}, useful[k], 0,
+             bits + column.bits[k], 0},
+            rows, examples.harmful);
     }
   }
 
   /// Counts the harmful cells, until the child has too many to matter.
-  void judge(Child child, const Rows& rows) {
+  void judge(Child child, const Rows& rows, std::span<const Slice> harmful) {
     const double best = child.useful * goal_.worth - child.bits;
+    const auto score_with = [&](int harm) {
+      return best - (entropy_[child.useful + harm] - entropy_[child.useful] - entropy_[harm]) -
+             kSlack;
+    };
+    int most = 0;
+    while (open_.room > 0 && most < harm_ && score_with(most + 1) > open_.floor)
+      most = std::min(2 * most + 4, harm_);
     const std::size_t facts = child.column->facts.size();
-    Bits set = 0, lost = 0;
-    child.score = best;
-    work_ += 20;
-    for (const Slice& slice : child.parent->harmful) {
-      const Bits kept = rows[slice.turn][slice.word * facts + child.fact] ^ child.flip;
-      set |= slice.cells & kept;
-      lost |= slice.cells & ~kept;
-      work_ += 2;
-      if (!slice.ends_word || set == 0) continue;
-      child.harmful += static_cast<int>(ones(std::exchange(set, 0)));
-      child.score = best - survey_.confusion(child.useful, child.harmful) - kSlack;
-      work_ += 8;
-      if (child.score <= open_.floor || open_.room == 0) return;
-    }
-    if (lost != 0) (child.harmful == 0 ? exact_ : open_).add(child);
+    child.harmful = count_fact(harmful, rows, facts, child.fact, child.flip, most);
+    work_ += 30 + (child.harmful > most ? harmful.size() / 2 : harmful.size());
+    if (child.harmful > most) return;
+    child.score = child.harmful == 0 ? best : score_with(child.harmful);
+    // One that keeps every harmful cell may still drop some under some turns.
+    if (child.harmful == harm_ && count_fact(harmful, rows, facts, child.fact, ~child.flip, 0) == 0)
+      return;
+    (child.harmful == 0 ? exact_ : open_).add(child);
   }
 
-  const Survey& survey_;
+  const std::vector<Column>& columns_;
   const Goal& goal_;
   int width_;
   Meter& meter_;
   std::uint64_t work_ = 0;
-  /// Some of a node's harmful cells, and how many there are for each of them.
-  std::span<const Slice> sample_;
-  double scale_ = 1;
+  const float* entropy_ = n_log_n();
+  /// The harmful cells of the node that is being expanded, and of its sample.
+  int harm_ = 0;
+  int sampled_harm_ = 0;
   Podium open_{0, 0};
   Podium exact_{3, kHopeless};
 };
 
-std::vector<Conjunction> Survey::separate(const Goal& goal, int width, Meter& meter) const {
-  return Beam(*this, goal, width, meter).run();
+}  // namespace
+
+double confusion(int useful, int harmful) {
+  const float* const entropy = n_log_n();
+  return entropy[useful + harmful] - entropy[useful] - entropy[harmful];
+}
+
+std::vector<Conjunction> separate(const CellTable& table, const Goal& goal, int width,
+                                  Meter& meter) {
+  return ConditionBeam(table, goal, width, meter).run();
+}
+
+CellSet cells_meeting(const CellTable& table, const Conjunction& conjunction, int turn) {
+  CellSet set = table.all_cells();
+  for (const auto& [probe, fact, holds] : conjunction.conditions) {
+    const Column& column =
+        table.columns()[std::ranges::find(table.columns(), probe, &Column::probe)->turned[turn]];
+    const auto k = std::ranges::find(column.facts, fact) - column.facts.begin();
+    for (std::size_t word = 0; word < set.size(); ++word) {
+      set[word] &= column.words[word * column.facts.size() + k] ^ (holds ? 0 : ~Bits{0});
+    }
+  }
+  return set;
 }
 
 }  // namespace arcbatt::search::growth

@@ -12,23 +12,22 @@ bool is_constant(const std::vector<Colour>& colours) {
   return std::ranges::count(colours, colours[0]) == std::ssize(colours);
 }
 
+void count_changes(Sheet& sheet) {
+  for (int demo = 0; demo < sheet.demos(); ++demo) {
+    const auto& cells = sheet.layers[demo].cells;
+    for (std::size_t n = 0; n < cells.size(); ++n) {
+      if (cells[n] == sheet.targets[demo].cells[n]) continue;
+      ++sheet.changes;
+      sheet.figure_changes += cells[n] == ops::kClear ? 0 : 1;
+    }
+  }
+}
+
 }  // namespace
 
 Term Sheet::finished(const Term& drawing) const {
   return is_constant(grounds) ? term("flatten(_0, _1)", {drawing, grounds[0]})
                               : term("overlay(wash(I, I), _0)", {drawing});
-}
-
-void Sheet::count_changes() {
-  changes = figure_changes = 0;
-  for (int demo = 0; demo < demos(); ++demo) {
-    const auto& cells = layers[demo].cells;
-    for (std::size_t n = 0; n < cells.size(); ++n) {
-      if (cells[n] == targets[demo].cells[n]) continue;
-      ++changes;
-      figure_changes += cells[n] == ops::kClear ? 0 : 1;
-    }
-  }
 }
 
 std::vector<Sheet> sheets_of(const Problem& problem) {
@@ -42,9 +41,8 @@ std::vector<Sheet> sheets_of(const Problem& problem) {
       if (cells[k] != problem.outputs[n].cells[k]) changed.add(cells[k]);
     }
   }
-  // What is sensed of a cell takes over a kilobyte.
-  constexpr std::size_t kMostCells = 12000;
-  if (changed.cells() == 0 || all_cells > kMostCells) return {};
+
+  if (changed.cells() == 0 || all_cells > Sheet::kMostCells) return {};
   std::vector<Census> censuses(problem.inputs.begin(), problem.inputs.end());
   std::vector<Sheet> sheets;
   // With a clear colour, each grid's commonest.
@@ -63,7 +61,7 @@ std::vector<Sheet> sheets_of(const Problem& problem) {
     sheet.layer = is_constant(sheet.grounds) ? term("without(I, _0)", {sheet.grounds[0]})
                                              : term("foreground(I)");
     sheet.bits = 2.0 * static_cast<double>(sheets.size());
-    sheet.count_changes();
+    count_changes(sheet);
     sheets.push_back(std::move(sheet));
   };
   if (changed.commonest() == 0) add(0);

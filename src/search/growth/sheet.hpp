@@ -9,6 +9,9 @@ namespace arcbatt::search::growth {
 
 /// A problem that keeps its shape, read as figures on a ground, for the rules that draw on it.
 struct Sheet {
+  /// In all the demos. What is sensed of a cell takes over a kilobyte.
+  static constexpr std::size_t kMostCells = 12000;
+
   const Problem* problem = nullptr;
   /// Its demos' inputs and outputs, with the ground clear.
   std::vector<arc::Grid> layers;
@@ -23,11 +26,6 @@ struct Sheet {
   int figure_changes = 0;
 
   [[nodiscard]] int demos() const { return static_cast<int>(targets.size()); }
-  /// The ground's colour counts as clear.
-  [[nodiscard]] ops::Colour as_layer(int demo, int colour) const {
-    return static_cast<ops::Colour>(colour == grounds[demo] ? ops::kClear : colour);
-  }
-  void count_changes();
   /// Puts the ground back under a drawing.
   [[nodiscard]] Term finished(const Term& drawing) const;
 };

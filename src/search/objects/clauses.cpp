@@ -68,21 +68,22 @@ class ClauseFinder {
   ClauseFinder(const Goal& goal, const Plan& plan, double most_bits, Meter& meter)
       : goal_(goal),
         plan_(plan),
+        left_(goal.worth_of(plan.open)),
         room_(most_bits - plan.bits),
         best_(score(0, 0) + 2),
         meter_(meter) {}
 
-  std::vector<Clause> run(const Actions& actions, std::size_t breadth);
+  std::vector<Clause> run(const Actions& actions, const ObjectTable* barred, std::size_t breadth);
 
  private:
   void find_effects(const Action& action, std::span<Effect> effects) const;
   [[nodiscard]] double bits_of(const Action& action) const;
   [[nodiscard]] double score(double bits, int gain) const {
-    return bits + bits_to_go(goal_, plan_.left - gain);
+    return bits + bits_to_go(goal_, left_ - gain);
   }
   /// Whether a clause could still be near the best, and leave room for what it does not explain.
   [[nodiscard]] bool may_win(double bits, int gain, double slack) const {
-    return score(bits, gain) <= best_ + slack && bits + (gain < plan_.left ? 4 : 0) < room_;
+    return score(bits, gain) <= best_ + slack && bits + (gain < left_ ? 4 : 0) < room_;
   }
   void offer(std::vector<Option>& list, Option option, bool has_wrong) const;
   void add_plain_options(const Action& action, std::span<const Effect> effects);
@@ -94,6 +95,7 @@ class ClauseFinder {
 
   const Goal& goal_;
   const Plan& plan_;
+  int left_;  ///< The worth of the cells that are still wrong.
   double room_;
   /// A clause that costs far more than it explains is a guess.
   double best_;
@@ -112,7 +114,7 @@ void ClauseFinder::find_effects(const Action& action, std::span<Effect> effects)
       Effect effect{.demo = static_cast<std::uint8_t>(g)};
       learn::Values wanted = 0;
       for (; mark < action.marks.data() + action.ends[n]; ++mark) {
-        if (plan_.covered[mark->cell] != 0) continue;
+        if (!learn::has(plan_.open, mark->cell)) continue;
         const Goal::Cell cell = goal_.cells[mark->cell];
         effect.gain += cell.worth;
         effect.is_right &= cell.colour == mark->colour;
@@ -130,7 +132,7 @@ void ClauseFinder::find_effects(const Action& action, std::span<Effect> effects)
 
 double ClauseFinder::bits_of(const Action& action) const {
   double bits = action.table->bits() + action.bits;
-  for (const Clause& clause : plan_.clauses) {
+  for (const Clause& clause : plan_.rules) {
     if (clause.action == &action) return kClauseBits + std::min(action.bits, 1.0);
     if (clause.action->origin == action.origin) {
       return kClauseBits + (action.part != nullptr ? 3 : 1);
@@ -347,7 +349,7 @@ void ClauseFinder::choose_objects(const Option& option) {
   };
   try_choice(option.action->only != nullptr ? *option.action->only : table.everyone());
   std::vector<int> used_traits;
-  for (const Clause& clause : plan_.clauses) {
+  for (const Clause& clause : plan_.rules) {
     if (option.action->only != nullptr || clause.action->table != &table ||
         !clause.choice.first.is_some())
       continue;
@@ -397,7 +399,8 @@ void ClauseFinder::choose_objects(const Option& option) {
   found_.insert(found_.end(), clauses.begin(), clauses.end());
 }
 
-std::vector<Clause> ClauseFinder::run(const Actions& actions, std::size_t breadth) {
+std::vector<Clause> ClauseFinder::run(const Actions& actions, const ObjectTable* barred,
+                                      std::size_t breadth) {
   // An option that promises this much less than the best clause so far is not weighed.
   constexpr double kSlack = 8;
   const auto promise = [](const Option& option) { return option.promise; };
@@ -406,7 +409,7 @@ std::vector<Clause> ClauseFinder::run(const Actions& actions, std::size_t breadt
   std::vector<Effect> effects(objects);
   std::span<Effect> unused = effects;
   for (const Action& action : actions.list) {
-    if (action.table == plan_.barred || !may_win(bits_of(action), plan_.left, 6)) continue;
+    if (action.table == barred || !may_win(bits_of(action), left_, 6)) continue;
     const std::span<Effect> own = unused.first(action.ends.size());
     unused = unused.subspan(own.size());
     find_effects(action, own);
@@ -434,8 +437,9 @@ std::vector<Clause> ClauseFinder::run(const Actions& actions, std::size_t breadt
 }  // namespace
 
 std::vector<Clause> next_clauses(const Goal& goal, const Plan& plan, const Actions& actions,
-                                 std::size_t breadth, double most_bits, Meter& meter) {
-  return ClauseFinder(goal, plan, most_bits, meter).run(actions, breadth);
+                                 const ObjectTable* barred, std::size_t breadth, double most_bits,
+                                 Meter& meter) {
+  return ClauseFinder(goal, plan, most_bits, meter).run(actions, barred, breadth);
 }
 
 }  // namespace arcbatt::search::objects

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "learn/decision_list.hpp"
 #include "search/objects/actions.hpp"
 
 namespace arcbatt::search::objects {
@@ -22,16 +23,9 @@ struct Clause {
   arc::Grid table{};    ///< Its rows are (value, colour).
 };
 
-/// A decision list over cells: each clause lies over those after it, and is right wherever it
-/// shows.
-struct Plan {
-  std::vector<Clause> clauses;
-  std::vector<std::uint8_t> covered;  ///< For each cell of the goal.
-  bool is_shielded = false;
-  double bits = 0;
-  int left = 0;                         ///< The worth of the cells that are still wrong.
-  const ObjectTable* barred = nullptr;  ///< No clause may use it.
-};
+/// A decision list over the goal's cells: each clause lies over those after it, and is right
+/// wherever it shows. Its base is 1 if the shielded cells lie over all.
+using Plan = learn::DecisionList<Clause>;
 
 /// What the rest of a plan is likely to cost, in bits.
 inline double bits_to_go(const Goal& goal, int left) {
@@ -39,8 +33,9 @@ inline double bits_to_go(const Goal& goal, int left) {
 }
 
 /// The clauses that take `plan` furthest for their bits, and leave it under `most_bits`. It weighs
-/// about `breadth` actions fully.
+/// about `breadth` actions fully, and none of the table that is `barred`.
 std::vector<Clause> next_clauses(const Goal& goal, const Plan& plan, const Actions& actions,
-                                 std::size_t breadth, double most_bits, Meter& meter);
+                                 const ObjectTable* barred, std::size_t breadth, double most_bits,
+                                 Meter& meter);
 
 }  // namespace arcbatt::search::objects

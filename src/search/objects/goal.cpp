@@ -3,6 +3,8 @@
 #include <bit>
 #include <utility>
 
+#include "ops/objects.hpp"
+
 namespace arcbatt::search::objects {
 namespace {
 
@@ -98,6 +100,20 @@ Goal::Goal(const Problem& problem)
   keeps_foreground = changing == 0;
   raise_shield(*this, changing);
   cells.push_back({ops::kColours});
+  changed = learn::no_examples(cells.size());
+  for (int n = 0; n < impossible(); ++n) {
+    if (cells[n].worth > 0) learn::insert(changed, n);
+  }
+}
+
+int Goal::worth_of(learn::BitSpan some_cells) const {
+  int worth = 0;
+  for (std::size_t word = 0; word < changed.size(); ++word) {
+    for (std::uint64_t left = changed[word] & some_cells[word]; left != 0; left &= left - 1) {
+      worth += cells[64 * word + std::countr_zero(left)].worth;
+    }
+  }
+  return worth;
 }
 
 }  // namespace arcbatt::search::objects

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "learn/bits.hpp"
 #include "search/problem.hpp"
 #include "search/term.hpp"
 
@@ -28,6 +29,7 @@ struct Goal {
 
   /// A last cell, which no colour matches.
   [[nodiscard]] int impossible() const { return static_cast<int>(cells.size()) - 1; }
+  [[nodiscard]] int worth_of(learn::BitSpan some_cells) const;
   [[nodiscard]] Term erasing(const Term& layer) const;
 
   const std::vector<arc::Grid>& inputs;
@@ -37,6 +39,7 @@ struct Goal {
   ops::Colour ground = ops::kClear;
   std::vector<Demo> demos;
   std::vector<Cell> cells;
+  learn::Bits changed;  ///< The cells that have any worth.
   /// The cells that are not shielded. It is of no use if there are no bits for it.
   Term exposed;
   double shield_bits = 0;

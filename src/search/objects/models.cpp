@@ -197,7 +197,7 @@ void Modelling::try_matches(const Choice& group, double rarity) {
       Grid layer = key_layer(key, table_.scenes()[g], table_.in_grid(flags, g), goal_.inputs[g]);
       trial_.spend_nanoseconds(500 + 2 * layer.cells.size());
       if (ops::bounds(layer).height == 0) break;
-      hash = hash_items(layer.cells, hash);
+      hash = hash_of(layer.cells, hash);
       layers.push_back(std::move(layer));
     }
     if (layers.size() < table_.scenes().size() || !seen.improves(hash)) continue;

@@ -158,7 +158,7 @@ const std::deque<Column>& ObjectTable::traits() {
     const auto demos = std::span(column.values).first(in_demos());
     const bool varies = std::ranges::count(demos, demos[0]) < in_demos();
     const bool is_new =
-        seen_.improves(hash_items(column.values, kTraitSeed + static_cast<int>(all[n].kind)));
+        seen_.improves(hash_of(column.values, kTraitSeed + static_cast<int>(all[n].kind)));
     is_repeat_.back() = !is_new || (!varies && n > 0);
     if (is_new && (varies || all[n].kind == Kind::kColour)) traits_.push_back(std::move(column));
   }
@@ -198,7 +198,7 @@ void ObjectTable::for_each_test(const Column& column, Add add) const {
 
 void ObjectTable::add_condition(const Choice& choice) {
   const auto words = std::span(choice.set.words).first((size() + 63) / 64);
-  if (seen_.improves(hash_items(words, kConditionSeed), choice.bits)) conditions_.push_back(choice);
+  if (seen_.improves(hash_of(words, kConditionSeed), choice.bits)) conditions_.push_back(choice);
 }
 
 void ObjectTable::add_relation(int group, Relation relation, double bits) {
@@ -283,7 +283,7 @@ const std::vector<Choice>& ObjectTable::groups() {
   }
   std::ranges::stable_sort(plain, {}, &Choice::bits);
   for (const Choice& choice : plain) {
-    if (seen_.improves(hash_items(choice.set.words, kGroupSeed))) groups_.push_back(choice);
+    if (seen_.improves(hash_of(choice.set.words, kGroupSeed))) groups_.push_back(choice);
   }
   add_changing_groups();
   return groups_;
@@ -382,7 +382,7 @@ bool ObjectTable::try_next_pairs() {
     }
     if (g >= demos_ && std::ranges::max(own) < 0) return true;
   }
-  if (seen_.improves(hash_items(made.partners, kPairsSeed), made.bits))
+  if (seen_.improves(hash_of(made.partners, kPairsSeed), made.bits))
     pairs_.push_back(std::move(made));
   return true;
 }
@@ -394,7 +394,7 @@ const Pairs* ObjectTable::pairs(std::size_t position) {
 }
 
 void ObjectTable::add_ink(Column ink) {
-  if (seen_.improves(hash_items(ink.values, kInkSeed), ink.bits)) inks_.push_back(std::move(ink));
+  if (seen_.improves(hash_of(ink.values, kInkSeed), ink.bits)) inks_.push_back(std::move(ink));
 }
 
 void ObjectTable::add_inks(const Pairs& pairs) {

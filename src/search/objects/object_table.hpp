@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
+#include "base/meter.hpp"
+#include "base/seen.hpp"
 #include "ops/motions.hpp"
-#include "search/meter.hpp"
 #include "search/objects/object_set.hpp"
 #include "search/problem.hpp"
-#include "search/rules/seen.hpp"
 #include "search/term.hpp"
 
 namespace arcbatt::search::objects {

@@ -86,9 +86,9 @@ void Readings::open(const Way& way) {
   std::uint64_t hash = 0;
   for (const ops::Scene& scene : table.scenes()) {
     is_usable = is_usable && scene.size() > 0;
-    hash = hash_items(scene.layer().cells, hash);
+    hash = hash_of(scene.layer().cells, hash);
     for (const ops::Object& object : scene.objects()) {
-      hash = mixed(hash_items(std::span(&object.box, 1), hash), object.size());
+      hash = mix(hash_of(std::span(&object.box, 1), hash), object.size());
     }
   }
   if (!is_usable || !seen_.improves(hash)) tables_.pop_back();

@@ -137,7 +137,7 @@ void try_remake(const Remake& remake, Trial& trial) {
              [&remake, reading = table.reading()](const Term& objects, bool) {
                std::vector<Term> parts = {objects};
                for (const std::string_view word : remake.recipe.words) {
-                 parts.push_back(word == "_" ? Term(reading) : Term::name(word));
+                 parts.push_back(word == "_" ? Term(reading) : term(word));
                }
                return Term::call(remake.recipe.name, parts);
              });

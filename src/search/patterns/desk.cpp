@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "learn/description_length.hpp"
 #include "ops/blending.hpp"
 #include "search/patterns/recipe_fit.hpp"
 
@@ -55,7 +56,7 @@ bool Desk::wants(double bits) const {
 }
 
 bool Desk::can_afford_long_shots() const {
-  constexpr std::uint64_t kAmple = 12000;
+  constexpr double kAmple = 12000;
   return deduction_.meter.left() > kAmple;
 }
 
@@ -187,7 +188,6 @@ bool Desk::offer_blends(const Sketch& sketch, const Sketch& other) {
     }
     if (recipe.rows.empty()) return offer(sketch);
     // A table of several colours has probably missed the idea if a test input brings another.
-    constexpr double kNewKeyBits = 10;
     const auto is_known = [&](std::size_t /*cell*/, int row, const Roles& /*roles*/) {
       return entries[row].demos != 0;
     };
@@ -196,7 +196,7 @@ bool Desk::offer_blends(const Sketch& sketch, const Sketch& other) {
                              !each_blend(last, last_other, static_cast<BlendKey>(key), is_known);
     const Sketch name = named("BLEND_CHANGE", key);
     const Sketch blended = call("blend", {sketch, other, name, recipe.table()});
-    fits = offer(blended.costing(3 + (is_doubtful ? kNewKeyBits : 0))) || fits;
+    fits = offer(blended.costing(3 + learn::unseen_bits(is_doubtful ? 1 : 0))) || fits;
   }
   return fits;
 }

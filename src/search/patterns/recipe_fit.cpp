@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "learn/description_length.hpp"
+
 namespace arcbatt::search::patterns {
 
 int Entry::value() const {
@@ -10,15 +12,14 @@ int Entry::value() const {
   // The first two roles copy a cell. Any other that gives one colour in several demos may be
   // chance.
   const bool copies = (roles >> kFirstRole & 3) != 0;
-  const bool prefers_role = copies || colours == 0 || (roles != 0 && std::has_single_bit(demos));
+  const bool prefers_role = copies || colours == 0 || (roles != 0 && is_lone());
   return std::countr_zero(prefers_role ? roles : colours);
 }
 
 double Entry::bits() const {
-  if (demos == 0) return 0;
   const int chosen = value();
   const double own = chosen == kFirstRole ? 0.5 : chosen == kFirstRole + 1 ? 1.5 : kLiteralBits;
-  return std::has_single_bit(demos) ? 1.5 * own + 0.5 : own;
+  return learn::row_bits(*this, own);
 }
 
 double RecipeRow::bits() const {
@@ -34,7 +35,6 @@ bool Recipe::clears() const {
 }
 
 Sketch Recipe::table(const std::vector<int>& test_keys) const {
-  constexpr double kUnseenKeyBits = 12;
   std::size_t width = 0;
   double bits = 0;
   for (const auto& [key, row] : rows) {
@@ -50,7 +50,7 @@ Sketch Recipe::table(const std::vector<int>& test_keys) const {
     grid.cells.resize(end, kFirstRole);
   }
   const bool is_whole = std::ranges::all_of(test_keys, [&](int key) { return rows.contains(key); });
-  return {grid, bits + (is_whole ? 0 : kUnseenKeyBits)};
+  return {grid, bits + learn::unseen_bits(is_whole ? 0 : 1)};
 }
 
 }  // namespace arcbatt::search::patterns

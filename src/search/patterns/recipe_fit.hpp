@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "learn/table.hpp"
 #include "ops/recipes.hpp"
 #include "search/patterns/sketch.hpp"
 
@@ -15,18 +16,12 @@ namespace arcbatt::search::patterns {
 constexpr int kClearValue = kFirstRole + kRoles;
 
 /// The values that one entry of a recipe may still have.
-struct Entry {
-  std::uint32_t values = ~0U;
-  std::uint32_t demos = 0;  ///< Those that bear on it, as a set of bits.
-
-  /// These return whether any value is left. `under` is what shows where a cell is clear.
+struct Entry : learn::Row {
+  using Row::see;
+  /// `under` is what shows where a cell is clear.
   bool see(std::size_t demo, Colour wanted, const Roles& roles, Colour under = kClear) {
-    const std::uint32_t clear = wanted == under ? 1U << kClearValue : 0;
-    return see({values_giving(wanted, roles) | clear, 1U << demo % 32});
-  }
-  bool see(const Entry& other) {
-    demos |= other.demos;
-    return (values &= other.values) != 0;
+    return see(demo,
+               values_giving(wanted, roles) | (wanted == under ? learn::just(kClearValue) : 0));
   }
   /// The likeliest of them.
   [[nodiscard]] int value() const;

@@ -3,7 +3,10 @@
 #include <bit>
 #include <deque>
 
-#include "search/growth/easel.hpp"
+#include "base/seen.hpp"
+#include "learn/decision_list.hpp"
+#include "learn/description_length.hpp"
+#include "search/growth/strokes.hpp"
 #include "search/rules/rules.hpp"
 
 namespace arcbatt::search {
@@ -12,37 +15,14 @@ namespace {
 using namespace growth;
 using namespace ops;
 
-constexpr double kBaseBits = 10;
-constexpr double kCoatBits = 3;
-constexpr double kMostBits = 130;
-/// A stroke that starts from what another has drawn.
-constexpr double kStackingBits = 5;
-constexpr std::size_t kMostPainters = 24;
-
-/// One call of `paint_where`.
-struct Coat {
-  Stroke stroke;
-  Conjunction conjunction;
-  double bits = 0;
-  std::vector<int> painting;
-  int gain = 0;
-};
-
-/// How widely to look, and whether to prefer the stroke that paints most or that is best value.
-struct Manner {
+/// How far one pass looks.
+struct Breadth {
+  double brush_bits = 0;
   int prospects = 1;
-  int width = 1;
-  bool is_thrifty = false;
-  bool mirrors = false;
-  /// How many different first strokes to follow up.
-  int branches = 1;
+  int width = 1;  ///< Of the beam of conditions.
+  std::size_t turn_sets = 2;
+  int lists = 1;  ///< The width of the covering search.
 };
-constexpr std::array<Manner, 6> kManners = {{{2, 1, false, false, 1},
-                                             {3, 3, true, false, 1},
-                                             {3, 4, false, true, 3},
-                                             {5, 6, true, true, 3},
-                                             {8, 12, false, true, 5},
-                                             {12, 30, true, true, 6}}};
 
 Term tuple_of(const std::vector<Token>& words) {
   std::vector<Term> items;
@@ -51,231 +31,210 @@ Term tuple_of(const std::vector<Token>& words) {
   return Term::tuple(std::move(items));
 }
 
-class Painter {
+/// The domain of a covering search whose rules are calls of `paint_where`.
+class StrokeCover {
  public:
-  Painter(const Deduction& deduction, Sheet sheet)
-      : deduction_(deduction),
-        sheet_(std::move(sheet)),
-        survey_(sheet_),
-        easel_(sheet_, survey_, deduction.meter) {}
+  struct Call {
+    Stroke stroke;
+    Conjunction conjunction;
+    double bits = 0;
+    Painting painting;
+    int gain = 0;
+  };
+  using Rule = const Call*;
+  using List = learn::DecisionList<Rule>;
 
-  /// Returns the sheets on which a first stroke is drawn, for others to start from.
-  std::vector<Sheet> paint(const Manner& manner) {
-    easel_.clear();
-    const std::vector<Coat> firsts = best_coats(manner);
-    std::vector<Sheet> sheets;
-    std::vector<std::vector<int>> followed;
-    for (const Coat& first : firsts) {
-      if (std::ssize(followed) == manner.branches || deduction_.meter.is_spent()) break;
-      if (std::ranges::find(followed, first.painting) != followed.end()) continue;
-      followed.push_back(first.painting);
-      finish(manner, rivals_of(first, firsts));
-      if (followed.size() <= 2) add_stacked(first, sheets);
-    }
-    if (manner.is_thrifty) return sheets;
-    // It costs another round, so it waits for the wider manners.
-    if (manner.branches > 1) {
-      easel_.clear(true);
-      const std::vector<Coat> undercoats = best_coats(manner);
-      if (!undercoats.empty()) add_stacked(undercoats[0], sheets);
-    }
-    return sheets;
+  StrokeCover(const Deduction& deduction, const Sheet& sheet)
+      : deduction_(deduction),
+        sheet_(sheet),
+        table_(sheet, deduction.meter),
+        finder_(sheet, table_) {}
+
+  /// Prepares a pass, and returns its first list.
+  List start(const Breadth& breadth) {
+    breadth_ = breadth;
+    Meter share = deduction_.meter.share(0.45);
+    table_.deepen(share);
+    finder_.deepen(breadth.brush_bits, deduction_.meter);
+    return {0, {}, table_.all_cells(), kBaseBits + sheet_.bits};
   }
+
+  void propose_misses(std::vector<List> lists) {
+    for (List& list : lists) {
+      std::vector<Rule>& calls = list.rules;
+      while (!calls.empty() && calls.back()->gain < calls.back()->bits / 2) calls.pop_back();
+      int gain = 0;
+      for (const Rule call : calls) gain += call->gain;
+      if (!has_fit_ && 4 * gain >= sheet_.changes) propose(calls);
+    }
+  }
+
+  [[nodiscard]] double most_bits() const {
+    return std::min(most_bits_, deduction_.notebook.bits_to_beat());
+  }
+  [[nodiscard]] double bits_to_go(const List& list) const {
+    return bits_for(learn::count_common(list.open, finder_.changed()));
+  }
+  std::vector<learn::Extension<Rule>> extensions(const List& list, double room, Meter& meter);
+
+  void accept(const List& list, Meter& /*meter*/) { propose(pruned(list.rules)); }
 
  private:
-  [[nodiscard]] double most_bits() const {
-    return std::min(kMostBits, deduction_.notebook.bits_to_beat());
+  static constexpr double kBaseBits = 10;
+  static constexpr double kCallOwnBits = 3;
+  /// A second fit that is this much longer is not worth the search.
+  static constexpr double kRivalBits = 8;
+
+  [[nodiscard]] double bits_for(int wrong) const {
+    return wrong == 0 ? 0 : 6 + 80.0 * wrong / sheet_.changes;
   }
+  /// The likeliest first.
+  std::vector<Call*> next_calls(const List& list, double room, Meter& meter);
 
-  void add_stacked(const Coat& coat, std::vector<Sheet>& sheets) {
-    if (coat.gain == sheet_.changes || bits_of({coat}) + kStackingBits > 80) return;
-    Sheet sheet = sheet_;
-    sheet.layer = term_of({coat});
-    sheet.bits += coat.bits + kStackingBits;
-
-    for (int cell = 0; cell < std::ssize(coat.painting); ++cell) {
-      const auto& [demo, place, index] = survey_.cells()[cell];
-      if (coat.painting[cell] == kNoColour) continue;
-      at(sheet.layers[demo], place) = sheet.as_layer(demo, coat.painting[cell]);
-    }
-    sheet.count_changes();
-    sheets.push_back(std::move(sheet));
-  }
-
-  /// `coat`, and then a few that paint as much.
-  static std::vector<Coat> rivals_of(const Coat& coat, const std::vector<Coat>& coats) {
-    std::vector<Coat> rivals = {coat};
-    for (const Coat& other : coats) {
-      if (&other != &coat && other.gain >= coat.gain && rivals.size() < 6) rivals.push_back(other);
-    }
-    return rivals;
-  }
-
-  /// Takes the first of `rivals`, and then the best stroke each time.
-  void finish(const Manner& manner, std::vector<Coat> rivals) {
-    easel_.clear();
-    std::vector<std::vector<Coat>> rounds;
-    std::vector<Coat> coats;
-    while (true) {
-      const Coat& coat = rivals[0];
-      // The coats that follow are seldom better value.
-      const double rest = coat.bits * (easel_.open_cells() - coat.gain) / coat.gain;
-      if (!coats.empty() && bits_of(coats) + coat.bits + rest / 2 > most_bits() + 20) break;
-      easel_.settle(coat.painting);
-      coats.push_back(coat);
-      rounds.push_back(std::move(rivals));
-      if (easel_.open_cells() == 0 || bits_of(coats) + 8 > most_bits()) break;
-      const std::vector<Coat> next = best_coats(manner);
-      if (next.empty()) break;
-      rivals = rivals_of(next[0], next);
-    }
-    if (easel_.open_cells() > 0) return propose_draft(coats);
-    propose(pruned(coats));
-    // Other conditions for the same cells may differ on the test.
-    for (std::size_t n = 0; n < rounds.size() && rounds.size() <= 4; ++n) {
-      for (std::size_t k = 1; k < rounds[n].size() && !deduction_.meter.is_spent(); ++k) {
-        std::vector<Coat> variant = coats;
-        variant[n] = rounds[n][k];
-        if (is_right(variant)) propose(pruned(variant));
-      }
-    }
-  }
-
-  [[nodiscard]] double bits_of(const std::vector<Coat>& coats) const {
-    double bits = kBaseBits + sheet_.bits;
-    for (const Coat& coat : coats) bits += coat.bits;
-    return bits;
-  }
-
-  Coat coat_of(const Prospect& prospect, const Conjunction& conjunction) {
-    Coat coat{prospect.stroke, conjunction, kCoatBits + prospect.bits + conjunction.bits,
-              easel_.painting(prospect.stroke, conjunction)};
+  Call& add_call(const Prospect& prospect, Conjunction conjunction, const CellSet& open) {
+    Call& call = calls_.emplace_back(Call{prospect.stroke,
+                                          {},
+                                          kCallOwnBits + prospect.bits + conjunction.bits,
+                                          finder_.painting(prospect, conjunction)});
+    call.conjunction = std::move(conjunction);
     std::uint64_t demos = 0;
     for (int cell = 0; cell < sheet_.changes; ++cell) {
-      if (coat.painting[cell] != easel_.wanted(cell) || !easel_.is_open(cell)) continue;
-      ++coat.gain;
-      demos |= std::uint64_t{1} << survey_.cells()[cell].demo % 64;
+      if (!has(call.painting.covered, cell) || !has(open, cell)) continue;
+      ++call.gain;
+      demos |= std::uint64_t{1} << table_.cells()[cell].demo % 64;
     }
-    // What one demo alone shows may be chance.
-    const int shown = std::popcount(demos);
-    if (shown < sheet_.demos()) coat.bits += shown == 1 ? 6 : 1;
-    return coat;
+    call.bits += learn::doubt_bits({call.gain, std::popcount(demos), sheet_.demos()});
+    return call;
   }
 
-  /// The best first.
-  std::vector<Coat> best_coats(const Manner& manner) {
-    const auto merit = [&](int gain, double bits) {
-      return manner.is_thrifty ? gain / (bits * bits) : gain / (bits + 10);
-    };
-    std::vector<Coat> coats;
-    double best = 0;
-    std::vector<Turns> turns = {Turns::kAll, Turns::kUpright, Turns::kMirrored, Turns::kSideways};
-    if (!manner.mirrors) turns.resize(2);
-    for (const Prospect& prospect : easel_.prospects(manner.prospects, turns)) {
-      if (merit(prospect.reach, kCoatBits + prospect.bits + 3) < (manner.mirrors ? 0.7 : 1) * best)
-        continue;
-      for (const Conjunction& conjunction :
-           survey_.separate(easel_.goal_of(prospect), manner.width, deduction_.meter)) {
-        coats.push_back(coat_of(prospect, conjunction));
-        best = std::max(best, merit(coats.back().gain, coats.back().bits));
-      }
-      if (deduction_.meter.is_spent()) break;
+  [[nodiscard]] bool is_right(const std::vector<Rule>& calls) const {
+    CellSet open = table_.all_cells();
+    for (const Rule call : calls) {
+      if (learn::count_common(open, call->painting.spoilt) > 0) return false;
+      open = learn::narrowed(std::move(open), call->painting.covered, true);
     }
-    std::erase_if(coats, [](const Coat& coat) { return coat.gain == 0; });
-    std::ranges::stable_sort(coats, std::greater(),
-                             [&](const Coat& coat) { return merit(coat.gain, coat.bits); });
-
-    return coats;
+    return learn::count_common(open, finder_.changed()) == 0;
   }
 
-  [[nodiscard]] bool is_right(const std::vector<Coat>& coats) const {
-    for (int cell = 0; cell < std::ssize(survey_.cells()); ++cell) {
-      const auto top = std::ranges::find_if(
-          coats, [&](const Coat& coat) { return coat.painting[cell] != kNoColour; });
-      if (top == coats.end() ? cell < sheet_.changes : top->painting[cell] != easel_.wanted(cell)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /// Without the coats that later ones made needless.
-  [[nodiscard]] std::vector<Coat> pruned(std::vector<Coat> coats) const {
-    for (auto n = std::ssize(coats) - 1; n >= 0; --n) {
-      std::vector<Coat> fewer = coats;
+  /// Without the calls that later ones made needless.
+  [[nodiscard]] std::vector<Rule> pruned(std::vector<Rule> calls) const {
+    for (auto n = std::ssize(calls) - 1; n >= 0; --n) {
+      std::vector<Rule> fewer = calls;
       fewer.erase(fewer.begin() + n);
-      if (is_right(fewer)) coats = std::move(fewer);
+      if (is_right(fewer)) calls = std::move(fewer);
     }
-    return coats;
+    return calls;
   }
 
-  void propose_draft(std::vector<Coat> coats) {
-    while (!coats.empty() && coats.back().gain < coats.back().bits / 2) coats.pop_back();
-    int gain = 0;
-    for (const Coat& coat : coats) gain += coat.gain;
-    if (4 * gain >= sheet_.changes) propose(coats);
-  }
-
-  [[nodiscard]] Term term_of(const std::vector<Coat>& coats) const {
+  void propose(const std::vector<Rule>& calls) {
+    double bits = kBaseBits + sheet_.bits;
+    for (const Rule call : calls) bits += call->bits;
+    if (bits > most_bits()) return;
     Term canvas = sheet_.layer;
-    for (auto coat = coats.rbegin(); coat != coats.rend(); ++coat) {
+    for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
       std::vector<Term> rows;
-      for (const Condition& condition : coat->conjunction.conditions) {
+      for (const Condition& condition : (*call)->conjunction.conditions) {
         rows.push_back(tuple_of(tokens_of(condition)));
       }
       if (rows.empty()) rows.push_back(tuple_of(tokens_of(Condition{{}, kNoColour, false})));
-      canvas = Term::call("paint_where", {canvas, sheet_.layer, tuple_of(tokens_of(coat->stroke)),
-                                          Term::tuple(std::move(rows))});
+      canvas =
+          Term::call("paint_where", {canvas, sheet_.layer, tuple_of(tokens_of((*call)->stroke)),
+                                     Term::tuple(std::move(rows))});
     }
-    return canvas;
-  }
-
-  void propose(const std::vector<Coat>& coats) {
-    if (bits_of(coats) > deduction_.notebook.bits_to_beat()) return;
-    const Term canvas = term_of(coats);
-    std::string text = canvas.text();
-    if (std::ranges::find(proposed_, text) != proposed_.end()) return;
-    proposed_.push_back(std::move(text));
-    deduction_.propose(sheet_.finished(canvas), bits_of(coats));
+    if (!proposed_.improves(canvas.key())) return;
+    if (!deduction_.propose(sheet_.finished(canvas), bits)) return;
+    has_fit_ = true;
+    most_bits_ = std::min(most_bits_, bits + kRivalBits);
   }
 
   const Deduction& deduction_;
-  Sheet sheet_;
-  Survey survey_;
-  Easel easel_;
-  std::vector<std::string> proposed_;
+  const Sheet& sheet_;
+  CellTable table_;
+  StrokeFinder finder_;
+
+  Breadth breadth_;
+  std::deque<Call> calls_;
+  Seen proposed_;
+  bool has_fit_ = false;
+  double most_bits_ = 130;
 };
+
+std::vector<StrokeCover::Call*> StrokeCover::next_calls(const List& list, double room,
+                                                        Meter& meter) {
+  constexpr std::array kTurnSets = {Turns::kAll, Turns::kUpright, Turns::kMirrored,
+                                    Turns::kSideways};
+  const auto merit = [&](int gain, double bits) { return gain / (bits + 10); };
+  const int wrong = learn::count_common(list.open, finder_.changed());
+  std::vector<Call*> calls;
+  double best = 0;
+  for (const Prospect& prospect : finder_.prospects(
+           list.open, breadth_.prospects, std::span(kTurnSets).first(breadth_.turn_sets), meter)) {
+    const double bits = kCallOwnBits + prospect.bits;
+    const bool is_wide = breadth_.turn_sets > 2;
+    const double bar = best * (is_wide ? 0.7 : 1);
+    if (merit(prospect.reach, bits + 3) < bar || bits > room) continue;
+    Goal goal = finder_.goal_of(prospect);
+    const double least = std::max(0.2, 0.7 * bar / merit(prospect.reach, bits + 3));
+    // One start may do the work of many, as a path's first cell does.
+    goal.least_useful = is_wide ? 1 : std::max(1, static_cast<int>(least * goal.useful_cells));
+    goal.most_bits = std::min(room - bits, bar == 0 ? room : prospect.reach / bar - 10 - bits + 4);
+    for (Conjunction& conjunction : separate(table_, goal, breadth_.width, meter)) {
+      Call& call = add_call(prospect, std::move(conjunction), list.open);
+      // The calls that follow are seldom better value.
+      if (call.gain == 0 ||
+          call.bits + call.bits * (wrong - call.gain) / call.gain / 1.3 > room + 20)
+        continue;
+      calls.push_back(&call);
+      best = std::max(best, merit(call.gain, call.bits));
+    }
+    if (!finder_.pay(meter)) break;
+  }
+  std::ranges::stable_sort(calls, std::greater(),
+                           [&](const Call* call) { return merit(call->gain, call->bits); });
+  return calls;
+}
+
+std::vector<learn::Extension<StrokeCover::Rule>> StrokeCover::extensions(const List& list,
+                                                                         double room,
+                                                                         Meter& meter) {
+  std::vector<learn::Extension<Rule>> result;
+  for (Call* const call : next_calls(list, room, meter)) {
+    result.push_back({call, call->painting.covered, call->bits});
+  }
+  return result;
+}
 
 }  // namespace
 
 void deduce_brushwork(const Deduction& deduction) {
-  /// A sheet, which begins with the first manner in round `start` and moves on one in each round.
-  struct Job {
-    Sheet sheet;
-    std::size_t start = 0;
-    std::unique_ptr<Painter> painter{};
-  };
-  std::deque<Job> jobs;
-  for (Sheet& sheet : sheets_of(deduction.problem))
-    jobs.push_back({std::move(sheet), 2 * jobs.size()});
-  for (std::size_t round = 0; round < kManners.size() + 2; ++round) {
-    for (std::size_t n = 0; n < jobs.size(); ++n) {
-      Job& job = jobs[n];
-      const double room = deduction.notebook.bits_to_beat() - job.sheet.bits;
-      if (round < job.start || round - job.start >= kManners.size() || room < 22) continue;
-      const std::uint64_t cost = Survey::evaluations(job.sheet);
-      if (deduction.meter.left() < (job.painter ? cost / 2 : 3 * cost / 2)) return;
-      if (!job.painter) {
-        deduction.meter.spend(cost);
-        job.painter = std::make_unique<Painter>(deduction, job.sheet);
-      }
-      for (Sheet& sheet : job.painter->paint(kManners[round - job.start])) {
-        const auto is_same = [&](const Job& other) { return other.sheet.layers == sheet.layers; };
-        if (jobs.size() == kMostPainters || std::ranges::any_of(jobs, is_same)) continue;
-        jobs.push_back({std::move(sheet), round + (n == 0 ? 1 : 2)});
-      }
+  constexpr std::array<Breadth, 7> kPasses = {{{7, 1, 1, 2, 1},
+                                               {9, 2, 2, 2, 1},
+                                               {10, 3, 3, 2, 2},
+                                               {12, 3, 4, 4, 3},
+                                               {16, 5, 6, 4, 5},
+                                               {20, 8, 12, 4, 9},
+                                               {24, 12, 30, 4, 16}}};
+  constexpr double kShortestBits = 22;
+  const std::vector<Sheet> sheets = sheets_of(deduction.problem);
+  std::deque<StrokeCover> covers;
+  std::deque<learn::CoverSearch<StrokeCover>> searches;
+  // A less likely sheet is some passes behind.
+  constexpr std::size_t kLag = 2;
+  for (std::size_t pass = 0; pass < kPasses.size() + kLag; ++pass) {
+    for (std::size_t n = 0; n < sheets.size() && kLag * n <= pass; ++n) {
+      const double room =
+          (covers.empty() ? deduction.notebook.bits_to_beat() : covers[0].most_bits()) -
+          sheets[n].bits;
+      if (pass - kLag * n >= kPasses.size() || room < kShortestBits + 3.0 * pass ||
+          deduction.meter.is_spent())
+        continue;
+      if (n == covers.size()) searches.emplace_back(covers.emplace_back(deduction, sheets[n]));
+      const Breadth& breadth = kPasses[pass - kLag * n];
+      if (n < covers.size())
+        searches[n].run({covers[n].start(breadth)}, deduction.meter, breadth.lists);
     }
   }
+  if (!covers.empty()) covers[0].propose_misses(searches[0].nearest());
 }
 
 }  // namespace arcbatt::search

@@ -1,20 +1,15 @@
 #include "search/rules/rules.hpp"
 
-#include <vector>
-
 namespace arcbatt::search {
 
 void deduce_rules(Notebook& notebook, Meter& meter) {
-  static const std::vector<void (*)(const Deduction&)> rules = {
-#define RULE(name) deduce_##name,
+  const auto run = [&](void (*deduce)(const Deduction&), std::string_view name, double fraction) {
+    Meter share = meter.share(fraction);
+    if (!share.is_spent()) deduce({notebook.problem(), notebook, share, name});
+  };
+#define RULE(name, share) run(deduce_##name, #name, share);
 #include "search/rules/rules.def"
 #undef RULE
-  };
-  for (std::size_t n = 0; n < rules.size() && !meter.is_spent(); ++n) {
-    // Most return at once on a task of another kind, so each may have more than an even share.
-    Meter share = meter.share(std::min(1.0, 3.0 / static_cast<double>(rules.size() - n + 2)));
-    rules[n]({notebook.problem(), notebook, share});
-  }
 }
 
 }  // namespace arcbatt::search

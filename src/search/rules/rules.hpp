@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "search/notebook.hpp"
 
 namespace arcbatt::search {
@@ -10,15 +12,16 @@ struct Deduction {
   const Problem& problem;
   Notebook& notebook;
   Meter& meter;
+  std::string_view name;
 
   /// Returns whether `term` fits. One that comes near may be finished by another stage.
   bool propose(const Term& term, double bits) const {
-    return notebook.propose(term, bits, Stage::kRules, meter);
+    return notebook.propose(term, bits, Stage::kRules, meter, name);
   }
 };
 
 // Each is defined in the file of its name.
-#define RULE(name) void deduce_##name(const Deduction& deduction);
+#define RULE(name, share) void deduce_##name(const Deduction& deduction);
 #include "search/rules/rules.def"
 #undef RULE
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "learn/decision_list.hpp"
 #include "ops/layers.hpp"
 #include "ops/ornaments.hpp"
 #include "search/growth/sheet.hpp"
@@ -40,16 +41,18 @@ struct Mark {
   int gain = 0;
 };
 
-/// What is known of each cell of the demos.
-enum class State : std::uint8_t { kRight, kOpen, kCovered };
-using States = std::vector<std::vector<State>>;
-
 struct Stamp {
   const Motif* motif = nullptr;
-  States after;
   std::vector<Mark> marks{};
   int gain = 0;
   double bits = 0;
+};
+using Stamps = learn::DecisionList<Stamp>;
+
+/// The cells of the demos in one run.
+struct DemoCells {
+  std::vector<int> firsts = {0};  ///< Of each demo, and then their number.
+  learn::Bits changed;
 };
 
 /// The cells and figures that recur in the demos.
@@ -98,15 +101,19 @@ std::vector<Motif> motifs_of(const Sheet& sheet, Meter& meter) {
 /// Finds the marks of one motif.
 class Carver {
  public:
-  Carver(const Sheet& sheet, const Motif& motif, const States& states)
-      : sheet_(sheet), stamp_{&motif, states, {}, 0, motif.bits} {
+  Carver(const Sheet& sheet, const Motif& motif, const DemoCells& cells, const learn::Bits& open)
+      : sheet_(sheet),
+        cells_(cells),
+        open_(open),
+        covered_(open.size()),
+        stamp_{&motif, {}, 0, motif.bits} {
     for (const Grid& layer : sheet.layers) reach_ = std::max({reach_, layer.height, layer.width});
     range_ = {-reach_, -reach_, 2 * reach_ + 1, 2 * reach_ + 1};
     spots_.resize(range_.area());
     work_ += spots_.size() / 2;
   }
 
-  Stamp carve(int least_gain, Meter& meter) {
+  learn::Extension<Stamp> carve(int least_gain, Meter& meter) {
     survey();
     int promise = 0;
     for (const Spot& each : spots_) promise += each.pens != 0 ? each.gain : 0;
@@ -125,7 +132,7 @@ class Carver {
       take(mark);
     }
     meter.spend(1 + work_ / kWorkInEvaluation);
-    return std::move(stamp_);
+    return {stamp_, covered_, stamp_.bits};
   }
 
  private:
@@ -143,16 +150,20 @@ class Carver {
     for (const auto& entry : stamp_.motif->sites) {
       const Site& site = entry.second;
       const Grid& output = sheet_.problem->outputs[entry.first];
-      const std::vector<State>& states = stamp_.after[entry.first];
       std::array<Pens, kAnyColour> pens{};
       for (int c = 0; c < kAnyColour; ++c) pens[c] = Pens{1} << c;
       for (int n = 0; n < std::ssize(site.colours); ++n)
         pens[site.colours[n]] |= Pens{1} << (kAnyColour + n);
-      int cell = 0;
+      int cell = cells_.firsts[entry.first];
+      const Colour* colour = output.cells.data();
       for_each_place(output, [&](Offset place) {
-        Spot& here = spot(site.offset(place));
-        if (states[cell] != State::kCovered) here.pens &= pens[output.cells[cell]];
-        here.gain += states[cell++] == State::kOpen ? 1 : 0;
+        if (learn::has(open_, cell)) {
+          Spot& here = spot(site.offset(place));
+          here.pens &= pens[*colour];
+          here.gain += learn::has(cells_.changed, cell) ? 1 : 0;
+        }
+        ++cell;
+        ++colour;
       });
       work_ += output.cells.size();
     }
@@ -186,24 +197,31 @@ class Carver {
     if (best.gain > 0) marks.push_back(best);
   }
 
-  /// Keeps a mark if it still paints an open cell. It costs less the more often it is seen.
+  [[nodiscard]] bool is_wrong(int cell) const {
+    return learn::has(cells_.changed, cell) && learn::has(open_, cell) &&
+           !learn::has(covered_, cell);
+  }
+
+  /// Keeps a mark if it still paints a wrong cell. It costs less the more often it is seen.
   void take(const Mark& mark) {
     int gain = 0;
     std::vector<std::pair<int, Offset>> witnesses;
-    std::vector<State*> covered;
+    std::vector<int> covered;
     for (const auto& [demo, site] : stamp_.motif->sites) {
       const Grid& layer = sheet_.layers[demo];
       for (Offset o = mark.start; range_.contains(o); o = o + mark.stride, ++work_) {
         if (const Offset place = site.place(o); contains(layer, place)) {
-          covered.push_back(&stamp_.after[demo][place.i * layer.width + place.j]);
-          if (*covered.back() == State::kOpen) witnesses.emplace_back(demo, site.figure);
+          covered.push_back(cells_.firsts[demo] + place.i * layer.width + place.j);
+          if (is_wrong(covered.back())) witnesses.emplace_back(demo, site.figure);
         }
         if (mark.stride == Offset{}) break;
       }
     }
     if (witnesses.empty()) return;
-    for (State* state : covered)
-      gain += std::exchange(*state, State::kCovered) == State::kOpen ? 1 : 0;
+    for (const int cell : covered) {
+      gain += is_wrong(cell) ? 1 : 0;
+      learn::insert(covered_, cell);
+    }
     stamp_.gain += gain;
     const bool in_two_demos = witnesses.front().first != witnesses.back().first;
     stamp_.bits += in_two_demos                            ? 1.2
@@ -220,6 +238,9 @@ class Carver {
   }
 
   const Sheet& sheet_;
+  const DemoCells& cells_;
+  const learn::Bits& open_;
+  learn::Bits covered_;
   Stamp stamp_;
   int reach_ = 0;
   Box range_;
@@ -238,44 +259,74 @@ Term term_of(const Sheet& sheet, const Stamp& stamp) {
                      Term::tuple(std::move(rows))});
 }
 
-/// Takes the best stamp each time, from the top down. They lie under the figures or over them.
-void stamp_all(const Deduction& deduction, const Sheet& sheet, const std::vector<Motif>& motifs,
-               bool is_under) {
-  States states(sheet.demos());
-  for (int demo = 0; demo < sheet.demos(); ++demo) {
-    const auto& cells = sheet.layers[demo].cells;
-    for (std::size_t n = 0; n < cells.size(); ++n) {
-      const bool is_open = cells[n] != sheet.targets[demo].cells[n];
-      states[demo].push_back(is_open                          ? State::kOpen
-                             : is_under && cells[n] != kClear ? State::kCovered
-                                                              : State::kRight);
+/// The domain of a covering search whose rules are stamps. They lie under the figures, unless
+/// those change.
+class StampCover {
+ public:
+  using Rule = Stamp;
+
+  StampCover(const Deduction& deduction, const Sheet& sheet)
+      : deduction_(deduction), sheet_(sheet), motifs_(motifs_of(sheet, deduction.meter)) {
+    for (const Grid& layer : sheet.layers)
+      cells_.firsts.push_back(cells_.firsts.back() + static_cast<int>(layer.cells.size()));
+    start_.open = cells_.changed = learn::no_examples(cells_.firsts.back());
+    start_.bits = kBaseBits + sheet.bits;
+    for (int demo = 0, cell = 0; demo < sheet.demos(); ++demo) {
+      const auto& colours = sheet.layers[demo].cells;
+      for (std::size_t n = 0; n < colours.size(); ++n, ++cell) {
+        if (colours[n] != sheet.targets[demo].cells[n]) learn::insert(cells_.changed, cell);
+        if (!is_under() || colours[n] == kClear) learn::insert(start_.open, cell);
+      }
     }
   }
-  std::vector<Term> drawings;
-  double bits = kBaseBits + sheet.bits;
-  int open = sheet.changes;
-  while (open > 0) {
-    Stamp best;
-    for (const Motif& motif : motifs) {
-      if (deduction.meter.is_spent()) break;
-      Stamp stamp = Carver(sheet, motif, states)
-                        .carve(1 + std::max(open / 6, best.gain / 2), deduction.meter);
-      if (stamp.gain * (best.bits + 10) > best.gain * (stamp.bits + 10)) best = std::move(stamp);
+
+  [[nodiscard]] const Stamps& start() const { return start_; }
+  [[nodiscard]] double most_bits() const {
+    return std::min(kMostBits, deduction_.notebook.bits_to_beat());
+  }
+  [[nodiscard]] int wrong(const Stamps& stamps) const {
+    return learn::count_common(stamps.open, cells_.changed);
+  }
+  [[nodiscard]] double bits_to_go(const Stamps& stamps) const {
+    return kMostBits * wrong(stamps) / sheet_.changes;
+  }
+
+  /// Only the best bargain.
+  std::vector<learn::Extension<Stamp>> extensions(const Stamps& stamps, double /*room*/,
+                                                  Meter& meter) const {
+    const int least_gain = wrong(stamps) / 6;
+    learn::Extension<Stamp> best;
+    for (const Motif& motif : motifs_) {
+      if (meter.is_spent()) break;
+      auto next = Carver(sheet_, motif, cells_, stamps.open)
+                      .carve(1 + std::max(least_gain, best.rule.gain / 2), meter);
+      if (next.rule.gain * (best.bits + 10) > best.rule.gain * (next.bits + 10))
+        best = std::move(next);
     }
     // Marks that cost more than the cells that they explain only repeat the demos.
-    if (best.gain == 0 || 3 * best.gain < best.bits || bits + best.bits > kMostBits) break;
-    drawings.push_back(term_of(sheet, best));
-    bits += best.bits;
-    open -= best.gain;
-    states = std::move(best.after);
+    if (best.rule.gain == 0 || 3 * best.rule.gain < best.bits) return {};
+    return {best};
   }
-  if (2 * open > sheet.changes || bits > deduction.notebook.bits_to_beat()) return;
-  drawings.insert(is_under ? drawings.begin() : drawings.end(), sheet.layer);
-  Term drawing = drawings.back();
-  for (auto top = drawings.rbegin() + 1; top != drawings.rend(); ++top)
-    drawing = term("overlay(_0, _1)", {drawing, *top});
-  deduction.propose(sheet.finished(drawing), bits);
-}
+
+  void accept(const Stamps& stamps, Meter& /*meter*/) const {
+    std::vector<Term> drawings;
+    for (const Stamp& stamp : stamps.rules) drawings.push_back(term_of(sheet_, stamp));
+    drawings.insert(is_under() ? drawings.begin() : drawings.end(), sheet_.layer);
+    Term drawing = drawings.back();
+    for (auto top = drawings.rbegin() + 1; top != drawings.rend(); ++top)
+      drawing = term("overlay(_0, _1)", {drawing, *top});
+    deduction_.propose(sheet_.finished(drawing), stamps.bits);
+  }
+
+ private:
+  [[nodiscard]] bool is_under() const { return sheet_.figure_changes == 0; }
+
+  const Deduction& deduction_;
+  const Sheet& sheet_;
+  std::vector<Motif> motifs_;
+  DemoCells cells_;
+  Stamps start_;
+};
 
 }  // namespace
 
@@ -284,7 +335,12 @@ void deduce_stamps(const Deduction& deduction) {
   if (sheets.empty()) return;
   const Sheet& sheet = sheets[0];
   if (sheet.figure_changes == sheet.changes) return;
-  stamp_all(deduction, sheet, motifs_of(sheet, deduction.meter), sheet.figure_changes == 0);
+  StampCover cover(deduction, sheet);
+  learn::CoverSearch search(cover);
+  search.run({cover.start()}, deduction.meter);
+  for (const Stamps& miss : search.nearest()) {
+    if (2 * cover.wrong(miss) <= sheet.changes) cover.accept(miss, deduction.meter);
+  }
 }
 
 }  // namespace arcbatt::search

@@ -136,7 +136,7 @@ class Summariser {
     std::uint64_t key = 0;
     for (std::size_t n = 0; n < problem_.inputs.size(); ++n) {
       const Box box = box_of(selection, n);
-      for (const int side : {box.top, box.left, box.height, box.width}) key = mixed(key, side);
+      for (const int side : {box.top, box.left, box.height, box.width}) key = mix(key, side);
     }
     if (!seen_.insert(key).second) return;
     show_and_keep(in_place(selection, {}, {}, 0.5));
@@ -259,7 +259,7 @@ void deduce_summaries(const Deduction& deduction) {
     return;
   }
   Meter meter = deduction.meter.share(0.5);
-  const Deduction own{problem, deduction.notebook, meter};
+  const Deduction own{problem, deduction.notebook, meter, deduction.name};
   summaries::Summariser summariser(own, !std::ranges::all_of(problem.outputs, is_plain));
   summariser.run(problem.keeps_shape() ? kMostBitsInPlace : kMostBits);
 }

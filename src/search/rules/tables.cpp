@@ -1,10 +1,9 @@
 // Explains each changed cell by a table from what it senses to its new colour.
 
-#include <bit>
-#include <map>
-
+#include "base/seen.hpp"
+#include "learn/description_length.hpp"
 #include "ops/layers.hpp"
-#include "search/growth/conditions.hpp"
+#include "search/growth/cell_table.hpp"
 #include "search/rules/rules.hpp"
 
 namespace arcbatt::search {
@@ -16,23 +15,9 @@ using growth::Sheet;
 constexpr double kBaseBits = 14;
 constexpr double kMostBits = 100;
 constexpr int kMostValues = 32;
-constexpr int kMostRows = 40;
-constexpr std::uint64_t kWorkInEvaluation = 320;
-
-/// What the cells with one key become.
-struct Outcome {
-  int colour = kClear;
-  bool is_one_colour = true;
-  bool is_kept = true;
-
-  /// Returns whether a row, or the lack of one, still explains them all.
-  bool add(int before, int after) {
-    is_one_colour = is_one_colour && (colour == kClear || colour == after);
-    is_kept = is_kept && before == after;
-    colour = after;
-    return is_one_colour || is_kept;
-  }
-};
+constexpr std::size_t kMostRows = 100;
+/// Besides a colour, a row may say that its cells stay as they are. It is then left out.
+constexpr int kKept = kColours;
 
 /// Tries keys on the cells of some layers.
 class Tabulator {
@@ -51,151 +36,166 @@ class Tabulator {
         if (masks[grid].cells[n] == kClear) continue;
         if (grid >= std::ssize(problem.outputs)) {
           tests_.push_back({grid, n});
-        } else {
-          const Colour after = problem.outputs[grid].cells[n];
-          kinds[after == cells[n] ? 1 : 0].push_back({grid, n, cells[n], after});
+          continue;
         }
+        const Colour after = problem.outputs[grid].cells[n];
+        const bool is_kept = after == cells[n];
+        kinds[is_kept ? 1 : 0].push_back(
+            {grid, n, learn::just(after) | (is_kept ? learn::just(kKept) : 0)});
       }
-      area_ += cells.size();
+      area_ += grid < std::ssize(problem.outputs) ? cells.size() : 0;
     }
-    // Changed and kept cells alternate, so that a wrong key soon contradicts itself.
+    // Changed and kept cells alternate, from all over the demos, so that a wrong key soon
+    // contradicts itself.
+    constexpr std::size_t kPrime = 100'003;
     for (std::size_t n = 0; n < std::max(kinds[0].size(), kinds[1].size()); ++n) {
       for (const auto& kind : kinds) {
-        if (n < kind.size()) cells_.push_back(kind[n]);
+        if (n < kind.size()) cells_.push_back(kind[n * kPrime % kind.size()]);
       }
     }
-    deduction.meter.spend(area_ / 30);
+    deduction.meter.spend(2 + area_ / 60);
   }
 
-  /// Proposes the table for these probes, if there is one.
-  void tabulate(const std::vector<Probe>& probes, double bits) {
-    struct Row {
-      Outcome outcome;
-      std::uint64_t demos = 0;
+  /// Proposes the table for these probes, if there is one. Each reading takes `shift` bits of a
+  /// key.
+  void tabulate(const std::vector<Probe>& probes, double bits, int shift = 8) {
+    std::vector<const int*> planes(senses_.size() * probes.size());
+    const auto reading = [&](const Cell& cell, std::size_t n) {
+      const int*& plane = planes[cell.grid * probes.size() + n];
+      if (plane == nullptr) plane = senses_[cell.grid].read(probes[n]).data();
+      return as_byte(plane[cell.index]);
     };
-    std::map<std::vector<int>, Row> rows;
-    std::vector<const Senses::Plane*> planes;
-    for (Senses& senses : senses_) {
-      for (const Probe probe : probes) planes.push_back(&senses.read(probe));
-    }
-    std::vector<int> key(probes.size());
-    const auto row_of = [&](const Cell& cell) -> Row& {
-      for (std::size_t n = 0; n < key.size(); ++n)
-        key[n] = as_byte((*planes[cell.grid * key.size() + n])[cell.index]);
-      return rows[key];
+    const auto key_of = [&](const Cell& cell) {
+      std::uint64_t key = 0;
+      for (std::size_t n = 0; n < probes.size(); ++n)
+        key = key << shift | (reading(cell, n) & ((1U << shift) - 1));
+      work_ += 5 + 2 * probes.size();
+      return key;
     };
-    deduction_.meter.spend(1 + area_ / 40);
+    table_.clear();
+    std::vector<const Cell*> firsts;
+    work_ += 1000 + area_ * probes.size();
     for (const Cell& cell : cells_) {
-      Row& row = row_of(cell);
-      row.demos |= std::uint64_t{1} << cell.grid % 64;
-      if (!row.outcome.add(cell.before, cell.after)) return;
+      if (!table_.see(key_of(cell), cell.grid, cell.allowed)) return;
+      if (firsts.size() < table_.rows().size()) firsts.push_back(&cell);
     }
-    // A row that one demo alone shows could not be foretold with that demo left out. The share of
-    // those that change a cell is also the risk in each key that only the test has.
-    std::vector<Term> table;
+    // The share of the lone rows that change a cell is the risk in each key that only the test has.
+    std::vector<std::vector<int>> rows;
     double lone = 1, lone_changes = 0.3;
-    const bool is_plain = probes.size() == 1;
-    for (const auto& [values, row] : rows) {
-      const bool is_lone = std::has_single_bit(row.demos);
-      lone += is_lone ? 1 : 0;
-      if (row.outcome.is_kept) {
-        bits += is_lone ? 0.5 : 0.1;
-        continue;
-      }
-      lone_changes += is_lone ? 1 : 0;
-      bits += (is_lone ? 5 : 2) * (is_plain ? 0.6 : 1);
-      std::vector<int> items = values;
-      items.push_back(row.outcome.colour);
-      table.emplace_back(items);
+    for (std::size_t n = 0; n < firsts.size(); ++n) {
+      const learn::Row& row = table_.rows()[n];
+      lone += row.is_lone() ? 1 : 0;
+      bits += learn::row_bits(row, row.allows(kKept) ? 0.05 : probes.size() == 1 ? 1.4 : 2.4);
+      if (row.allows(kKept)) continue;
+      lone_changes += row.is_lone() ? 1 : 0;
+      std::vector<int>& items = rows.emplace_back();
+      for (std::size_t k = 0; k < probes.size(); ++k) items.push_back(reading(*firsts[n], k));
+      items.push_back(row.value());
     }
-    const std::size_t known = rows.size();
-    for (const Cell& cell : tests_) row_of(cell);
-    bits += 10 * static_cast<double>(rows.size() - known) * lone_changes / lone;
-    propose(probes, std::move(table), bits);
+    if (bits >= most_bits()) return;
+    for (const Cell& cell : tests_) table_.see(key_of(cell), 0, 0);
+    bits += learn::unseen_bits(static_cast<double>(table_.rows().size() - firsts.size()) *
+                               lone_changes / lone);
+    std::ranges::sort(rows);
+    propose(probes, {rows.begin(), rows.end()}, bits);
   }
 
-  /// Tries each probe, and each pair, with and without the cell's own colour.
+  /// Tries each probe, and each pair, with and without the cell's own colour. The shortest come
+  /// first.
   void search() {
+    own_ = column_of({});
+    const auto& orbits = growth::usual_probes();
+    auto orbit = orbits.begin();
     std::vector<Column> columns;
-    for (const Probe probe : growth::usual_probes()) {
-      if (info_of(probe.sense).gives == SenseInfo::kHues) continue;
-      if (!deduction_.meter.spend(1 + area_ / 150)) return;
-      Column column = column_of(probe);
-      if (!column.values.empty() &&
-          std::ranges::find(columns, column.values, &Column::values) == columns.end()) {
-        columns.push_back(std::move(column));
+    Seen seen;
+    for (int level = 2; level <= kDeepest && kBaseBits + 4 + level < most_bits(); ++level) {
+      for (; orbit != orbits.end() && growth::bits_of(orbit->front(), Turns::kAll) < level;
+           ++orbit) {
+        for (const Probe probe : *orbit) {
+          if (info_of(probe.sense).gives == SenseInfo::kHues) continue;
+          if (!pay()) return;
+          Column column = column_of(probe);
+          if (column.count < 2 || column.count > kMostValues ||
+              !seen.improves(hash_of(column.values, 0)))
+            continue;
+          if (!try_key(column, column)) columns.push_back(std::move(column));
+        }
+      }
+      // A pair waits until its bits are due, which is later than each of its parts.
+      for (std::size_t n = 0; n < columns.size() && pay(); ++n) {
+        for (std::size_t k = 0; k < n; ++k) {
+          const double bits = columns[k].bits + columns[n].bits;
+          if (static_cast<int>(std::max(bits - 2, columns[n].bits)) == level)
+            try_key(columns[k], columns[n]);
+        }
       }
     }
-    std::vector<const Column*> partial;
-    for (const Column& column : columns) {
-      if (!try_key(column, column)) partial.push_back(&column);
-    }
-    std::ranges::stable_sort(partial, {}, &Column::bits);
-    for (std::size_t n = 0; n < partial.size() && !deduction_.meter.is_spent(); ++n) {
-      for (std::size_t k = 0; k < n; ++k) try_key(*partial[k], *partial[n]);
-    }
+  }
+
+  bool pay() {
+    deduction_.meter.spend(work_ / 1000);
+    work_ %= 1000;
+    return !deduction_.meter.is_spent();
   }
 
  private:
+  static constexpr int kDeepest = 18;
+
   struct Cell {
     int grid = 0;
     int index = 0;
-    Colour before = 0;
-    Colour after = 0;
+    learn::Values allowed = 0;
   };
   /// A probe's readings of `cells_`, numbered as they first occur.
   struct Column {
     Probe probe;
     double bits = 0;
     std::vector<std::uint8_t> values{};
+    int count = 0;
   };
 
-  /// It has no values if there is only one, or there are too many.
   Column column_of(Probe probe) {
-    Column column{probe, 1 + growth::bits_of(probe, Turns::kUpright)};
+    Column column{probe, 1 + growth::bits_of(probe, Turns::kUpright),
+                  std::vector<std::uint8_t>(cells_.size())};
     std::vector<const int*> planes;
     planes.reserve(deduction_.problem.demos());
     for (std::size_t n = 0; n < deduction_.problem.demos(); ++n)
       planes.push_back(senses_[n].read(probe).data());
     std::array<std::uint8_t, 256> numbers{};
-    std::uint8_t count = 0;
+    std::uint8_t* next = column.values.data();
+    int count = 0;
     for (const Cell& cell : cells_) {
       std::uint8_t& number = numbers[as_byte(planes[cell.grid][cell.index]) + 128];
-      if (number == 0 && (number = ++count) > kMostValues) return {probe};
-      column.values.push_back(number - 1);
+      if (number == 0 && (number = static_cast<std::uint8_t>(++count)) > kMostValues) break;
+      *next++ = number;
     }
-    return count > 1 ? column : Column{probe};
+    column.count = count;
+    work_ += 1000 + area_ * (probe.step == Offset{} ? 6 : 2) + 2 * cells_.size();
+    return column;
   }
 
-  /// The rows that the key needs, or more than `kMostRows` if it contradicts itself.
-  int rows_for(const Column& a, const Column& b, bool has_own) {
-    int rows = 0;
-    ++visit_;
-    for (std::size_t n = 0; n < cells_.size() && rows <= kMostRows; ++n, ++work_) {
-      const Cell& cell = cells_[n];
-      auto& [visit, outcome] =
-          slots_[((has_own ? cell.before : 0) * kMostValues + a.values[n]) * kMostValues +
-                 b.values[n]];
-      if (visit != visit_) std::tie(visit, outcome) = std::pair(visit_, Outcome{});
-      rows += outcome.is_kept && cell.before != cell.after ? 1 : 0;
-      if (!outcome.add(cell.before, cell.after)) return kMostRows + 1;
+  /// Whether the key has a table that is not too long.
+  bool explains(const Column& a, const Column& b, bool has_own) {
+    table_.clear();
+    const std::uint64_t own = has_own ? 1 << 16 : 0;
+    std::size_t n = 0;
+    while (
+        n < cells_.size() && table_.rows().size() <= kMostRows &&
+        table_.see(own_.values[n] * own + (a.values[n] << 8 | b.values[n]), 0, cells_[n].allowed)) {
+      ++n;
     }
-    return rows;
+    work_ += 20 + 5 * n;
+    return n == cells_.size();
   }
 
   /// Returns whether the key has a table.
   bool try_key(const Column& a, const Column& b) {
-    int rows = rows_for(a, b, true);
-    deduction_.meter.spend(work_ / kWorkInEvaluation);
-    work_ %= kWorkInEvaluation;
-    if (rows > kMostRows) return false;
+    const double bits = kBaseBits + 4 + a.bits + (&a == &b ? 0 : b.bits + 3);
+    if (!explains(a, b, true)) return false;
     std::vector<Probe> probes = {a.probe};
     if (&a != &b) probes.push_back(b.probe);
-    const int without_own = rows_for(a, b, false);
-    if (without_own > kMostRows) probes.emplace_back();
-    rows = std::min(rows, without_own);
-    const double bits = kBaseBits + 4 + a.bits + (&a == &b ? 0 : b.bits + 3);
-    if (bits + 1.2 * rows < most_bits()) tabulate(probes, bits);
+    if (!explains(a, b, false)) probes.emplace_back();
+    if (bits + 2 < most_bits()) tabulate(probes, bits);
     return true;
   }
 
@@ -212,7 +212,7 @@ class Tabulator {
       rows.push_back(Term::tuple({Term::name(info_of(sense).name), step.i, step.j}));
     Term drawing = Term::call(
         "look_up", {layer_, Term::tuple(std::move(rows)), Term::tuple(std::move(table))});
-    if (mask_.text() != "I") drawing = term("within(_0, _1)", {drawing, mask_});
+    if (mask_ != Term()) drawing = term("within(_0, _1)", {drawing, mask_});
     deduction_.propose(term("overlay(I, _0)", {drawing}), bits);
   }
 
@@ -222,24 +222,12 @@ class Tabulator {
   std::vector<Senses> senses_;
   std::vector<Cell> cells_;
   std::vector<Cell> tests_;
-  std::uint64_t area_ = 0;
-  std::vector<std::pair<int, Outcome>> slots_{std::size_t{10} * kMostValues * kMostValues};
-  int visit_ = 0;
+  std::uint64_t area_ = 0;  ///< Of the demos.
+  Column own_;
+  learn::Table table_;
   std::uint64_t work_ = 0;
   double most_bits_ = kMostBits;
 };
-
-/// Whether each colour always becomes the same one.
-bool is_colour_map(const Problem& problem) {
-  std::array<Outcome, kColours> outcomes;
-  for (std::size_t demo = 0; demo < problem.demos(); ++demo) {
-    const auto& cells = problem.inputs[demo].cells;
-    for (std::size_t n = 0; n < cells.size(); ++n) {
-      if (!outcomes[cells[n]].add(cells[n], problem.outputs[demo].cells[n])) return false;
-    }
-  }
-  return true;
-}
 
 }  // namespace
 
@@ -247,12 +235,9 @@ void deduce_tables(const Deduction& deduction) {
   const Problem& problem = deduction.problem;
   const std::vector<Sheet> sheets = growth::sheets_of(problem);
   if (sheets.empty()) return;
-  if (is_colour_map(problem))
-    Tabulator(deduction, problem.inputs, {}, problem.inputs, {}).tabulate({{}}, kBaseBits);
+  Tabulator(deduction, problem.inputs, {}, problem.inputs, {}).tabulate({{}}, kBaseBits);
   const Sheet& sheet = sheets[0];
-  if (deduction.meter.left() < 2 * growth::Survey::evaluations(sheet) ||
-      deduction.notebook.bits_to_beat() < 30)
-    return;
+  if (deduction.notebook.bits_to_beat() < 30) return;
   const bool keeps_figures = sheet.figure_changes == 0,
              keeps_ground = sheet.figure_changes == sheet.changes;
   std::vector<Grid> layers, masks;
@@ -267,11 +252,13 @@ void deduce_tables(const Deduction& deduction) {
                                    : Term();
   Tabulator tabulator(deduction, layers, sheet.layer, masks, mask);
   for (const int neighbours : {4, 8}) {
+    constexpr int kColourBits = 5;
     std::vector<Probe> probes(1);
     for (int n = 0; n < neighbours; ++n) probes.push_back({Sense::kColour, kSteps[n]});
-    tabulator.tabulate(probes, kBaseBits + 8);
+    tabulator.tabulate(probes, kBaseBits + 8, kColourBits);
   }
   tabulator.search();
+  tabulator.pay();
 }
 
 }  // namespace arcbatt::search

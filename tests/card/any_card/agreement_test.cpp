@@ -80,7 +80,8 @@ TEST_F(OnCard, AResidentBatchComesBackAsBoardsAndForASecondGrid) {
   const auto results = [&](Engine& engine) {
     const Operation turn = engine.compile("rot90(I)");
     const ResidentBatch turned = engine.apply(turn, engine.load(grids));
-    const ResidentBatch copied = engine.apply(turn, engine.load(engine.boards(turned)));
+    EXPECT_EQ(engine.boards(turned).size(), grids.size());
+    const ResidentBatch copied = engine.apply(turn, turned);
     std::vector<arc::Grid> found;
     engine.fetch(engine.apply(engine.compile("vconcat(I, J)"), copied, grids), found);
     return found;

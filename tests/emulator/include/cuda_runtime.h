@@ -59,6 +59,14 @@ template <class T>
 T atomicAdd(T* counter, std::type_identity_t<T> amount) {
   return std::exchange(*counter, *counter + amount);
 }
+template <class T>
+T atomicMax(T* place, std::type_identity_t<T> value) {
+  return std::exchange(*place, value > *place ? value : *place);
+}
+template <class T>
+T atomicCAS(T* place, std::type_identity_t<T> expected, std::type_identity_t<T> value) {
+  return std::exchange(*place, *place == expected ? value : *place);
+}
 
 // Host code.
 

@@ -81,7 +81,7 @@ class Assembler {
     const auto add = [&](const Order& order) {
       std::uint64_t hash = 0;
       for (std::size_t n = 0; n < problem_.inputs.size(); ++n) {
-        for (const int position : positions(order, n)) hash = mixed(hash, position);
+        for (const int position : positions(order, n)) hash = mix(hash, position);
       }
       if (seen.insert(hash).second) orders_.push_back(order);
       meter_.spend(1);

@@ -21,7 +21,7 @@ constexpr int kNamedScores = 10;
 
 /// Keys add up, so this makes an object's differ from the sum of its parts'.
 std::uint64_t object_key(const Source& source, std::size_t input, int object) {
-  return mixed(1, source.keys[input][object]);
+  return mix(1, source.keys[input][object]);
 }
 
 bool passes_test(const Selection& selection, std::size_t position, int score, unsigned sieves) {
@@ -60,9 +60,9 @@ bool are_alike(const Selection& selection, ops::Feature feature) {
 
 }  // namespace
 
-std::uint64_t hash_of(const std::vector<Grid>& grids) {
+std::uint64_t hash_of_grids(const std::vector<Grid>& grids) {
   std::uint64_t hash = 0;
-  for (const Grid& grid : grids) hash = hash_items(grid.cells, mixed(hash, grid.width));
+  for (const Grid& grid : grids) hash = hash_of(grid.cells, mix(hash, grid.width));
   return hash;
 }
 
@@ -134,7 +134,7 @@ void Catalogue::open(Source& source) {
   Layers& layers = *source.layers;
   source.layers = nullptr;
   const auto first_like = fewest_bits_.try_emplace(
-      mixed(hash_of(grids_of(layers)), static_cast<int>(source.reading)), source.bits);
+      mix(hash_of_grids(grids_of(layers)), static_cast<int>(source.reading)), source.bits);
   if (!first_like.second) return;
   Selection all{&source};
   all.bits = source.bits;
@@ -147,7 +147,7 @@ void Catalogue::open(Source& source) {
     std::vector<int>& members = all.members.emplace_back();
     for (int n = 0; n < scene.size(); ++n) {
       for (const ops::Offset place : scene[n].places) {
-        keys[n] += mixed(input, place.i * ops::kLongestSide + place.j);
+        keys[n] += mix(input, place.i * ops::kLongestSide + place.j);
       }
       members.push_back(n);
       all.key += object_key(source, input, n);
@@ -170,7 +170,7 @@ const Gauge* Catalogue::gauge(Source& source, std::size_t position, double bits)
           measure.marks == nullptr
               ? ops::scores_of(scene, measure.trait)
               : ops::scores_of(scene, measure.tie, grids_of(*measure.marks)[next.scores.size()]));
-      hash = hash_items(next.scores.back(), hash);
+      hash = hash_of(next.scores.back(), hash);
       meter_.spend(1 + scene.size() / 4 + scene.layer().cells.size() / 400);
     }
     if (source.seen_scores.insert(hash).second) source.gauges.push_back(std::move(next));
@@ -274,7 +274,7 @@ void Catalogue::sum(const Selection& selection, const Gauge& gauge) {
 void Catalogue::add(Quantity quantity, Kind kind) {
   std::vector<Quantity>& list = quantities_[static_cast<int>(kind)];
   const auto [entry, is_new] = quantity_positions_.try_emplace(
-      hash_items(quantity.values, static_cast<int>(kind)), list.size());
+      hash_of(quantity.values, static_cast<int>(kind)), list.size());
   if (is_new) {
     list.push_back(std::move(quantity));
   } else if (quantity.bits < list[entry->second].bits) {

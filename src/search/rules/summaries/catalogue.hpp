@@ -9,10 +9,10 @@
 #include <unordered_set>
 #include <vector>
 
+#include "base/seen.hpp"
 #include "ops/assembly.hpp"
 #include "ops/scores.hpp"
 #include "search/rules/rules.hpp"
-#include "search/rules/seen.hpp"
 
 namespace arcbatt::search::summaries {
 
@@ -20,7 +20,7 @@ using arc::Grid;
 /// A list of numbers for each input.
 using Lists = std::vector<std::vector<int>>;
 
-std::uint64_t hash_of(const std::vector<Grid>& grids);
+std::uint64_t hash_of_grids(const std::vector<Grid>& grids);
 
 template <class Words, class Choice>
 Term name_in(const Words& words, Choice choice) {

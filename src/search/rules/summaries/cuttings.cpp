@@ -108,7 +108,7 @@ bool Cuttings::add(std::vector<Grid> grids, const Term& term, double bits) {
   const Problem& problem = deduction_.problem;
   deduction_.meter.spend(2 + grids.size() * grids[0].cells.size() / 400);
   if (std::ranges::any_of(grids, [](const Grid& grid) { return grid.cells.empty(); }) ||
-      !seen_.insert(hash_of(grids)).second) {
+      !seen_.insert(hash_of_grids(grids)).second) {
     return false;
   }
   const bool has_shape =

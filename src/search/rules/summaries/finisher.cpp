@@ -224,7 +224,7 @@ void Finisher::offer(const Figure& figure) {
     }
     if (steps == 0 && !has_shapes && !divides) return;
   }
-  const auto [entry, is_new] = offered_.try_emplace(hash_of(grids), figure.bits);
+  const auto [entry, is_new] = offered_.try_emplace(hash_of_grids(grids), figure.bits);
   if (!is_new && entry->second <= figure.bits + 1) return;
   entry->second = figure.bits;
   if (has_shapes || divides) note_near_miss(figure, grids, has_shapes ? kNoTurn : kStretch);

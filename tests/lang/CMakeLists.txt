@@ -1,0 +1,1 @@
+arcbatt_test(lang arcbatt_lang)
