@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 # FindHDF5 needs C among the languages.
-project(arcbatt VERSION 0.1.0 LANGUAGES C CXX)
+project(arcbatt VERSION 0.2.0 LANGUAGES C CXX)
 
 option(ARCBATT_TESTS "Build the tests" ON)
 option(ARCBATT_PYTHON "Build the Python package, which needs nanobind" OFF)
@@ -116,13 +116,17 @@ target_compile_options(unoptimised_headers PRIVATE -O0)
 # Compiles TARGET, a library of the product. Under the sanitizers only those that the tests spend
 # their time in are optimised, as that makes a build five times as long.
 function(arcbatt_product_code target)
-  if(ARCBATT_SANITIZE AND NOT ARCBATT_FUZZ AND NOT target MATCHES "_(dsl|engine)$")
+  if(ARCBATT_SANITIZE AND NOT ARCBATT_FUZZ AND NOT target MATCHES "_(lang|engine)$")
     target_compile_options(${target} PRIVATE -O0)
-    if(NOT target MATCHES "_(io|cluster|jobs)$")
+    if(NOT target MATCHES "_(base|io|cluster|jobs)$")
       set_target_properties(${target} PROPERTIES ARCBATT_PLAIN_POINTERS ON)
     endif()
     arcbatt_use_headers(${target} unoptimised_headers)
   else()
+    if(target MATCHES "_(base|cluster|jobs|report|cli)$" AND NOT ARCBATT_SANITIZE)
+      # Nothing in these is hot, and this halves their build.
+      target_compile_options(${target} PRIVATE -O1)
+    endif()
     arcbatt_use_headers(${target} standard_headers)
   endif()
 endfunction()
@@ -145,8 +149,8 @@ function(arcbatt_embed target file)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
-foreach(folder kernels src/arc src/ops src/dsl src/lang src/learn src/engine src/search src/io src/view
-        src/cluster src/jobs src/cli)
+foreach(folder kernels src/base src/arc src/learn src/ops src/lang src/engine src/search src/io
+        src/cluster src/jobs src/report src/bench src/cli)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(src/package)

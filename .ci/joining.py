@@ -64,7 +64,7 @@ def names_of(path: Path) -> Names:
             included[name].add(header)
     directives = re.findall(r"^(?:using namespace .*|#define \w+$)", code, re.MULTILINE)
     # The Python module must be able to link without HDF5, whose archive cannot be in a module.
-    directives += ["HDF5" for header in headers_of(path) if header.name.startswith("hdf5_")]
+    directives += ["HDF5" for header in headers_of(path) if header.parent.name == "hdf5"]
     return Names(set(re.findall(r"\w+", code)), private, dict(included), set(directives))
 
 

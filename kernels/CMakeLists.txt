@@ -23,5 +23,9 @@ list(FILTER sources EXCLUDE REGEX "^cuda/")
 add_library(arcbatt_kernels STATIC)
 arcbatt_isa_sources(arcbatt_kernels ${sources})
 target_link_libraries(arcbatt_kernels PUBLIC arcbatt_options)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT ARCBATT_SANITIZE)
+  # Only processors from before 2013 take these paths, and they are the slowest to compile.
+  set_source_files_properties(cpu/search_portable.cpp cpu/tapes_portable.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 
 add_subdirectory(cuda)

@@ -12,8 +12,8 @@
 namespace arcbatt::kernels::cuda {
 
 /// What a card's `CardBoards` share.
-struct BoardYard {
-  explicit BoardYard(int card) : ordinal(card) {}
+struct BoardPool {
+  explicit BoardPool(int card) : ordinal(card) {}
 
   int ordinal;
   Stream stream;
@@ -39,7 +39,7 @@ __global__ void match_kernel(const Board* first, const Board* second, unsigned c
 
 class StoredBoards final : public CardBoards {
  public:
-  StoredBoards(std::shared_ptr<BoardYard> yard, std::size_t count) : yard_(std::move(yard)) {
+  StoredBoards(std::shared_ptr<BoardPool> yard, std::size_t count) : yard_(std::move(yard)) {
     const std::size_t bytes = count * sizeof(Board);
     for (DeviceBuffer& spare : yard_->spares) {
       if (spare.bytes() < bytes || spare.bytes() > 2 * bytes) continue;
@@ -86,7 +86,7 @@ class StoredBoards final : public CardBoards {
   }
 
  private:
-  std::shared_ptr<BoardYard> yard_;
+  std::shared_ptr<BoardPool> yard_;
   DeviceBuffer buffer_;
 };
 
@@ -94,7 +94,7 @@ class StoredBoards final : public CardBoards {
 
 std::unique_ptr<CardBoards> CardDevice::new_boards(std::size_t count) {
   select_card(ordinal_);
-  if (!yard_) yard_ = std::make_shared<BoardYard>(ordinal_);
+  if (!yard_) yard_ = std::make_shared<BoardPool>(ordinal_);
   return std::make_unique<StoredBoards>(yard_, count);
 }
 

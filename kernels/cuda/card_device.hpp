@@ -10,7 +10,7 @@
 
 namespace arcbatt::kernels::cuda {
 
-struct BoardYard;
+struct BoardPool;
 
 /// One card, for one thread at a time. Each batch is one copy in, one launch and the copies out,
 /// or it is halved until it fits the memory.
@@ -58,7 +58,7 @@ class CardDevice final : public GpuDevice {
   DeviceBuffer owners_;
   PinnedBuffer host_owners_;
   CardTapeQueue tapes_;
-  std::shared_ptr<BoardYard> yard_;
+  std::shared_ptr<BoardPool> yard_;
   std::unique_ptr<SearchDevice> search_;
 };
 

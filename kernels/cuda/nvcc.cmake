@@ -30,7 +30,7 @@ if(NOT CMAKE_CUDA_COMPILER)
 endif()
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   # One without -real is also kept as PTX, which a later card compiles when it loads it.
-  set(architectures 75-real 80-real 89-real 90)
+  set(architectures 75-real 80-real 90)
   if(nvcc_version VERSION_LESS 13)
     list(PREPEND architectures 60)
   endif()

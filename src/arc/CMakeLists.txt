@@ -1,1 +1,1 @@
-arcbatt_library(arc)
+arcbatt_library(arc arcbatt_base)

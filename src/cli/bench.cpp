@@ -1,14 +1,14 @@
+#include "base/processor.hpp"
+#include "bench/report.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/progress_bar.hpp"
-#include "io/bench_report.hpp"
-#include "io/processor.hpp"
 #include "io/solver_set.hpp"
 
 namespace arcbatt::cli {
 namespace {
 
-engine::bench::Report measure(const BenchArguments& arguments) {
+bench::Report measure(const BenchArguments& arguments) {
   const io::TaskSet set = io::select_tasks(io::load_tasks(arguments.tasks), arguments.selection);
   const engine::Battery battery =
       io::load_solvers(arguments.solvers, io::Programs::kDistinct, arguments.tasks.leave_out)
@@ -17,8 +17,8 @@ engine::bench::Report measure(const BenchArguments& arguments) {
   engine::Options options = arguments.options;
   options.warn = warn;
   ProgressBar bar("benchmarks");
-  return engine::bench::run(battery, set.tasks, options, arguments.plan,
-                            [&](std::size_t done, std::size_t total) { bar.show(done, total); });
+  return bench::run(battery, set.tasks, options, arguments.plan,
+                    [&](std::size_t done, std::size_t total) { bar.show(done, total); });
 }
 
 }  // namespace
@@ -26,8 +26,8 @@ engine::bench::Report measure(const BenchArguments& arguments) {
 int execute(const Context& context, const BenchArguments& arguments) {
   int status = 0;
   context.world.on_root([&] {
-    const engine::bench::Report report = measure(arguments);
-    print((arguments.json ? io::bench_json : io::bench_text)(report, io::processor_name()));
+    const bench::Report report = measure(arguments);
+    print((arguments.json ? bench::bench_json : bench::bench_text)(report, processor_name()));
     status = report.mismatches.empty() ? 0 : 1;
   });
   return status;

@@ -1,8 +1,8 @@
+#include "base/input_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "io/check_report.hpp"
-#include "io/input_files.hpp"
 #include "io/solver_set.hpp"
+#include "report/check_report.hpp"
 
 namespace arcbatt::cli {
 namespace {
@@ -12,10 +12,10 @@ int check(const CheckArguments& arguments) {
   engine::Battery battery =
       io::load_solvers(arguments.solvers, io::Programs::kFitting, arguments.tasks.leave_out)
           .battery;
-  const io::CheckPlan plan = io::plan_check(battery, set, arguments.selection.ids);
+  const jobs::CheckPlan plan = jobs::plan_check(battery, set, arguments.selection.ids);
   std::optional<io::Submission> submission;
   if (const std::string& path = arguments.submission; !path.empty()) {
-    submission = io::parse_submission(path, io::read_text(path));
+    submission = io::parse_submission(path, read_text(path));
   }
   warn_of_rejections(battery);
   battery.keep(plan.solvers);
@@ -27,11 +27,11 @@ int check(const CheckArguments& arguments) {
   if (!reason) options.card = 0;
   engine::Engine engine(battery, set.tasks, options);
 
-  io::CheckResult result = submission ? io::check_submission(engine, plan, *submission)
-                                      : io::run_check(engine, plan, set, arguments.repeat);
+  jobs::CheckResult result = submission ? jobs::check_submission(engine, plan, *submission)
+                                        : jobs::run_check(engine, plan, set, arguments.repeat);
   if (reason) result.device_note = *reason;
-  print(arguments.json ? io::check_json(result, arguments.detail)
-                       : io::check_text(result, arguments.detail, arguments.quiet));
+  print(arguments.json ? report::check_json(result, arguments.detail)
+                       : report::check_text(result, arguments.detail, arguments.quiet));
   return result.failed == 0 ? 0 : 1;
 }
 

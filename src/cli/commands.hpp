@@ -7,15 +7,15 @@
 #include <variant>
 #include <vector>
 
+#include "bench/bench.hpp"
 #include "cli/viewing.hpp"
 #include "cluster/options.hpp"
 #include "cluster/world.hpp"
 #include "engine/attempts.hpp"
-#include "engine/bench/bench.hpp"
-#include "io/engine_report.hpp"
 #include "io/task_set.hpp"
 #include "jobs/evolve.hpp"
 #include "jobs/solve.hpp"
+#include "report/engine_report.hpp"
 
 namespace arcbatt::cli {
 
@@ -37,7 +37,7 @@ struct JobArguments {
   std::string journal;
   bool resume = false;
   double rank_timeout = 600;  ///< In seconds; 0 for none.
-  io::Detail detail;
+  report::Detail detail;
   bool json = false;
 };
 
@@ -58,7 +58,7 @@ struct CheckArguments {
   int repeat = 1;
   std::string submission;
   engine::Options options;
-  io::Detail detail;
+  report::Detail detail;
   bool quiet = false;
   bool json = false;
 };
@@ -105,7 +105,7 @@ struct BenchArguments {
   io::TaskSources tasks;
   io::Selection selection;
   std::vector<std::string> solvers;
-  engine::bench::Plan plan;
+  bench::Plan plan;
   engine::Options options;
   bool json = false;
 };

@@ -8,7 +8,7 @@
 #include <map>
 #include <utility>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "io/settings_file.hpp"
 
 namespace arcbatt::cli {
@@ -105,7 +105,7 @@ void add_to_commands(CLI::App& program, CLI::App& app, const ReadText& read) {
       apply(io::read_settings(path, read(path)), program, app);
       refuse_as_output(path, app);
     } catch (const CLI::ParseError& error) {
-      throw arc::InputError(path + ": " + error.what());
+      throw InputError(path + ": " + error.what());
     }
   };
   app.add_option_function<std::string>(kConfig, load, "Take further options from a TOML file")

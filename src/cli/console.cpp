@@ -5,13 +5,13 @@
 #include <cstdio>
 #include <system_error>
 
-#include "io/printable.hpp"
-#include "io/text.hpp"
+#include "base/printable.hpp"
+#include "base/text.hpp"
 #include "ops/picture.hpp"
 
 namespace arcbatt::cli {
 
-void print(std::string_view text) { print_styled(io::printable(text, "\n\t")); }
+void print(std::string_view text) { print_styled(printable(text, "\n\t")); }
 
 void print_styled(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
@@ -26,11 +26,11 @@ void say_written(const std::vector<std::string>& paths) {
 }
 
 void say_error(const std::string& message) {
-  std::fprintf(stderr, "arcbatt: error: %s\n", io::printable(message, "\n").c_str());
+  std::fprintf(stderr, "arcbatt: error: %s\n", printable(message, "\n").c_str());
 }
 
 void warn(const std::string& message) {
-  std::fprintf(stderr, "arcbatt: warning: %s\n", io::printable(message, "\n").c_str());
+  std::fprintf(stderr, "arcbatt: warning: %s\n", printable(message, "\n").c_str());
 }
 
 void warn_of_rejections(const engine::Battery& battery) {
@@ -52,7 +52,7 @@ void warn_of_unsearchable(const std::vector<arc::Task>& tasks) {
   const auto first = std::ranges::find_if(tasks, has_large);
   if (first == tasks.end()) return;
   const auto others = std::count_if(first + 1, tasks.end(), has_large);
-  warn("task " + first->id + (others == 0 ? "" : " and " + io::count_of(others, "other")) +
+  warn("task " + first->id + (others == 0 ? "" : " and " + count_of(others, "other")) +
        ": a grid is over the search's limit of " + std::to_string(ops::kLongestSide) +
        " a side, so only the battery is tried");
 }

@@ -28,7 +28,7 @@ void answer_each_line(engine::Calculator& calculator) {
 int evaluate(const EvalArguments& arguments) {
   engine::Options options = arguments.options;
   options.warn = warn;
-  const auto language = arguments.dialect ? dsl::Language::kDialect : dsl::Language::kArcDsl;
+  const auto language = arguments.dialect ? lang::Language::kDialect : lang::Language::kArcDsl;
   engine::Calculator calculator(language, options);
   if (!arguments.expression) {
     answer_each_line(calculator);

@@ -9,7 +9,8 @@ int execute(const Context& context, const InfoArguments& arguments) {
   options.engine.warn = warn;
   const std::vector<io::RankReport> ranks = cluster::survey(context.world, options);
   context.world.on_root([&] {
-    print(arguments.json ? io::survey_json(ranks, context.version) : io::survey_text(ranks));
+    print(arguments.json ? report::survey_json(ranks, context.version)
+                         : report::survey_text(ranks));
   });
   return 0;
 }

@@ -2,18 +2,19 @@
 #include <optional>
 #include <utility>
 
+#include "base/input_files.hpp"
+#include "base/sample.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cli/progress_bar.hpp"
-#include "io/input_files.hpp"
-#include "io/library_store.hpp"
-#include "io/run_report.hpp"
-#include "io/sample.hpp"
-#include "io/solve_report.hpp"
+#include "io/library/store.hpp"
 #include "io/solver_set.hpp"
 #include "jobs/run.hpp"
 #include "jobs/session.hpp"
+#include "report/evolve_report.hpp"
+#include "report/run_report.hpp"
+#include "report/solve_report.hpp"
 
 namespace arcbatt::cli {
 namespace {
@@ -25,7 +26,7 @@ void open_job(const Context& context, const JobArguments& arguments, jobs::Sessi
   job.command_line = context.command_line;
   job.version = context.version;
   job.seed = arguments.selection.seed;
-  const dsl::Budget& budget = arguments.options.engine.budget;
+  const lang::Limits& budget = arguments.options.engine.budget;
   job.settings = {{"--seed", std::to_string(job.seed)},
                   {"--battery", std::to_string(arguments.battery)},
                   {"--max-work", std::to_string(budget.work)},
@@ -43,12 +44,12 @@ void open_job(const Context& context, const JobArguments& arguments, jobs::Sessi
     for (std::string& file : io::library_files(path)) files.push_back(std::move(file));
   }
   for (const std::string& path : arguments.differs) {
-    job.differs.push_back({path, io::read_text(path, io::kSolverFileLimit)});
+    job.differs.push_back({path, read_text(path, kSolverFileLimit)});
     files.push_back(path);
   }
   job.solvers = std::move(solvers.sources);
   if (arguments.battery > 0) {
-    job.kept = io::sample_positions(solvers.battery.solvers().size(), arguments.battery, job.seed);
+    job.kept = sample_positions(solvers.battery.solvers().size(), arguments.battery, job.seed);
     solvers.battery.keep(*job.kept);
   }
   session.open(std::move(job), std::move(solvers.battery), files, policy);
@@ -59,13 +60,15 @@ void open_job(const Context& context, const JobArguments& arguments, jobs::Sessi
 std::string summary_of(const jobs::Results& results, const io::RunTimes& times,
                        const JobArguments& arguments) {
   if (const auto* run = std::get_if<io::Run>(&results)) {
-    return (arguments.json ? io::run_json : io::run_text)(*run, times, arguments.detail);
+    return (arguments.json ? report::run_json : report::run_text)(*run, times, arguments.detail);
   }
   if (const auto* solve = std::get_if<io::Solve>(&results)) {
-    return (arguments.json ? io::solve_json : io::solve_text)(*solve, times, arguments.detail);
+    return (arguments.json ? report::solve_json : report::solve_text)(*solve, times,
+                                                                      arguments.detail);
   }
   const auto& evolve = std::get<io::Evolve>(results);
-  return (arguments.json ? io::evolve_json : io::evolve_text)(evolve, times, arguments.detail);
+  return (arguments.json ? report::evolve_json : report::evolve_text)(evolve, times,
+                                                                      arguments.detail);
 }
 
 int run_job(const Context& context, const JobArguments& arguments, jobs::Policy& policy,

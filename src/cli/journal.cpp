@@ -1,9 +1,10 @@
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "io/text.hpp"
 #include "jobs/journal/replay.hpp"
 #include "jobs/outputs.hpp"
+#include "report/job_report.hpp"
 
 namespace arcbatt::cli {
 namespace {
@@ -11,12 +12,12 @@ namespace {
 std::string text_of(const jobs::JobState& state, const io::JobSummary& summary) {
   const io::TaskSet& set = state.job.set;
   std::string text = "Job      " + state.job.command_line + "\n";
-  text += "Fitted   " + io::with_commas(summary.fitted) + " of " +
-          io::count_of(set.tasks.size(), "task") + " in " + io::duration_text(state.seconds);
-  text += "\n" + io::score_text(summary.board, set.tasks.size());
-  io::Course shown = state.course();
+  text += "Fitted   " + with_commas(summary.fitted) + " of " + count_of(set.tasks.size(), "task") +
+          " in " + duration_text(state.seconds);
+  text += "\n" + report::score_text(summary.board, set.tasks.size());
+  io::JobProgress shown = state.course();
   shown.is_finished = state.is_finished || state.is_running;
-  text += io::course_text(shown, set);
+  text += report::progress_text(shown, set);
   if (state.is_running) text += "State    the last run has not ended: it is at work, or has died\n";
   return text + "Digest   " + summary.digest + "\n";
 }
@@ -26,17 +27,17 @@ std::string json_of(const jobs::JobState& state, const io::JobSummary& summary) 
   json.key("command").text(jobs::name_of(state.job.command));
   json.key("command_line").text(state.job.command_line).key("ended").flag(!state.is_running);
   json.key("tasks").count(state.job.set.tasks.size()).key("fitted").count(summary.fitted);
-  io::add_score(json, summary.board);
+  report::add_score(json, summary.board);
   json.key("evaluations").count(summary.evaluations).key("seconds").number(state.seconds);
   json.key("digest").text(summary.digest).key("data_hash").text(summary.data_hash);
-  io::add_course(json, state.course(), state.job.set);
+  report::add_progress(json, state.course(), state.job.set);
   return json.finish();
 }
 
 void show(const JournalArguments& arguments) {
   jobs::JobState state = jobs::journal::load(arguments.path);
   if (state.job.command == jobs::Command::kRun && !arguments.programs.empty()) {
-    throw arc::InputError("--programs: " + arguments.path + " is of a run, which makes none");
+    throw InputError("--programs: " + arguments.path + " is of a run, which makes none");
   }
   const jobs::OutputPaths paths{arguments.output, arguments.submission, arguments.programs};
   io::check_outputs(paths.wanted(), {arguments.path});

@@ -2,16 +2,16 @@
 #include <functional>
 #include <map>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
+#include "base/input_files.hpp"
+#include "base/output_lock.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "io/input_files.hpp"
-#include "io/library_export.hpp"
-#include "io/library_report.hpp"
-#include "io/library_store.hpp"
+#include "io/library/export.hpp"
+#include "io/library/store.hpp"
 #include "io/output_kind.hpp"
-#include "io/output_lock.hpp"
-#include "io/text.hpp"
+#include "report/library_report.hpp"
 
 namespace arcbatt::cli {
 namespace {
@@ -23,7 +23,7 @@ auto chosen_among(const Shelves& shelves, const LibraryArguments& arguments) {
   const std::vector<std::string>& ids = arguments.selection.ids;
   for (const std::string& id : ids) {
     if (std::ranges::find(shelves, id, &search::Shelf::task) != shelves.end()) continue;
-    throw arc::InputError("-i " + id + ": " + arguments.folder + " has no program for this task");
+    throw InputError("-i " + id + ": " + arguments.folder + " has no program for this task");
   }
   return [&ids](const search::Shelf& shelf) {
     return ids.empty() || std::ranges::find(ids, shelf.task) != ids.end();
@@ -45,9 +45,9 @@ std::size_t count_only_in(const search::Shelf& shelf, const search::Shelf& other
 
 /// Stores what `change` makes of the library. It may change shelves and append new ones.
 template <class Change>
-void rewrite(const std::string& folder, io::LibraryReport& report, Change change) {
+void rewrite(const std::string& folder, report::LibraryReport& report, Change change) {
   io::LibraryWriter writer(folder);
-  if (!writer.is_locked()) warn(io::no_locks_text(folder));
+  if (!writer.is_locked()) warn(no_locks_text(folder));
   Shelves before = writer.read();
   report.shelves = before;
   change(report.shelves);
@@ -61,7 +61,7 @@ void rewrite(const std::string& folder, io::LibraryReport& report, Change change
   report.was_written = true;
 }
 
-void add_shelves(const std::string& folder, Shelves offered, io::LibraryReport& report) {
+void add_shelves(const std::string& folder, Shelves offered, report::LibraryReport& report) {
   rewrite(folder, report, [&](Shelves& shelves) {
     std::map<std::string, std::size_t> places;
     for (std::size_t n = 0; n < shelves.size(); ++n) places[shelves[n].data] = n;
@@ -73,7 +73,7 @@ void add_shelves(const std::string& folder, Shelves offered, io::LibraryReport& 
   });
 }
 
-void merge(const LibraryArguments& arguments, io::LibraryReport& report) {
+void merge(const LibraryArguments& arguments, report::LibraryReport& report) {
   Shelves offered;
   for (const std::string& other : arguments.others) {
     for (search::Shelf& shelf : io::read_library(other)) offered.push_back(std::move(shelf));
@@ -81,7 +81,7 @@ void merge(const LibraryArguments& arguments, io::LibraryReport& report) {
   add_shelves(arguments.folder, std::move(offered), report);
 }
 
-void prune(const LibraryArguments& arguments, io::LibraryReport& report) {
+void prune(const LibraryArguments& arguments, report::LibraryReport& report) {
   // A writer would make a library that is not there.
   read_chosen(arguments);
   rewrite(arguments.folder, report, [&](Shelves& shelves) {
@@ -97,21 +97,21 @@ void prune(const LibraryArguments& arguments, io::LibraryReport& report) {
 }
 
 /// `verify` and `import`.
-void audit(const LibraryArguments& arguments, io::LibraryReport& report) {
+void audit(const LibraryArguments& arguments, report::LibraryReport& report) {
   const io::TaskSet set = io::select_tasks(io::load_tasks(arguments.tasks), arguments.selection);
   std::vector<engine::SourceFile> files;
   files.reserve(arguments.differs.size());
   for (const std::string& path : arguments.differs)
-    files.push_back({path, io::read_text(path, io::kSolverFileLimit)});
+    files.push_back({path, read_text(path, kSolverFileLimit)});
   engine::Differs differs(files, {});
   if (arguments.action == LibraryArguments::Action::kImport) {
-    Shelves found = io::import_solvers(arguments.solvers, set, differs, report.audit.emplace(),
-                                       arguments.tasks.leave_out);
+    Shelves found = jobs::import_solvers(arguments.solvers, set, differs, report.audit.emplace(),
+                                         arguments.tasks.leave_out);
     add_shelves(arguments.folder, std::move(found), report);
     return;
   }
   const auto verify = [&](Shelves& shelves) {
-    report.audit = io::verify_shelves(shelves, set, differs);
+    report.audit = jobs::verify_shelves(shelves, set, differs);
   };
   report.shelves = io::read_library(arguments.folder);
   if (arguments.repair) {
@@ -127,23 +127,23 @@ void export_solvers(const LibraryArguments& arguments) {
   const io::SolverText file =
       io::export_library(read_chosen(arguments), {programs, arguments.arc_dsl, arguments.keep});
   if (file.programs == 0) {
-    throw arc::InputError(arguments.folder + ": no program to export" +
-                          (arguments.all ? "" : "; --all takes those that do not fit as well"));
+    throw InputError(arguments.folder + ": no program to export" +
+                     (arguments.all ? "" : "; --all takes those that do not fit as well"));
   }
   if (arguments.output.empty()) return print(file.text);
   io::check_outputs({{arguments.output, io::FileKind::kExport}},
                     io::library_files(arguments.folder));
   io::write_output(arguments.output, file.text, warn);
-  say_written({arguments.output + " (" + io::count_of(file.programs, "program") + ")"});
+  say_written({arguments.output + " (" + count_of(file.programs, "program") + ")"});
 }
 
 int run_action(const LibraryArguments& arguments) {
   using Action = LibraryArguments::Action;
-  io::LibraryReport report;
+  report::LibraryReport report;
   switch (arguments.action) {
     case Action::kList:
       report.shelves = read_chosen(arguments);
-      report.listing = arguments.all ? io::Listing::kPrograms : io::Listing::kTasks;
+      report.listing = arguments.all ? report::Listing::kPrograms : report::Listing::kTasks;
       break;
     case Action::kMerge: merge(arguments, report); break;
     case Action::kPrune: prune(arguments, report); break;
@@ -151,7 +151,7 @@ int run_action(const LibraryArguments& arguments) {
     case Action::kImport: audit(arguments, report); break;
     case Action::kExport: export_solvers(arguments); return 0;
   }
-  print(arguments.json ? io::library_json(report) : io::library_text(report));
+  print(arguments.json ? report::library_json(report) : report::library_text(report));
   return report.audit && !report.audit->failures.empty() && !report.was_written ? 1 : 0;
 }
 

@@ -4,7 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <limits>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "cli/console.hpp"
 #include "cli/parse_options.hpp"
 #include "cli/quantities.hpp"
@@ -112,7 +112,8 @@ void add_cluster_options(CLI::App& app, cluster::Options& options) {
              "auto is NCCL between two or more cards");
 }
 
-void add_report_options(CLI::App& app, io::Detail& detail, engine::Options& options, bool& json) {
+void add_report_options(CLI::App& app, report::Detail& detail, engine::Options& options,
+                        bool& json) {
   app.option_defaults()->group("Output");
   app.add_flag("--json", json, "Print one JSON object");
   app.add_flag("--timing", detail.timing, "Show phases, counters and why solvers were not lowered");
@@ -276,10 +277,10 @@ void describe_info(CLI::App& app, InfoArguments& info) {
   add_cluster_options(app, info.options);
 }
 
-void add_bench_plan(CLI::App& app, engine::bench::Plan& plan) {
+void add_bench_plan(CLI::App& app, bench::Plan& plan) {
   app.option_defaults()->group("Benchmarks");
   std::vector<std::string> names;
-  for (const auto& benchmark : engine::bench::all_benchmarks()) names.push_back(benchmark.name);
+  for (const auto& benchmark : bench::all_benchmarks()) names.push_back(benchmark.name);
   app.add_option("--only", plan.names, "Run only these")
       ->type_name("NAME")
       ->delimiter(',')
@@ -428,7 +429,7 @@ Command parse(int argc, const char* const* argv, const ReadText& read_config) {
       at = at->get_subcommands().front();
       name.append(at->get_name()).append(" ");
     }
-    throw arc::InputError(std::string(error.what()) + " (see arcbatt " + name + "--help)");
+    throw InputError(std::string(error.what()) + " (see arcbatt " + name + "--help)");
   }
   return app.get_subcommands().empty() ? Notice{app.help()} : command;
 }

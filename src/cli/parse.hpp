@@ -7,7 +7,7 @@
 
 namespace arcbatt::cli {
 
-/// Throws `arc::InputError` for a command line that is wrong.
+/// Throws `InputError` for a command line that is wrong.
 Command parse(int argc, const char* const* argv, const ReadText& read_config);
 
 }  // namespace arcbatt::cli

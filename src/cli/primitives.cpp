@@ -2,23 +2,23 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "view/reference.hpp"
+#include "report/reference.hpp"
 
 namespace arcbatt::cli {
 namespace {
 
 void print_reference(const PrimitivesArguments& arguments) {
-  std::vector<view::Definition> all = view::definitions();
-  std::erase_if(all, [&](const view::Definition& each) {
+  std::vector<report::Definition> all = report::definitions();
+  std::erase_if(all, [&](const report::Definition& each) {
     return !arguments.groups.empty() && std::ranges::count(arguments.groups, each.group) == 0;
   });
-  std::vector<view::Definition> found;
+  std::vector<report::Definition> found;
   for (const std::string& name : arguments.names) {
-    std::ranges::move(view::look_up(all, name), std::back_inserter(found));
+    std::ranges::move(report::look_up(all, name), std::back_inserter(found));
   }
-  const auto write = arguments.json       ? view::reference_json
-                     : arguments.markdown ? view::reference_markdown
-                                          : view::reference_text;
+  const auto write = arguments.json       ? report::reference_json
+                     : arguments.markdown ? report::reference_markdown
+                                          : report::reference_text;
   print(write(arguments.names.empty() ? all : found));
 }
 

@@ -2,13 +2,13 @@
 
 #include <exception>
 
+#include "base/input_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cli/parse.hpp"
 #include "cli/version.hpp"
 #include "cluster/mpi_group.hpp"
-#include "io/input_files.hpp"
 
 namespace arcbatt::cli {
 namespace {
@@ -37,7 +37,7 @@ int dispatch(const Context& context, int argc, const char* const* argv) {
   std::string config;
   context.world.on_root([&] {
     command = parse(argc, argv, [&](const std::string& path) {
-      return config = io::read_text(path, io::kConfigFileLimit);
+      return config = read_text(path, kConfigFileLimit);
     });
   });
   context.world.everyone().broadcast(config);

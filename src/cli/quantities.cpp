@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "io/text.hpp"
+#include "base/text.hpp"
 
 namespace arcbatt::cli {
 namespace {
@@ -33,20 +33,19 @@ std::optional<double> read_quantity(std::string_view text, Units units) {
 std::optional<double> read_seconds(const std::string& text) {
   const Units units = {{"", 1},   {"ms", 1e-3}, {"s", 1},    {"sec", 1},
                        {"m", 60}, {"min", 60},  {"h", 3600}, {"d", 86400}};
-  const auto seconds = read_quantity(io::lower_case(text), units);
+  const auto seconds = read_quantity(lower_case(text), units);
   return seconds > 0 ? seconds : std::nullopt;
 }
 
 std::optional<std::uint64_t> read_count(const std::string& text) {
-  const auto count =
-      read_quantity(io::lower_case(text), {{"", 1}, {"k", 1e3}, {"m", 1e6}, {"g", 1e9}});
+  const auto count = read_quantity(lower_case(text), {{"", 1}, {"k", 1e3}, {"m", 1e6}, {"g", 1e9}});
   // 1.1k is whole, though not in binary.
   if (!count || std::abs(*count - std::round(*count)) > *count * 1e-12) return std::nullopt;
   return std::llround(*count);
 }
 
 std::optional<std::uint64_t> read_bytes(const std::string& text) {
-  std::string plain = io::lower_case(text);
+  std::string plain = lower_case(text);
   if (plain.ends_with('b')) plain.resize(plain.size() - (plain.ends_with("ib") ? 2 : 1));
   const Units units = {{"", 1},       {"k", 0x1p10}, {"m", 0x1p20}, {"g", 0x1p30},
                        {"t", 0x1p40}, {"p", 0x1p50}, {"e", 0x1p60}};

@@ -1,4 +1,4 @@
-#include "view/report.hpp"
+#include "report/report.hpp"
 
 #include <filesystem>
 
@@ -13,11 +13,11 @@ void write_report(const ReportArguments& arguments) {
   std::string output = arguments.output;
   if (output.empty())
     output = std::filesystem::path(arguments.runs.back()).replace_extension("html");
-  const view::Report report = view::read_report(arguments.runs);
+  const report::Report report = report::read_report(arguments.runs);
   io::check_outputs({{output, io::FileKind::kReport}}, arguments.runs);
   for (const std::string& warning : report.warnings) warn(warning);
-  io::write_output(output, view::report_page(report), warn);
-  print(arguments.json ? view::report_json(report) : view::report_text(report));
+  io::write_output(output, report::report_page(report), warn);
+  print(arguments.json ? report::report_json(report) : report::report_text(report));
   if (!arguments.json) say_written({output});
 }
 

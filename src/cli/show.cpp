@@ -5,7 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "view/showing.hpp"
+#include "report/showing.hpp"
 
 namespace arcbatt::cli {
 namespace {
@@ -18,8 +18,8 @@ std::string_view variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-view::Terminal terminal_for(const ShowArguments& arguments) {
-  view::Terminal terminal{view::Palette::kDigits, arguments.columns};
+report::Terminal terminal_for(const ShowArguments& arguments) {
+  report::Terminal terminal{report::Palette::kDigits, arguments.columns};
   winsize window{};
   ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
   if (terminal.columns == 0) terminal.columns = window.ws_col > 0 ? window.ws_col : kPipedColumns;
@@ -28,15 +28,15 @@ view::Terminal terminal_for(const ShowArguments& arguments) {
   if (arguments.colour == ShowArguments::Colour::kAlways ||
       (arguments.colour == ShowArguments::Colour::kAuto && takes_colour)) {
     const bool is_exact = variable("COLORTERM") == "truecolor" || variable("COLORTERM") == "24bit";
-    terminal.palette = is_exact ? view::Palette::kExact : view::Palette::kIndexed;
+    terminal.palette = is_exact ? report::Palette::kExact : report::Palette::kIndexed;
   }
   return terminal;
 }
 
 void show(const ShowArguments& arguments) {
   const io::TaskSet set = io::select_tasks(io::load_tasks(arguments.tasks), arguments.selection);
-  const view::ShowPlan plan{arguments.names, arguments.demos, arguments.tests, arguments.trace,
-                            arguments.options.budget};
+  const report::ShowPlan plan{arguments.names, arguments.demos, arguments.tests, arguments.trace,
+                              arguments.options.budget};
   std::optional<io::SolverSet> solvers;
   std::optional<engine::Engine> engine;
   if (!arguments.solvers.empty() || !arguments.names.empty() || arguments.trace) {
@@ -46,18 +46,18 @@ void show(const ShowArguments& arguments) {
     options.device = engine::DeviceChoice::kCpu;
     engine.emplace(solvers->battery, set.tasks, options);
   }
-  const view::Terminal terminal = terminal_for(arguments);
+  const report::Terminal terminal = terminal_for(arguments);
   // Nothing is printed until every task has been found sound.
   std::string text;
   io::JsonWriter json;
   json.key("tasks").begin_list();
   for (std::uint32_t task = 0; task < set.tasks.size(); ++task) {
-    view::Showing showing = view::show_task(set.tasks[task], set.solutions[task], plan);
-    if (solvers && engine) view::add_solvers(showing, *engine, task, solvers->sources, plan);
+    report::Showing showing = report::show_task(set.tasks[task], set.solutions[task], plan);
+    if (solvers && engine) report::add_solvers(showing, *engine, task, solvers->sources, plan);
     if (arguments.json) {
-      view::add_showing(json, showing);
+      report::add_showing(json, showing);
     } else {
-      text.append(task == 0 ? "" : "\n").append(view::showing_text(showing, terminal));
+      text.append(task == 0 ? "" : "\n").append(report::showing_text(showing, terminal));
     }
   }
   if (solvers) warn_of_rejections(solvers->battery);

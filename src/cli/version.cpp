@@ -2,7 +2,7 @@
 
 #include "build_facts.hpp"
 #include "cluster/mpi_version.hpp"
-#include "io/hdf5_version.hpp"
+#include "io/hdf5/version.hpp"
 #include "kernels/isa.hpp"
 
 namespace arcbatt::cli {

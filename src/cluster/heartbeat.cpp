@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.hpp"
 #include "cluster/host.hpp"
-#include "io/text.hpp"
 
 namespace arcbatt::cluster {
 namespace {
@@ -36,7 +36,7 @@ std::optional<std::string> Heartbeat::keep() {
   listen();
   const double interval = patience_ / kSignsInPatience;
   if (patience_ == 0 || since_sign_.seconds() < interval) return std::nullopt;
-  const double away = since_sign_.lap();
+  const double away = since_sign_.lap_seconds();
   watched_ += std::min(away, 2 * interval);
   // This may be the silent rank, which the launcher wakes only to end it. The others' clocks move
   // in steps, so they can give up a little before this one has been away for the whole patience.
@@ -83,7 +83,7 @@ std::optional<std::string> Heartbeat::find_silent() const {
     const auto& [host, heard] = neighbours_[rank];
     if (watched_ - heard <= patience_) continue;
     return "rank " + std::to_string(rank) + (host.empty() ? "" : " on " + host) +
-           " has not answered for " + io::duration_text(patience_) + " (--rank-timeout)";
+           " has not answered for " + duration_text(patience_) + " (--rank-timeout)";
   }
   return std::nullopt;
 }

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/stopwatch.hpp"
 #include "cluster/group.hpp"
-#include "cluster/stopwatch.hpp"
 
 namespace arcbatt::cluster {
 

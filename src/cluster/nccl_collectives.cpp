@@ -6,7 +6,7 @@
 #include <sstream>
 #include <utility>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "cluster/collectives.hpp"
 #include "cluster/group.hpp"
 #include "cluster/nccl_link.hpp"
@@ -40,8 +40,8 @@ Settings read_settings() {
     char* end = nullptr;
     settings.start_timeout = settings.timeout = Seconds(std::strtod(timeout, &end));
     if (*end != '\0' || !(settings.timeout.count() > 0)) {
-      throw arc::InputError(std::string("ARCBATT_NCCL_TIMEOUT is '") + timeout +
-                            "', and must be a positive number of seconds");
+      throw InputError(std::string("ARCBATT_NCCL_TIMEOUT is '") + timeout +
+                       "', and must be a positive number of seconds");
     }
   }
   return settings;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "cluster/cards.hpp"
 #include "cluster/group.hpp"
 #include "cluster/host.hpp"
@@ -37,7 +37,7 @@ Rank::Rank(World& world, Options options, std::uint64_t evaluations)
   const Placement placement = place_ranks(world, options_.engine.device, evaluations);
   world.on_root([&] {
     if (options_.engine.device == engine::DeviceChoice::kCuda && placement.card_ranks.empty()) {
-      throw arc::InputError("--device cuda: there is no usable card: " + placement.why_no_card);
+      throw InputError("--device cuda: there is no usable card: " + placement.why_no_card);
     }
   });
   if (placement.card_failed) warn(placement.why_no_card + "; working on the CPU");

@@ -11,7 +11,7 @@
 #include "cluster/options.hpp"
 #include "cluster/world.hpp"
 #include "engine/engine.hpp"
-#include "io/run_result.hpp"
+#include "io/results/run_result.hpp"
 
 namespace arcbatt::cluster {
 

@@ -4,7 +4,7 @@
 
 #include "cluster/options.hpp"
 #include "cluster/world.hpp"
-#include "io/run_result.hpp"
+#include "io/results/run_result.hpp"
 
 namespace arcbatt::cluster {
 

@@ -16,7 +16,7 @@
 #include "arc/task.hpp"
 #include "engine/battery.hpp"
 #include "engine/records.hpp"
-#include "io/run_result.hpp"
+#include "io/results/run_result.hpp"
 #include "search/library/entry.hpp"
 #include "search/rounds.hpp"
 
@@ -48,8 +48,8 @@ ARCBATT_FIELDS(search::Findings, candidates, evaluations, timed_out)
 ARCBATT_FIELDS(search::Record, task, round, budget, findings, seconds, next_solver)
 ARCBATT_FIELDS(io::RankReport, rank, host, cores, isa, device, device_note, collectives, phases,
                tasks, statistics, timeline)
-ARCBATT_FIELDS(search::Standing, candidates, evaluations, searched, seconds, timed_out, exhausted,
-               last_budget, evaluation_seconds, next_solver)
+ARCBATT_FIELDS(search::TaskProgress, candidates, evaluations, searched, seconds, timed_out,
+               exhausted, last_budget, evaluation_seconds, next_solver)
 ARCBATT_FIELDS(search::DifferScore, name, score)
 ARCBATT_FIELDS(search::Ancestry, founder, change, parents, generation, seed)
 ARCBATT_FIELDS(search::Entry, source, marks, size, cost, differs, ancestry)

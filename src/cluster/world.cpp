@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "cluster/group.hpp"
 #include "cluster/heartbeat.hpp"
 #include "cluster/host.hpp"
@@ -40,7 +40,7 @@ class AgreedError : public std::runtime_error {
 
 Failure describe(const std::exception& error) {
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return {1, "out of memory"};
-  return {dynamic_cast<const arc::InputError*>(&error) != nullptr ? 2 : 1, error.what()};
+  return {dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1, error.what()};
 }
 
 Failure located(Failure failure, int rank) {
@@ -81,7 +81,7 @@ std::optional<Failure> failure_of(const std::function<void()>& step) {
 World::World(std::unique_ptr<Group> (*join)())
     : everyone_(join != nullptr ? join() : std::make_unique<Group>()) {
   local_rank_ = everyone_->split_by_host()->rank();
-  start_up_seconds_ = since_start_up_.lap();
+  start_up_seconds_ = since_start_up_.lap_seconds();
 }
 
 World::~World() = default;

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "cluster/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 
 namespace arcbatt::cluster {
 
@@ -24,7 +24,7 @@ class World {
   World& operator=(const World&) = delete;
 
   /// Runs the program's `body` and returns the exit status, which is the same on every rank: the
-  /// highest that a body returned, 2 after an `arc::InputError`, and 1 after any other exception.
+  /// highest that a body returned, 2 after an `InputError`, and 1 after any other exception.
   /// One rank passes the error to `say_error`. An exception from outside `on_root` and `together`
   /// finds the other ranks at work, so the job is aborted with that status instead.
   int run(const std::function<int()>& body, const Say& say_error);

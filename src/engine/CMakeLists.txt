@@ -1,2 +1,2 @@
-arcbatt_library(engine arcbatt_dsl arcbatt_kernels)
+arcbatt_library(engine arcbatt_lang arcbatt_kernels)
 arcbatt_embed(arcbatt_engine ${CMAKE_CURRENT_SOURCE_DIR}/battery.dsl)

@@ -233,7 +233,7 @@ std::vector<TaskRecord> attempt_tasks(Engine& engine, std::span<const std::uint3
   const auto allowance = std::chrono::duration_cast<std::chrono::nanoseconds>(
       std::chrono::duration<double>(std::min(options.task_seconds, 3e7)));
   for (TaskRecord& record : records) {
-    attempt_together(engine, {&record, 1}, options, std::chrono::steady_clock::now() + allowance);
+    attempt_together(engine, {&record, 1}, options, Clock::now() + allowance);
   }
   return records;
 }

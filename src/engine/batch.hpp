@@ -7,19 +7,19 @@
 #include "engine/battery.hpp"
 #include "engine/devices.hpp"
 #include "engine/engine.hpp"
-#include "engine/pulse.hpp"
 #include "engine/task_boards.hpp"
+#include "engine/watchdog.hpp"
 
 namespace arcbatt::engine {
 
 /// What an engine lends to its executors.
-struct Workshop {
+struct EngineContext {
   const Battery& battery;
   std::span<const arc::Task> tasks;
   Options options;
   Devices devices{options};
   TaskBoards boards{tasks, devices.cpu()};
-  Pulse pulse{options.tick};
+  Watchdog watchdog{options.tick};
   Statistics statistics{};
 };
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <unordered_map>
 
-#include "dsl/module.hpp"
-#include "dsl/parser.hpp"
+#include "lang/module.hpp"
+#include "lang/parser.hpp"
 
 namespace arcbatt::engine {
 namespace {
@@ -36,12 +36,12 @@ std::string_view without_fences(std::string_view text) {
   return is_fenced ? text.substr(start, end - start) : text;
 }
 
-/// The function that a program's text stands for. Throws `dsl::SourceError`.
-dsl::Function main_function(dsl::File& file, std::string_view text) {
+/// The function that a program's text stands for. Throws `lang::SourceError`.
+lang::Function main_function(lang::File& file, std::string_view text) {
   if (file.functions.empty()) {
     text = without_fences(text);
-    dsl::Function function;
-    function.result = dsl::parse_expression(text);
+    lang::Function function;
+    function.result = lang::parse_expression(text);
     function.name = function.result.token;
     function.name.text = "solve";
     function.parameters.push_back({"I", {}, {}});
@@ -50,21 +50,21 @@ dsl::Function main_function(dsl::File& file, std::string_view text) {
   }
   const auto solver =
       std::find_if(file.functions.rbegin(), file.functions.rend(),
-                   [](const dsl::Function& one) { return one.name.text.starts_with("solve"); });
+                   [](const lang::Function& one) { return one.name.text.starts_with("solve"); });
   return std::move(solver == file.functions.rend() ? file.functions.back() : *solver);
 }
 
 }  // namespace
 
-dsl::File parse_source(const SourceFile& source) {
-  dsl::File file = dsl::parse_file(source.text);
+lang::File parse_source(const SourceFile& source) {
+  lang::File file = lang::parse_file(source.text);
   if (source.is_one_program) file.functions = {main_function(file, source.text)};
   return file;
 }
 
 bool is_differ(std::string_view name) { return name == "differ" || name.starts_with("differ_"); }
 
-Battery::Battery(std::span<const SourceFile> files) : module_(std::make_shared<dsl::Module>()) {
+Battery::Battery(std::span<const SourceFile> files) : module_(std::make_shared<lang::Module>()) {
   for (const SourceFile& file : files) {
     if (!file.is_one_program) {
       add(file);
@@ -91,12 +91,12 @@ Battery::Battery(std::span<const SourceFile> files) : module_(std::make_shared<d
 }
 
 void Battery::add(const SourceFile& source) {
-  const dsl::Outline file = dsl::parse_outline(source.text);
-  const dsl::FileScope scope = dsl::scope_of(file);
+  const lang::Outline file = lang::parse_outline(source.text);
+  const lang::FileScope scope = lang::scope_of(file);
   for (const std::string& error : file.errors) {
     rejections_.push_back({source.path, {}, {}, source.path + ":" + error});
   }
-  dsl::for_each_function(source.text, [&](const dsl::Function& function) {
+  lang::for_each_function(source.text, [&](const lang::Function& function) {
     const std::string name(function.name.text);
     if (is_differ(name)) return;
     const std::string task = own_task(name, source.path);
@@ -106,7 +106,7 @@ void Battery::add(const SourceFile& source) {
         solvers_.push_back({name, task, source.path, static_cast<int>(function.name.line),
                             std::string(function.source), module_->add(function, scope)});
       }
-    } catch (const dsl::SourceError& bad) {
+    } catch (const lang::SourceError& bad) {
       error = bad.what();
     }
     if (!error.empty()) rejections_.push_back({source.path, name, task, source.path + ":" + error});
@@ -115,8 +115,8 @@ void Battery::add(const SourceFile& source) {
 
 bool Battery::add_program(std::string_view text, const std::string& path,
                           const std::string& task_id) {
-  dsl::File file = dsl::parse_file(text);
-  const dsl::FileScope scope = dsl::scope_of(file);
+  lang::File file = lang::parse_file(text);
+  const lang::FileScope scope = lang::scope_of(file);
   std::string name;
   std::string error;
   try {
@@ -125,7 +125,7 @@ bool Battery::add_program(std::string_view text, const std::string& path,
     } else if (file.functions.empty() && !file.globals.empty()) {
       error = "1:1: assignments need a function around them, such as `def solve(I):`";
     } else {
-      const dsl::Function function = main_function(file, text);
+      const lang::Function function = main_function(file, text);
       name = function.name.text;
       error = function.error;
       if (error.empty()) {
@@ -134,7 +134,7 @@ bool Battery::add_program(std::string_view text, const std::string& path,
         return true;
       }
     }
-  } catch (const dsl::SourceError& bad) {
+  } catch (const lang::SourceError& bad) {
     error = bad.what();
   }
   rejections_.push_back({path, name, task_id, path + ":" + error});

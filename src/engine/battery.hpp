@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-namespace arcbatt::dsl {
+namespace arcbatt::lang {
 class Module;
 struct File;
-}  // namespace arcbatt::dsl
+}  // namespace arcbatt::lang
 
 namespace arcbatt::engine {
 
@@ -22,7 +22,7 @@ struct SourceFile {
 };
 
 /// The syntax of a source of which a solver has loaded. It points into the source's text.
-dsl::File parse_source(const SourceFile& source);
+lang::File parse_source(const SourceFile& source);
 
 struct Solver {
   std::string name;
@@ -59,12 +59,12 @@ class Battery {
 
   [[nodiscard]] const std::vector<Solver>& solvers() const { return solvers_; }
   [[nodiscard]] const std::vector<Rejection>& rejections() const { return rejections_; }
-  [[nodiscard]] const dsl::Module& module() const { return *module_; }
+  [[nodiscard]] const lang::Module& module() const { return *module_; }
 
  private:
   void add(const SourceFile& source);
 
-  std::shared_ptr<dsl::Module> module_;
+  std::shared_ptr<lang::Module> module_;
   std::vector<Solver> solvers_;
   std::vector<Rejection> rejections_;
 };

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "dsl/language.hpp"
 #include "engine/options.hpp"
+#include "lang/language.hpp"
 
 namespace arcbatt::engine {
 
@@ -19,7 +19,7 @@ class Calculator {
         text;  ///< The value as Python writes it, the failure's cause, or "line:column: cause".
   };
 
-  Calculator(dsl::Language language, const Options& options);
+  Calculator(lang::Language language, const Options& options);
   ~Calculator();
   Calculator(const Calculator&) = delete;
   Calculator& operator=(const Calculator&) = delete;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 
 namespace arcbatt::engine {
 namespace {

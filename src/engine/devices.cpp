@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "kernels/cards.hpp"
 #include "kernels/hybrid.hpp"
 
@@ -19,8 +19,8 @@ constexpr std::uint64_t kLeastEvaluationsForCard = 1'000'000;
 
 kernels::CpuDevice& choose_cpu(const std::string& name) {
   const auto isa = name == "auto" ? kernels::best_isa() : kernels::isa_from_name(name);
-  if (!isa) throw arc::InputError("--isa " + name + ": there is no such instruction set");
-  if (!kernels::is_supported(*isa)) throw arc::InputError("--isa " + name + ": this CPU lacks it");
+  if (!isa) throw InputError("--isa " + name + ": there is no such instruction set");
+  if (!kernels::is_supported(*isa)) throw InputError("--isa " + name + ": this CPU lacks it");
   return kernels::cpu_device(*isa);
 }
 
@@ -43,7 +43,7 @@ Devices::Devices(const Options& options) : options_(options), cpu_(choose_cpu(op
     if (options.device == DeviceChoice::kAuto) choosers_.resize(kKernels);
   } catch (const kernels::DeviceError& error) {
     if (options.device == DeviceChoice::kCuda) {
-      throw arc::InputError(std::string("--device cuda: ") + error.what());
+      throw InputError(std::string("--device cuda: ") + error.what());
     }
     give_up_card(error);
   }

@@ -9,11 +9,11 @@
 #include <string>
 #include <vector>
 
+#include "base/stopwatch.hpp"
 #include "engine/chooser.hpp"
 #include "engine/options.hpp"
 #include "engine/search_kernels.hpp"
 #include "engine/statistics.hpp"
-#include "engine/stopwatch.hpp"
 #include "kernels/cpu_device.hpp"
 #include "kernels/gpu_device.hpp"
 

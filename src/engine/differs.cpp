@@ -2,64 +2,64 @@
 
 #include <algorithm>
 
-#include "arc/input_error.hpp"
-#include "dsl/interpreter.hpp"
-#include "dsl/module.hpp"
-#include "dsl/names.hpp"
-#include "dsl/parser.hpp"
+#include "base/input_error.hpp"
+#include "lang/interpreter.hpp"
+#include "lang/module.hpp"
+#include "lang/names.hpp"
+#include "lang/parser.hpp"
 
 namespace arcbatt::engine {
 namespace {
 
 /// A program has only the input and the demos, so the pair in hand travels as one more demo.
-void unpack_expected(dsl::Function& differ) {
+void unpack_expected(lang::Function& differ) {
   if (differ.parameters.size() != 3) {
-    throw dsl::SourceError(differ.name, "a differ's parameters are (S, I, C)");
+    throw lang::SourceError(differ.name, "a differ's parameters are (S, I, C)");
   }
   differ.assignments.insert(
       differ.assignments.begin(),
-      {{differ.parameters[2].name, dsl::parse_expression("last(last(S))")},
+      {{differ.parameters[2].name, lang::parse_expression("last(last(S))")},
        {"S",
-        dsl::parse_expression("apply(lbind(get_nth_t, S), interval(0, decrement(size(S)), 1))")}});
+        lang::parse_expression("apply(lbind(get_nth_t, S), interval(0, decrement(size(S)), 1))")}});
 }
 
 }  // namespace
 
 struct Differs::State {
-  explicit State(const dsl::Budget& budget) : interpreter(module.graph(), budget) {}
+  explicit State(const lang::Limits& budget) : interpreter(module.graph(), budget) {}
 
-  dsl::Module module;
-  dsl::Interpreter interpreter;
+  lang::Module module;
+  lang::Interpreter interpreter;
   std::vector<std::string> names;
   std::vector<arc::Pair> pairs;
   bool reads_demos = false;
 
   void add(const SourceFile& source) {
-    dsl::File file = dsl::parse_file(source.text);
-    const dsl::FileScope scope = dsl::scope_of(file);
-    for (dsl::Function& function : file.functions) {
+    lang::File file = lang::parse_file(source.text);
+    const lang::FileScope scope = lang::scope_of(file);
+    for (lang::Function& function : file.functions) {
       if (!is_differ(function.name.text)) continue;
-      if (!function.error.empty()) throw arc::InputError(source.path + ":" + function.error);
+      if (!function.error.empty()) throw InputError(source.path + ":" + function.error);
       unpack_expected(function);
-      reads_demos = reads_demos || dsl::used_assignments(function)[1];
+      reads_demos = reads_demos || lang::used_assignments(function)[1];
       module.add(function, scope);
       names.emplace_back(function.name.text);
     }
   }
 };
 
-Differs::Differs(std::span<const SourceFile> files, const dsl::Budget& budget)
+Differs::Differs(std::span<const SourceFile> files, const lang::Limits& budget)
     : state_(std::make_unique<State>(budget)) {
   for (const SourceFile& file : files) {
     const std::size_t earlier = names().size();
     try {
       state_->add(file);
-    } catch (const dsl::SourceError& error) {
-      throw arc::InputError(file.path + ":" + error.what());
+    } catch (const lang::SourceError& error) {
+      throw InputError(file.path + ":" + error.what());
     }
     if (names().size() == earlier) {
-      throw arc::InputError(file.path +
-                            ": no differ, which is a function such as `def differ(S, I, C):`");
+      throw InputError(file.path +
+                       ": no differ, which is a function such as `def differ(S, I, C):`");
     }
   }
 }
@@ -80,7 +80,7 @@ void Differs::score(const arc::Task& task, std::size_t demo, const arc::Grid& ou
   for (std::uint32_t n = 0; n < scores.size(); ++n) {
     const auto [value, failure] = state_->interpreter.run(state_->module.program(n));
     if (failure) continue;
-    const dsl::Value score = value.is_tuple() && value.size() > 0 ? value[0] : value;
+    const lang::Value score = value.is_tuple() && value.size() > 0 ? value[0] : value;
     if (!score.is_integer()) continue;
     scores[n] = static_cast<std::uint16_t>(std::clamp<std::int64_t>(score.number(), 0, kFullScore));
   }

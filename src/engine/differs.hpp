@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "arc/task.hpp"
-#include "dsl/budget.hpp"
 #include "engine/battery.hpp"
+#include "lang/limits.hpp"
 
 namespace arcbatt::engine {
 
@@ -18,8 +18,8 @@ class Differs {
  public:
   static constexpr int kFullScore = 1000;
 
-  /// Throws `arc::InputError` for a differ that is outside the language, or a file without any.
-  Differs(std::span<const SourceFile> files, const dsl::Budget& budget);
+  /// Throws `InputError` for a differ that is outside the language, or a file without any.
+  Differs(std::span<const SourceFile> files, const lang::Limits& budget);
   ~Differs();
   Differs(const Differs&) = delete;
   Differs& operator=(const Differs&) = delete;

@@ -13,12 +13,12 @@ namespace arcbatt::engine {
 
 struct Engine::State {
   State(const Battery& battery, std::span<const arc::Task> tasks, Options options)
-      : workshop{battery, tasks, std::move(options)} {}
+      : context{battery, tasks, std::move(options)} {}
 
-  Workshop workshop;
-  InterpreterExecutor interpreter{workshop};
-  TapeExecutor tapes{workshop, interpreter};
-  Residents residents{workshop, tapes};
+  EngineContext context;
+  InterpreterExecutor interpreter{context};
+  TapeExecutor tapes{context, interpreter};
+  Residents residents{context, tapes};
 };
 
 Engine::Engine(const Battery& battery, std::span<const arc::Task> tasks, Options options)
@@ -27,25 +27,25 @@ Engine::Engine(const Battery& battery, std::span<const arc::Task> tasks, Options
 Engine::~Engine() = default;
 
 void Engine::prepare(std::span<const Evaluation> batch) {
-  Workshop& workshop = state_->workshop;
+  EngineContext& context = state_->context;
   for (const Evaluation& evaluation : batch) {
     if (evaluation.solver >= battery().solvers().size() || evaluation.task >= tasks().size() ||
         evaluation.grid >=
             tasks()[evaluation.task].demos.size() + tasks()[evaluation.task].test_inputs.size()) {
       throw std::out_of_range("an evaluation names no solver or no grid of this engine");
     }
-    workshop.boards.pack(evaluation.task);
+    context.boards.pack(evaluation.task);
     state_->tapes.lowered(evaluation.solver);
   }
 }
 
 void Engine::evaluate(std::span<const Evaluation> batch, std::vector<Score>& scores,
                       std::vector<arc::Grid>* outputs, Deadline deadline) {
-  Workshop& workshop = state_->workshop;
+  EngineContext& context = state_->context;
   prepare(batch);
   scores.assign(batch.size(), {});
   if (outputs != nullptr) outputs->resize(batch.size());
-  workshop.pulse.set_deadline(deadline);
+  context.watchdog.set_deadline(deadline);
   state_->tapes.run(
       {batch, scores, outputs != nullptr ? std::span(*outputs) : std::span<arc::Grid>()});
 }
@@ -81,23 +81,23 @@ void Engine::fetch(const ResidentBatch& batch, std::vector<arc::Grid>& grids) {
 }
 
 std::size_t Engine::preferred_batch() const {
-  return state_->workshop.devices.wants_large_batches() ? 1 << 18 : 1 << 10;
+  return state_->context.devices.wants_large_batches() ? 1 << 18 : 1 << 10;
 }
 
-Workshop& Engine::workshop() { return state_->workshop; }
-const Battery& Engine::battery() const { return state_->workshop.battery; }
-std::span<const arc::Task> Engine::tasks() const { return state_->workshop.tasks; }
-std::string Engine::isa() const { return state_->workshop.devices.cpu().name(); }
-std::string Engine::device_note() const { return state_->workshop.devices.note(); }
+EngineContext& Engine::context() { return state_->context; }
+const Battery& Engine::battery() const { return state_->context.battery; }
+std::span<const arc::Task> Engine::tasks() const { return state_->context.tasks; }
+std::string Engine::isa() const { return state_->context.devices.cpu().name(); }
+std::string Engine::device_note() const { return state_->context.devices.note(); }
 
 std::string Engine::device() const {
-  const kernels::Device* const card = state_->workshop.devices.card();
+  const kernels::Device* const card = state_->context.devices.card();
   return card != nullptr ? card->name() : "cpu";
 }
 
 Statistics Engine::statistics() const {
-  Statistics statistics = state_->workshop.statistics;
-  state_->workshop.devices.add_to(statistics);
+  Statistics statistics = state_->context.statistics;
+  state_->context.devices.add_to(statistics);
   state_->interpreter.add_to(statistics);
   return statistics;
 }
@@ -105,7 +105,7 @@ Statistics Engine::statistics() const {
 LoweringSummary Engine::lowering_summary(Deadline deadline) {
   LoweringSummary summary;
   for (std::uint32_t solver = 0; solver < battery().solvers().size(); ++solver) {
-    const bool is_late = deadline && std::chrono::steady_clock::now() >= *deadline;
+    const bool is_late = has_passed(deadline);
     if (is_late && !state_->tapes.has_lowered(solver)) continue;
     const std::string_view refusal = state_->tapes.lowered(solver).refusal;
     ++(refusal.empty() ? summary.lowered : summary.refused[std::string(refusal)]);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "arc/task.hpp"
+#include "base/stopwatch.hpp"
 #include "engine/battery.hpp"
 #include "engine/options.hpp"
 #include "engine/records.hpp"
@@ -19,7 +20,7 @@
 
 namespace arcbatt::engine {
 
-struct Workshop;
+struct EngineContext;
 
 /// One solver on one grid.
 struct Evaluation {
@@ -36,13 +37,11 @@ struct Score {
   Fault fault;
 };
 
-using Deadline = std::optional<std::chrono::steady_clock::time_point>;
-
 /// The one door to the executors: programs and grids in, scores or outputs out. Where a result
 /// was computed never shows in it.
 class Engine {
  public:
-  /// `battery` and `tasks` must outlive the engine. Throws `arc::InputError` for an instruction
+  /// `battery` and `tasks` must outlive the engine. Throws `InputError` for an instruction
   /// set that this CPU lacks, and under `DeviceChoice::kCuda` for a card that cannot be opened.
   Engine(const Battery& battery, std::span<const arc::Task> tasks, Options options);
   ~Engine();
@@ -59,7 +58,7 @@ class Engine {
                 std::vector<arc::Grid>* outputs = nullptr, Deadline deadline = {});
 
   /// `expression` is in the solver language and reads the grid `I`, as in `rot90(I)`, and perhaps
-  /// a second grid `J`. Throws `arc::InputError` if it is malformed.
+  /// a second grid `J`. Throws `InputError` if it is malformed.
   [[nodiscard]] Operation compile(std::string_view expression);
   [[nodiscard]] ResidentBatch load(std::span<const arc::Grid> grids);
   /// The operation's result on each value. It returns when the work is done.
@@ -90,7 +89,7 @@ class Engine {
   /// After `deadline` it counts only the solvers that were lowered before.
   [[nodiscard]] LoweringSummary lowering_summary(Deadline deadline = {});
   /// For executors that bring their own programs.
-  [[nodiscard]] Workshop& workshop();
+  [[nodiscard]] EngineContext& context();
 
  private:
   struct State;

@@ -3,7 +3,7 @@
 namespace arcbatt::engine {
 namespace {
 
-using dsl::Op;
+using lang::Op;
 
 /// A window that is not empty, and lies within the grid.
 std::optional<GridRequest> window(int top, int left, int rows, int columns, int height, int width) {
@@ -22,7 +22,7 @@ std::size_t append(std::vector<Item>& items, Item item) {
 
 }  // namespace
 
-std::optional<GridRequest> request_for(Op op, dsl::Arguments rest, int height, int width) {
+std::optional<GridRequest> request_for(Op op, lang::Arguments rest, int height, int width) {
   if (op >= Op::kHorizontalMirror && op <= Op::kRotate270) {
     return GridRequest{Kernel::kOrient, {id_of(op) - id_of(Op::kHorizontalMirror)}};
   }
@@ -33,7 +33,7 @@ std::optional<GridRequest> request_for(Op op, dsl::Arguments rest, int height, i
     case Op::kForegroundPartition: return GridRequest{Kernel::kForegroundPartition};
     case Op::kPalette: return GridRequest{Kernel::kPalette};
     case Op::kCrop:
-      if (rest[0].kind() != dsl::Kind::kPair || rest[1].kind() != dsl::Kind::kPair) break;
+      if (rest[0].kind() != lang::Kind::kPair || rest[1].kind() != lang::Kind::kPair) break;
       return window(rest[0].i(), rest[0].j(), rest[1].i(), rest[1].j(), height, width);
     case Op::kTrim: return window(1, 1, height - 2, width - 2, height, width);
     case Op::kTopHalf: return window(0, 0, height / 2, width, height, width);

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "dsl/operations.hpp"
 #include "engine/devices.hpp"
+#include "lang/operations.hpp"
 
 namespace arcbatt::engine {
 
@@ -20,7 +20,7 @@ struct GridRequest {
 };
 
 /// What `op(grid, rest...)` asks of a grid of this shape, if a kernel can answer it.
-std::optional<GridRequest> request_for(dsl::Op op, dsl::Arguments rest, int height, int width);
+std::optional<GridRequest> request_for(lang::Op op, lang::Arguments rest, int height, int width);
 
 /// A kernel's result. Only the part that suits the request is set.
 struct GridAnswer {

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <utility>
 
-#include "dsl/module.hpp"
 #include "engine/failures.hpp"
+#include "lang/module.hpp"
 
 namespace arcbatt::engine {
 namespace {
@@ -15,30 +15,30 @@ constexpr std::size_t kRequestsInSlice = 256;
 constexpr std::size_t kOutputsInSlice = 1024;
 
 /// What a node asks of the input grid, if all its other operands are constants.
-std::optional<GridRequest> request_of(const dsl::Graph& graph, const dsl::Node& node,
+std::optional<GridRequest> request_of(const lang::Graph& graph, const lang::Node& node,
                                       const kernels::Board& input) {
   const auto operands = graph.operands(node);
-  if (dsl::kCosts[id_of(node.op)] != dsl::Cost::kKernel || operands[0] != dsl::Program::kInput) {
+  if (lang::kCosts[id_of(node.op)] != lang::Cost::kKernel || operands[0] != lang::Program::kInput) {
     return std::nullopt;
   }
   // Any other node reads as None, which no kernel accepts.
-  std::array<dsl::Value, dsl::kMaxArity> rest;
+  std::array<lang::Value, lang::kMaxArity> rest;
   for (std::size_t n = 1; n < operands.size(); ++n) rest[n - 1] = graph[operands[n]].constant;
   return request_for(node.op, rest, input.height, input.width);
 }
 
 }  // namespace
 
-InterpreterExecutor::InterpreterExecutor(Workshop& workshop)
-    : workshop_(workshop),
-      interpreter_(workshop.battery.module().graph(), workshop.options.budget),
-      shortcuts_(workshop.devices),
+InterpreterExecutor::InterpreterExecutor(EngineContext& context)
+    : context_(context),
+      interpreter_(context.battery.module().graph(), context.options.budget),
+      shortcuts_(context.devices),
       outputs_(kOutputsInSlice) {
-  dsl::Machine& machine = interpreter_.machine();
+  lang::Machine& machine = interpreter_.machine();
   machine.shortcuts = &shortcuts_;
-  machine.tick = [&pulse = workshop.pulse] { return pulse.beat(std::chrono::steady_clock::now()); };
-  if (workshop.options.profile) {
-    profile_.resize(dsl::primitives().size());
+  machine.tick = [&watchdog = context.watchdog] { return watchdog.check(Clock::now()); };
+  if (context.options.profile) {
+    profile_.resize(lang::primitives().size());
     machine.profile = &profile_;
   }
 }
@@ -46,7 +46,7 @@ InterpreterExecutor::InterpreterExecutor(Workshop& workshop)
 void InterpreterExecutor::run(const Batch& batch, Positions positions) {
   while (!positions.empty()) {
     positions = positions.subspan(plan(batch, positions));
-    requests_.run(workshop_.devices);
+    requests_.run(context_.devices);
     for (const Visit& visit : visits_) interpret(batch, visit);
     compare_outputs(batch);
   }
@@ -71,13 +71,12 @@ std::size_t InterpreterExecutor::plan(const Batch& batch, Positions positions) {
 }
 
 void InterpreterExecutor::request_for_input(const Evaluation& evaluation, Visit& visit) {
-  const kernels::Board* const input =
-      workshop_.boards.find(workshop_.boards.position_of(evaluation));
+  const kernels::Board* const input = context_.boards.find(context_.boards.position_of(evaluation));
   // A profile books a kernel's time to its primitive, so nothing is computed ahead.
-  if (input == nullptr || workshop_.options.profile) return;
-  const dsl::Module& module = workshop_.battery.module();
-  for (const dsl::Step& step :
-       module.program(workshop_.battery.solvers()[evaluation.solver].program).steps) {
+  if (input == nullptr || context_.options.profile) return;
+  const lang::Module& module = context_.battery.module();
+  for (const lang::Step& step :
+       module.program(context_.battery.solvers()[evaluation.solver].program).steps) {
     const auto request = request_of(module.graph(), module.graph()[step.node], *input);
     const auto known = std::span(prepared_).subspan(visit.first_prepared);
     if (request && std::ranges::count(known, *request, &KernelShortcuts::Prepared::request) == 0) {
@@ -89,25 +88,25 @@ void InterpreterExecutor::request_for_input(const Evaluation& evaluation, Visit&
 
 void InterpreterExecutor::interpret(const Batch& batch, const Visit& visit) {
   const Evaluation& first = batch.evaluations[visit.positions.front()];
-  const arc::Task& task = workshop_.tasks[first.task];
+  const arc::Task& task = context_.tasks[first.task];
   const arc::Grid& input = input_of(task, first.grid);
   interpreter_.set_input(input, task.demos);
-  shortcuts_.set_input(dsl::view_of(input), requests_,
+  shortcuts_.set_input(lang::view_of(input), requests_,
                        std::span(prepared_).subspan(visit.first_prepared, visit.prepared_count));
   Stopwatch watch;
   for (const std::uint32_t position : visit.positions) {
-    const Solver& solver = workshop_.battery.solvers()[batch.evaluations[position].solver];
-    dsl::Result result{{}, {dsl::Reason::kDeadline}};
-    if (workshop_.pulse.beat(watch.now())) {
-      result = interpreter_.run(workshop_.battery.module().program(solver.program));
-      ++workshop_.statistics.interpreted_evaluations;
+    const Solver& solver = context_.battery.solvers()[batch.evaluations[position].solver];
+    lang::Result result{{}, {lang::Reason::kDeadline}};
+    if (context_.watchdog.check(watch.now())) {
+      result = interpreter_.run(context_.battery.module().program(solver.program));
+      ++context_.statistics.interpreted_evaluations;
     }
     // What a tape spent before it left the board is part of the evaluation's time.
     const std::uint64_t earlier = batch.scores[position].nanoseconds;
     batch.scores[position] = result.failure ? score_of(result.failure) : Score{};
     score(batch, position, result.value);
     const std::uint64_t elapsed = watch.lap();
-    workshop_.statistics.interpreter_nanoseconds += elapsed;
+    context_.statistics.interpreter_nanoseconds += elapsed;
     batch.scores[position].nanoseconds =
         static_cast<std::uint32_t>(std::min<std::uint64_t>(earlier + elapsed, UINT32_MAX));
     if (comparisons_.size() == kOutputsInSlice) {
@@ -117,19 +116,19 @@ void InterpreterExecutor::interpret(const Batch& batch, const Visit& visit) {
   }
 }
 
-void InterpreterExecutor::score(const Batch& batch, std::uint32_t position, dsl::Value value) {
-  if (!batch.outputs.empty()) batch.outputs[position] = dsl::to_grid(value);
+void InterpreterExecutor::score(const Batch& batch, std::uint32_t position, lang::Value value) {
+  if (!batch.outputs.empty()) batch.outputs[position] = lang::to_grid(value);
   const Evaluation& evaluation = batch.evaluations[position];
-  const arc::Grid* const expected = expected_of(workshop_.tasks[evaluation.task], evaluation.grid);
-  if (expected == nullptr || value.kind() != dsl::Kind::kGrid ||
+  const arc::Grid* const expected = expected_of(context_.tasks[evaluation.task], evaluation.grid);
+  if (expected == nullptr || value.kind() != lang::Kind::kGrid ||
       std::cmp_not_equal(value.size(), expected->height) ||
       std::cmp_not_equal(value.width(), expected->width)) {
     return;
   }
-  const auto* const board = workshop_.boards.find(workshop_.boards.position_of(evaluation) + 1);
+  const auto* const board = context_.boards.find(context_.boards.position_of(evaluation) + 1);
   kernels::Board& output = outputs_[comparisons_.size()];
-  if (board != nullptr && workshop_.devices.cpu().pack(value.cells().data(), expected->height,
-                                                       expected->width, output)) {
+  if (board != nullptr && context_.devices.cpu().pack(value.cells().data(), expected->height,
+                                                      expected->width, output)) {
     comparisons_.push_back({&output, board});
     compared_positions_.push_back(position);
   } else {
@@ -141,12 +140,12 @@ void InterpreterExecutor::score(const Batch& batch, std::uint32_t position, dsl:
 
 void InterpreterExecutor::compare_outputs(const Batch& batch) {
   verdicts_.resize(comparisons_.size());
-  workshop_.devices.run(Kernel::kCompare, comparisons_.size(),
-                        [&](kernels::Device& device) { device.compare(comparisons_, verdicts_); });
+  context_.devices.run(Kernel::kCompare, comparisons_.size(),
+                       [&](kernels::Device& device) { device.compare(comparisons_, verdicts_); });
   for (std::size_t n = 0; n < verdicts_.size(); ++n) {
     const Evaluation& evaluation = batch.evaluations[compared_positions_[n]];
     mark(batch.scores[compared_positions_[n]],
-         workshop_.tasks[evaluation.task].demos[evaluation.grid].output, verdicts_[n].equal_cells);
+         context_.tasks[evaluation.task].demos[evaluation.grid].output, verdicts_[n].equal_cells);
   }
   comparisons_.clear();
   compared_positions_.clear();
@@ -156,7 +155,7 @@ void InterpreterExecutor::add_to(Statistics& statistics) const {
   statistics.shared_hits += interpreter_.shared_hits();
   for (std::size_t id = 1; id < profile_.size(); ++id) {
     if (profile_[id].calls == 0) continue;
-    const std::string name(dsl::primitives()[static_cast<dsl::PrimitiveId>(id)].name);
+    const std::string name(lang::primitives()[static_cast<lang::PrimitiveId>(id)].name);
     statistics.primitives[name] = {profile_[id].calls, profile_[id].nanoseconds};
   }
 }

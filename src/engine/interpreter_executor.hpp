@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "dsl/interpreter.hpp"
 #include "engine/batch.hpp"
 #include "engine/grid_request.hpp"
 #include "engine/kernel_shortcuts.hpp"
+#include "lang/interpreter.hpp"
 
 namespace arcbatt::engine {
 
@@ -13,7 +13,7 @@ namespace arcbatt::engine {
 /// the slice's solvers ask of their input grids, and afterwards compare the outputs.
 class InterpreterExecutor {
  public:
-  explicit InterpreterExecutor(Workshop& workshop);
+  explicit InterpreterExecutor(EngineContext& context);
 
   void run(const Batch& batch, Positions positions);
   void add_to(Statistics& statistics) const;
@@ -30,13 +30,13 @@ class InterpreterExecutor {
   std::size_t plan(const Batch& batch, Positions positions);
   void request_for_input(const Evaluation& evaluation, Visit& visit);
   void interpret(const Batch& batch, const Visit& visit);
-  void score(const Batch& batch, std::uint32_t position, dsl::Value value);
+  void score(const Batch& batch, std::uint32_t position, lang::Value value);
   void compare_outputs(const Batch& batch);
 
-  Workshop& workshop_;
-  dsl::Interpreter interpreter_;
+  EngineContext& context_;
+  lang::Interpreter interpreter_;
   KernelShortcuts shortcuts_;
-  std::vector<dsl::PrimitiveTime> profile_;
+  std::vector<lang::PrimitiveTime> profile_;
   std::vector<Visit> visits_;
   RequestBatch requests_;
   std::vector<KernelShortcuts::Prepared> prepared_;

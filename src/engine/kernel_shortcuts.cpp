@@ -3,22 +3,22 @@
 #include <algorithm>
 #include <bit>
 
-#include "dsl/builders.hpp"
+#include "lang/builders.hpp"
 
 namespace arcbatt::engine {
 namespace {
 
-using dsl::Key;
-using dsl::Kind;
-using dsl::Machine;
-using dsl::Value;
 using kernels::kSide;
 using kernels::Mask;
+using lang::Key;
+using lang::Kind;
+using lang::Machine;
+using lang::Value;
 
 /// The places in `mask`; with the colours of `grid`, if that is a grid.
 Value patch_of(Machine& machine, const Mask& mask, Value grid) {
   const bool coloured = grid.kind() == Kind::kGrid;
-  dsl::PatchBuilder patch(machine, coloured ? dsl::object_kind(machine) : Kind::kIndices);
+  lang::PatchBuilder patch(machine, coloured ? lang::object_kind(machine) : Kind::kIndices);
   for (int i = 0; i < kSide; ++i) {
     for (std::uint32_t row = mask.rows[i]; row != 0; row &= row - 1) {
       const int j = std::countr_zero(row);
@@ -29,13 +29,13 @@ Value patch_of(Machine& machine, const Mask& mask, Value grid) {
 }
 
 Value objects_of(Machine& machine, std::span<const Mask> masks, Value grid) {
-  dsl::ItemBuilder objects(machine);
+  lang::ItemBuilder objects(machine);
   for (const Mask& mask : masks) objects.add(patch_of(machine, mask, grid));
   return objects.set();
 }
 
 Value colours_of(Machine& machine, kernels::Palette palette) {
-  dsl::ItemBuilder colours(machine);
+  lang::ItemBuilder colours(machine);
   for (; palette != 0; palette &= palette - 1) {
     colours.add(Value::integer(std::countr_zero(palette) + kernels::kMinColor));
   }
@@ -50,18 +50,18 @@ Value grid_of(Machine& machine, const kernels::Board& board, const kernels::CpuD
 }
 
 kernels::Point upper_left(Value patch) {
-  const Key leftmost = *std::ranges::min_element(patch.keys(), {}, dsl::key_j);
-  return {dsl::key_i(patch.keys().front()), dsl::key_j(leftmost)};
+  const Key leftmost = *std::ranges::min_element(patch.keys(), {}, lang::key_j);
+  return {lang::key_i(patch.keys().front()), lang::key_j(leftmost)};
 }
 
 /// Puts a patch on a board whose first cell is at `origin`. False if it does not fit there.
 bool place(Value patch, kernels::Point origin, Mask& cells, kernels::Board* colours) {
   for (const Key key : patch.keys()) {
-    const int i = dsl::key_i(key) - origin.i;
-    const int j = dsl::key_j(key) - origin.j;
+    const int i = lang::key_i(key) - origin.i;
+    const int j = lang::key_j(key) - origin.j;
     if (i >= kSide || j >= kSide) return false;
     if (colours != nullptr) {
-      const int colour = dsl::key_colour(key);
+      const int colour = lang::key_colour(key);
       const bool is_second_colour = (cells.rows[i] >> j & 1) != 0;
       if (colour < kernels::kMinColor || colour > kernels::kMaxColor || is_second_colour)
         return false;
@@ -76,16 +76,16 @@ bool place(Value patch, kernels::Point origin, Mask& cells, kernels::Board* colo
 
 bool is_patch(const Machine& machine, Value value) {
   return value.size() != 0 &&
-         (value.kind() == Kind::kIndices || value.kind() == dsl::object_kind(machine));
+         (value.kind() == Kind::kIndices || value.kind() == lang::object_kind(machine));
 }
 
 }  // namespace
 
-std::optional<Value> KernelShortcuts::answer(Machine& machine, dsl::Op op, dsl::Arguments args) {
-  if (op == dsl::Op::kGravitate) return gravitate(machine, args[0], args[1]);
+std::optional<Value> KernelShortcuts::answer(Machine& machine, lang::Op op, lang::Arguments args) {
+  if (op == lang::Op::kGravitate) return gravitate(machine, args[0], args[1]);
   const Value grid = args[0];
   if (grid.kind() != Kind::kGrid || grid.size() > kSide || grid.width() > kSide) return {};
-  if (op == dsl::Op::kOccurrences) return occurrences(machine, grid, args[1]);
+  if (op == lang::Op::kOccurrences) return occurrences(machine, grid, args[1]);
   const auto request = request_for(op, args.subspan(1), static_cast<int>(grid.size()),
                                    static_cast<int>(grid.width()));
   const auto found = request ? find_answer(grid, *request) : std::nullopt;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "dsl/budget.hpp"
+#include "lang/limits.hpp"
 
 namespace arcbatt::engine {
 
@@ -20,7 +20,7 @@ struct Options {
   std::optional<int> card;  ///< The CUDA ordinal that this process may use, if any.
   int gpu_min_cells = 70;
   Executor executor = Executor::kAuto;
-  dsl::Budget budget;
+  lang::Limits budget;
   bool profile = false;  ///< Time each primitive, which only the interpreter can do.
   /// Called every millisecond or so of work, so that rank 0 can answer its peers.
   std::function<void()> tick;

@@ -1,7 +1,7 @@
 #include "engine/records.hpp"
 
-#include "dsl/failure.hpp"
-#include "dsl/primitives.hpp"
+#include "lang/failure.hpp"
+#include "lang/primitives.hpp"
 
 namespace arcbatt::engine {
 
@@ -18,17 +18,17 @@ std::string outcome_name(Outcome outcome) {
 }
 
 std::string primitive_name(const Fault& fault) {
-  return std::string(dsl::primitives()[fault.primitive].name);
+  return std::string(lang::primitives()[fault.primitive].name);
 }
 
 std::string reason_text(const Fault& fault) {
-  return std::string(dsl::reason_text(static_cast<dsl::Reason>(fault.reason)));
+  return std::string(lang::reason_text(static_cast<lang::Reason>(fault.reason)));
 }
 
 std::string describe(const Fault& fault) {
   std::string text;
   if (fault.line != 0) text.append("line ").append(std::to_string(fault.line)).append(": ");
-  if (fault.primitive != dsl::kNoPrimitive) text.append(primitive_name(fault)).append(": ");
+  if (fault.primitive != lang::kNoPrimitive) text.append(primitive_name(fault)).append(": ");
   return text + reason_text(fault);
 }
 

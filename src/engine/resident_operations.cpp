@@ -3,13 +3,13 @@
 #include <string>
 #include <utility>
 
-#include "arc/input_error.hpp"
-#include "dsl/interpreter.hpp"
-#include "dsl/parser.hpp"
-#include "engine/card_pump.hpp"
+#include "base/input_error.hpp"
 #include "engine/failures.hpp"
+#include "engine/feed_card.hpp"
 #include "engine/kernel_shortcuts.hpp"
 #include "engine/residents.hpp"
+#include "lang/interpreter.hpp"
+#include "lang/parser.hpp"
 
 namespace arcbatt::engine {
 namespace {
@@ -20,25 +20,25 @@ namespace tape = kernels::tape;
 constexpr std::size_t kValuesInSlice = 1024;
 
 /// One operation in the interpreter.
-class Redoer {
+class InterpretedOperation {
  public:
-  Redoer(Workshop& workshop, const dsl::Module& module)
-      : workshop_(workshop),
+  InterpretedOperation(EngineContext& context, const lang::Module& module)
+      : context_(context),
         program_(module.program(0)),
-        interpreter_(module.graph(), workshop.options.budget),
-        shortcuts_(workshop.devices) {
+        interpreter_(module.graph(), context.options.budget),
+        shortcuts_(context.devices) {
     interpreter_.machine().shortcuts = &shortcuts_;
-    interpreter_.machine().tick = [&pulse = workshop.pulse] {
-      pulse.beat(std::chrono::steady_clock::now());
+    interpreter_.machine().tick = [&watchdog = context.watchdog] {
+      watchdog.check(Clock::now());
       return true;
     };
   }
 
-  dsl::Result run(const arc::Grid& input, const arc::Grid* other) {
+  lang::Result run(const arc::Grid& input, const arc::Grid* other) {
     // Reading the clock takes as long as a quick operation.
     constexpr std::uint64_t kBetweenBeats = 32;
-    if (++workshop_.statistics.interpreted_evaluations % kBetweenBeats == 0) {
-      workshop_.pulse.beat(std::chrono::steady_clock::now());
+    if (++context_.statistics.interpreted_evaluations % kBetweenBeats == 0) {
+      context_.watchdog.check(Clock::now());
     }
     interpreter_.set_input(input, {});
     if (other != nullptr) interpreter_.set_other(*other);
@@ -46,9 +46,9 @@ class Redoer {
   }
 
  private:
-  Workshop& workshop_;
-  const dsl::Program& program_;
-  dsl::Interpreter interpreter_;
+  EngineContext& context_;
+  const lang::Program& program_;
+  lang::Interpreter interpreter_;
   KernelShortcuts shortcuts_;
 };
 
@@ -58,11 +58,11 @@ Operation Residents::compile(std::string_view expression) {
   auto compiled = std::make_shared<Compiled>();
   compiled->home = home_;
   try {
-    compiled->module.add(dsl::parse_expression(expression), dsl::FileScope{});
-  } catch (const dsl::SourceError& error) {
-    throw arc::InputError(dsl::backquoted(expression) + ":" + error.what());
+    compiled->module.add(lang::parse_expression(expression), lang::FileScope{});
+  } catch (const lang::SourceError& error) {
+    throw InputError(lang::backquoted(expression) + ":" + error.what());
   }
-  const dsl::Program& program = compiled->module.program(0);
+  const lang::Program& program = compiled->module.program(0);
   compiled->lowered = program.reads_demos ? Lowered{"a tape has one input"}
                                           : tapes_.lower_program(compiled->module.graph(), program);
   Operation operation;
@@ -96,7 +96,7 @@ ResidentBatch Residents::apply(const Operation& operation, const ResidentBatch& 
     share.on_card = false;
     to = apply_on(false, compiled, *from, others);
   }
-  if (has_tape) workshop_.devices.learn(Kernel::kOperations, share, watch.lap());
+  if (has_tape) context_.devices.learn(Kernel::kOperations, share, watch.lap());
   return handle_of(std::move(to));
 }
 
@@ -104,7 +104,7 @@ ResidentBatch Residents::apply(const Operation& operation, const ResidentBatch& 
 Share Residents::choose(const Compiled& operation, Values& from) {
   if (!from.is_on_host()) return {from.size, true};
   for (;;) {
-    const Share share = workshop_.devices.share(Kernel::kOperations, from.size, true);
+    const Share share = context_.devices.share(Kernel::kOperations, from.size, true);
     if (share.items == from.size) return share;
     Values sample(home_, share.items);
     sample.host.assign(from.host.data(), from.host.data() + share.items);
@@ -115,7 +115,7 @@ Share Residents::choose(const Compiled& operation, Values& from) {
     } else if (!try_card([&] { run_on_card(operation, sample, ignored); })) {
       return {from.size};
     }
-    workshop_.devices.learn(Kernel::kOperations, share, watch.lap());
+    context_.devices.learn(Kernel::kOperations, share, watch.lap());
   }
 }
 
@@ -150,7 +150,7 @@ std::size_t Residents::collect(std::size_t first, std::span<const tape::Result> 
     if (results[n].status == tape::Status::kFinished) continue;
     const bool failed = results[n].status == tape::Status::kFailed;
     unfinished_.push_back({static_cast<std::uint32_t>(first + n),
-                           failed ? tapes_.failure_of(results[n]) : dsl::Failure{}});
+                           failed ? tapes_.failure_of(results[n]) : lang::Failure{}});
     stayed -= failed ? 0 : 1;
   }
   return stayed;
@@ -162,30 +162,30 @@ void Residents::run_on_cpu(const Compiled& operation, const Values& from, Values
   library.boards = from.host;
   Stopwatch watch;
   for (std::size_t first = 0; first < from.size; first += kValuesInSlice) {
-    workshop_.pulse.beat(watch.now());
+    context_.watchdog.check(watch.now());
     make_jobs(operation, first, std::min(kValuesInSlice, from.size - first));
     results_.resize(jobs_.size());
-    workshop_.devices.cpu().run_tapes(library, jobs_, results_, std::span(to.host).subspan(first));
-    workshop_.statistics.cpu_tape_evaluations += collect(first, results_);
-    workshop_.devices.count(Kernel::kOperations, false, jobs_.size(), watch.lap());
+    context_.devices.cpu().run_tapes(library, jobs_, results_, std::span(to.host).subspan(first));
+    context_.statistics.cpu_tape_evaluations += collect(first, results_);
+    context_.devices.count(Kernel::kOperations, false, jobs_.size(), watch.lap());
   }
 }
 
 void Residents::run_on_card(const Compiled& operation, Values& from, Values& to) {
   Stopwatch watch;
-  kernels::GpuDevice& card = *workshop_.devices.card();
+  kernels::GpuDevice& card = *context_.devices.card();
   bring_to_card(from);
   to.card = card.new_boards(from.size);
   card.tapes().extend(tapes_.library());
-  pump(
-      card.tapes(), workshop_.pulse, from.size, false,
+  feed_card(
+      card.tapes(), context_.watchdog, from.size, false,
       [&](std::size_t first, std::size_t size) {
         make_jobs(operation, first, size);
         return kernels::TapeQueue::Slice{jobs_, false, from.card.get(), to.card.get()};
       },
       [&](std::size_t first, const kernels::TapeQueue::Finished& slice) {
-        workshop_.statistics.gpu_tape_evaluations += collect(first, slice.results);
-        workshop_.devices.count(Kernel::kOperations, true, slice.results.size(), watch.lap());
+        context_.statistics.gpu_tape_evaluations += collect(first, slice.results);
+        context_.devices.count(Kernel::kOperations, true, slice.results.size(), watch.lap());
       },
       [] { return false; });
 }
@@ -194,23 +194,23 @@ void Residents::run_on_card(const Compiled& operation, Values& from, Values& to)
 // the unfinished.
 void Residents::settle(const Compiled& operation, Values& from, Values& to,
                        std::span<const arc::Grid> others) {
-  const kernels::CpuDevice& cpu = workshop_.devices.cpu();
+  const kernels::CpuDevice& cpu = context_.devices.cpu();
   std::vector<std::uint32_t> redone;
   for (const auto& [position, failure] : unfinished_) {
-    const Stray* const stray = from.stray_at(position);
-    if (stray != nullptr && stray->grid.cells.empty()) {
-      to.strays.push_back(*stray);
+    const OffBoardValue* const off_board_value = from.off_board_value_at(position);
+    if (off_board_value != nullptr && off_board_value->grid.cells.empty()) {
+      to.off_board_values.push_back(*off_board_value);
     } else if (failure) {
-      to.strays.push_back({position, {}, score_of(failure)});
+      to.off_board_values.push_back({position, {}, score_of(failure)});
     } else {
       redone.push_back(position);
     }
     if (to.is_on_host()) to.host[position] = {};
   }
-  if (operation.lowered.refusal.empty()) workshop_.statistics.left_board += redone.size();
+  if (operation.lowered.refusal.empty()) context_.statistics.left_board += redone.size();
 
   Stopwatch watch;
-  Redoer redoer(workshop_, operation.module);
+  InterpretedOperation redoer(context_, operation.module);
   arc::Grid input;
   for (auto next = redone.begin(); next != redone.end();) {
     const std::uint32_t first = *next;
@@ -218,25 +218,25 @@ void Residents::settle(const Compiled& operation, Values& from, Values& to,
     const auto inputs = from.window(first, end[-1] + 1 - first, inputs_);
     const auto outputs = to.window(first, inputs.size(), outputs_);
     for (; next != end; ++next) {
-      const Stray* const stray = from.stray_at(*next);
-      if (stray == nullptr) unpack(cpu, &inputs[*next - first], input);
+      const OffBoardValue* const off_board_value = from.off_board_value_at(*next);
+      if (off_board_value == nullptr) unpack(cpu, &inputs[*next - first], input);
       const auto [value, failure] =
-          redoer.run(stray != nullptr ? stray->grid : input,
+          redoer.run(off_board_value != nullptr ? off_board_value->grid : input,
                      others.empty() ? nullptr : &others[*next % others.size()]);
       kernels::Board& board = outputs[*next - first];
-      if (!failure && value.kind() == dsl::Kind::kGrid &&
+      if (!failure && value.kind() == lang::Kind::kGrid &&
           cpu.pack(value.cells().data(), static_cast<int>(value.size()),
                    static_cast<int>(value.width()), board)) {
         continue;
       }
       board = {};
-      to.strays.push_back(failure ? Stray{*next, {}, score_of(failure)}
-                                  : Stray{*next, dsl::to_grid(value), {}});
+      to.off_board_values.push_back(failure ? OffBoardValue{*next, {}, score_of(failure)}
+                                            : OffBoardValue{*next, lang::to_grid(value), {}});
     }
     if (to.card) to.card->write(first, outputs);
   }
-  workshop_.statistics.interpreter_nanoseconds += watch.lap();
-  std::ranges::sort(to.strays, {}, &Stray::position);
+  context_.statistics.interpreter_nanoseconds += watch.lap();
+  std::ranges::sort(to.off_board_values, {}, &OffBoardValue::position);
 }
 
 }  // namespace arcbatt::engine

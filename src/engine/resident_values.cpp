@@ -35,9 +35,10 @@ std::span<kernels::Board> ResidentBatch::Values::window(std::size_t first, std::
   return buffer;
 }
 
-const Stray* ResidentBatch::Values::stray_at(std::uint32_t position) const {
-  const auto found = std::ranges::lower_bound(strays, position, {}, &Stray::position);
-  return found != strays.end() && found->position == position ? &*found : nullptr;
+const OffBoardValue* ResidentBatch::Values::off_board_value_at(std::uint32_t position) const {
+  const auto found =
+      std::ranges::lower_bound(off_board_values, position, {}, &OffBoardValue::position);
+  return found != off_board_values.end() && found->position == position ? &*found : nullptr;
 }
 
 }  // namespace arcbatt::engine

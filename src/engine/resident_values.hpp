@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "arc/grid.hpp"
-#include "dsl/module.hpp"
 #include "engine/engine.hpp"
 #include "engine/lowering/tape.hpp"
 #include "kernels/gpu_device.hpp"
+#include "lang/module.hpp"
 
 namespace arcbatt::engine {
 
@@ -26,12 +26,12 @@ struct ResidentHome {
 
 struct Operation::Compiled {
   std::shared_ptr<ResidentHome> home;
-  dsl::Module module;  ///< Of one program.
+  lang::Module module;  ///< Of one program.
   Lowered lowered;
 };
 
 /// A value that is not on a board. It overrides the board at its position.
-struct Stray {
+struct OffBoardValue {
   std::uint32_t position = 0;
   arc::Grid grid;  ///< Empty if there is none.
   Score mark;      ///< Why there is none.
@@ -49,13 +49,13 @@ struct ResidentBatch::Values {
   void allocate_host();
   /// A run of the boards, wherever they are. It may be in `buffer`.
   std::span<kernels::Board> window(std::size_t first, std::size_t count, Boards& buffer);
-  [[nodiscard]] const Stray* stray_at(std::uint32_t position) const;
+  [[nodiscard]] const OffBoardValue* off_board_value_at(std::uint32_t position) const;
 
   std::shared_ptr<ResidentHome> home;
   std::size_t size;
   Boards host;
   std::unique_ptr<kernels::CardBoards> card;
-  std::vector<Stray> strays;  ///< By ascending position.
+  std::vector<OffBoardValue> off_board_values;  ///< By ascending position.
 
   /// How to compute the boards again if they are only on a card, and that fails.
   std::shared_ptr<Values> origin;  ///< On the host.

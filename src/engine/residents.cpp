@@ -28,11 +28,11 @@ ResidentBatch Residents::load(std::span<const arc::Grid> grids) {
   values->allocate_host();
   for (std::uint32_t n = 0; n < grids.size(); ++n) {
     const arc::Grid& grid = grids[n];
-    if (workshop_.devices.cpu().pack(grid.cells.data(), grid.height, grid.width, values->host[n])) {
+    if (context_.devices.cpu().pack(grid.cells.data(), grid.height, grid.width, values->host[n])) {
       continue;
     }
     values->host[n] = {};
-    values->strays.push_back({n, grid, {}});
+    values->off_board_values.push_back({n, grid, {}});
   }
   return handle_of(std::move(values));
 }
@@ -40,13 +40,14 @@ ResidentBatch Residents::load(std::span<const arc::Grid> grids) {
 std::span<const kernels::Board> Residents::boards(const ResidentBatch& batch) {
   Values& values = *values_of(batch);
   bring_to_host(values);
-  for (const Stray& stray : values.strays) values.host[stray.position].height = 0;
+  for (const OffBoardValue& off_board_value : values.off_board_values)
+    values.host[off_board_value.position].height = 0;
   return values.host;
 }
 
 void Residents::bring_to_card(Values& values) {
   if (values.card) return;
-  auto boards = workshop_.devices.card()->new_boards(values.size);
+  auto boards = context_.devices.card()->new_boards(values.size);
   boards->write(0, values.host);
   values.card = std::move(boards);
 }
@@ -70,15 +71,17 @@ void Residents::fetch(const ResidentBatch& batch, std::vector<arc::Grid>& grids)
   grids.resize(values.size);
   for (std::size_t n = 0; n < values.size; ++n) {
     const kernels::Board& board = values.host[n];
-    unpack(workshop_.devices.cpu(), board.height != 0 ? &board : nullptr, grids[n]);
+    unpack(context_.devices.cpu(), board.height != 0 ? &board : nullptr, grids[n]);
   }
-  for (const Stray& stray : values.strays) grids[stray.position] = stray.grid;
+  for (const OffBoardValue& off_board_value : values.off_board_values)
+    grids[off_board_value.position] = off_board_value.grid;
 }
 
 arc::Grid Residents::grid_at(Values& values, std::uint32_t position) {
-  if (const Stray* const stray = values.stray_at(position)) return stray->grid;
+  if (const OffBoardValue* const off_board_value = values.off_board_value_at(position))
+    return off_board_value->grid;
   arc::Grid grid;
-  unpack(workshop_.devices.cpu(), values.window(position, 1, inputs_).data(), grid);
+  unpack(context_.devices.cpu(), values.window(position, 1, inputs_).data(), grid);
   return grid;
 }
 
@@ -90,7 +93,7 @@ void Residents::score(const ResidentBatch& batch, const ResidentBatch& expected,
   scores.assign(own.size, {});
   if (own.size == 0) return;
   const bool wants_card =
-      workshop_.options.device == DeviceChoice::kCuda || !own.is_on_host() || !other.is_on_host();
+      context_.options.device == DeviceChoice::kCuda || !own.is_on_host() || !other.is_on_host();
   if (wants_card && try_card([&] { score_on_card(own, other, scores); })) return;
   score_on_cpu(own, other, scores);
 }
@@ -105,8 +108,8 @@ void Residents::score_on_card(Values& values, Values& expected, std::span<Score>
     scores[n].cells_right = matches_[n].equal_cells;
     scores[n].outcome = matches_[n].identical ? Outcome::kRight : Outcome::kWrong;
   }
-  workshop_.devices.count(Kernel::kCompare, true, values.size, watch.lap());
-  score_strays(values, expected, scores);
+  context_.devices.count(Kernel::kCompare, true, values.size, watch.lap());
+  score_off_board_values(values, expected, scores);
 }
 
 void Residents::score_on_cpu(Values& values, Values& expected, std::span<Score> scores) {
@@ -120,28 +123,31 @@ void Residents::score_on_cpu(Values& values, Values& expected, std::span<Score> 
     for (std::size_t n = 0; n < count; ++n) {
       items[n] = {&values.host[first + n], &expected.host[first + n]};
     }
-    workshop_.devices.cpu().compare(std::span(items).first(count), found);
+    context_.devices.cpu().compare(std::span(items).first(count), found);
     for (std::size_t n = 0; n < count; ++n) {
       const bool is_right = found[n].equal_cells == items[n].b->height * items[n].b->width;
       scores[first + n].cells_right = found[n].equal_cells;
       scores[first + n].outcome = is_right ? Outcome::kRight : Outcome::kWrong;
     }
   }
-  workshop_.devices.count(Kernel::kCompare, false, values.size, watch.lap());
-  score_strays(values, expected, scores);
+  context_.devices.count(Kernel::kCompare, false, values.size, watch.lap());
+  score_off_board_values(values, expected, scores);
 }
 
-void Residents::score_strays(Values& values, Values& expected, std::span<Score> scores) {
+void Residents::score_off_board_values(Values& values, Values& expected, std::span<Score> scores) {
   for (const Values* const side : {&expected, &values}) {
-    for (const Stray& stray : side->strays) {
-      Score& score = scores[stray.position];
-      score = side == &values ? stray.mark : Score{};
-      if (stray.grid.cells.empty()) continue;
-      const arc::Grid other = grid_at(side == &values ? expected : values, stray.position);
-      if (other.height != stray.grid.height || other.width != stray.grid.width) continue;
+    for (const OffBoardValue& off_board_value : side->off_board_values) {
+      Score& score = scores[off_board_value.position];
+      score = side == &values ? off_board_value.mark : Score{};
+      if (off_board_value.grid.cells.empty()) continue;
+      const arc::Grid other =
+          grid_at(side == &values ? expected : values, off_board_value.position);
+      if (other.height != off_board_value.grid.height || other.width != off_board_value.grid.width)
+        continue;
       mark(score, other,
-           std::inner_product(other.cells.begin(), other.cells.end(), stray.grid.cells.begin(),
-                              std::size_t{0}, std::plus(), std::equal_to()));
+           std::inner_product(other.cells.begin(), other.cells.end(),
+                              off_board_value.grid.cells.begin(), std::size_t{0}, std::plus(),
+                              std::equal_to()));
     }
   }
 }

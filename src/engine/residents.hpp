@@ -15,7 +15,7 @@ namespace arcbatt::engine {
 /// where `Devices` says, and stay on the host if the card has no room for them.
 class Residents {
  public:
-  Residents(Workshop& workshop, TapeExecutor& tapes) : workshop_(workshop), tapes_(tapes) {}
+  Residents(EngineContext& context, TapeExecutor& tapes) : context_(context), tapes_(tapes) {}
 
   Operation compile(std::string_view expression);
   ResidentBatch load(std::span<const arc::Grid> grids);
@@ -32,7 +32,7 @@ class Residents {
   /// A value for which no tape gave a grid.
   struct Unfinished {
     std::uint32_t position;
-    dsl::Failure failure;  ///< None if the tape could not say.
+    lang::Failure failure;  ///< None if the tape could not say.
   };
 
   // Where values are: residents.cpp.
@@ -49,14 +49,14 @@ class Residents {
         had_room = false;
       }
     };
-    return workshop_.devices.card() != nullptr && workshop_.devices.try_card(guarded) && had_room;
+    return context_.devices.card() != nullptr && context_.devices.try_card(guarded) && had_room;
   }
   void bring_to_card(Values& values);
   void bring_to_host(Values& values);
   arc::Grid grid_at(Values& values, std::uint32_t position);
   void score_on_card(Values& values, Values& expected, std::span<Score> scores);
   void score_on_cpu(Values& values, Values& expected, std::span<Score> scores);
-  void score_strays(Values& values, Values& expected, std::span<Score> scores);
+  void score_off_board_values(Values& values, Values& expected, std::span<Score> scores);
 
   // Operations: resident_operations.cpp.
   Share choose(const Compiled& operation, Values& from);
@@ -70,7 +70,7 @@ class Residents {
   void settle(const Compiled& operation, Values& from, Values& to,
               std::span<const arc::Grid> others);
 
-  Workshop& workshop_;
+  EngineContext& context_;
   TapeExecutor& tapes_;
   std::shared_ptr<ResidentHome> home_ = std::make_shared<ResidentHome>();
   std::vector<kernels::tape::Job> jobs_;

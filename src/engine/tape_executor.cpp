@@ -4,16 +4,16 @@
 #include <bit>
 #include <utility>
 
-#include "dsl/module.hpp"
-#include "engine/card_pump.hpp"
 #include "engine/failures.hpp"
+#include "engine/feed_card.hpp"
+#include "lang/module.hpp"
 
 namespace arcbatt::engine {
 namespace {
 
 namespace tape = kernels::tape;
 
-/// About a millisecond of a core's time, between which the pulse beats.
+/// About a millisecond of a core's time, between which the watchdog beats.
 constexpr std::size_t kJobsInSlice = 1024;
 
 /// What the interpreter does between two looks at the card.
@@ -25,7 +25,7 @@ constexpr std::uint64_t kLeastMemory = 4 << 20;
 
 }  // namespace
 
-std::uint32_t tick_limit(const dsl::Budget& budget) {
+std::uint32_t tick_limit(const lang::Limits& budget) {
   if (budget.memory < kLeastMemory) return 0;
   // A tape that runs longer than this would keep a whole card waiting.
   constexpr std::uint64_t kMost = 1 << 20;
@@ -33,37 +33,37 @@ std::uint32_t tick_limit(const dsl::Budget& budget) {
       std::min({budget.work / tape::kTickWork, budget.memory / tape::kTickBytes, kMost}));
 }
 
-TapeExecutor::TapeExecutor(Workshop& workshop, InterpreterExecutor& interpreter)
-    : workshop_(workshop),
+TapeExecutor::TapeExecutor(EngineContext& context, InterpreterExecutor& interpreter)
+    : context_(context),
       interpreter_(interpreter),
-      tick_limit_(tick_limit(workshop.options.budget)),
-      lowered_(workshop.battery.solvers().size()) {}
+      tick_limit_(tick_limit(context.options.budget)),
+      lowered_(context.battery.solvers().size()) {}
 
-Lowered TapeExecutor::lower_program(const dsl::Graph& graph, const dsl::Program& program) {
-  if (workshop_.options.profile) return {"--profile was given"};
-  if (workshop_.options.executor == Executor::kInterpreter) {
+Lowered TapeExecutor::lower_program(const lang::Graph& graph, const lang::Program& program) {
+  if (context_.options.profile) return {"--profile was given"};
+  if (context_.options.executor == Executor::kInterpreter) {
     return {"--executor interpreter was given"};
   }
   Stopwatch watch;
   const Lowered result = lower(graph, program, tapes_);
-  workshop_.statistics.lowering_nanoseconds += watch.lap();
+  context_.statistics.lowering_nanoseconds += watch.lap();
   return result;
 }
 
 const Lowered& TapeExecutor::lower_now(std::uint32_t solver) {
-  const dsl::Module& module = workshop_.battery.module();
+  const lang::Module& module = context_.battery.module();
   return lowered_[solver].emplace(
-      lower_program(module.graph(), module.program(workshop_.battery.solvers()[solver].program)));
+      lower_program(module.graph(), module.program(context_.battery.solvers()[solver].program)));
 }
 
 void TapeExecutor::run(const Batch& batch) {
   sort_out(batch);
   while (!waiting_.empty()) {
     const Stopwatch watch;
-    if (!workshop_.pulse.beat(watch.now())) break;
-    const Share share = workshop_.devices.share(Kernel::kTapes, waiting_.size(), true);
+    if (!context_.watchdog.check(watch.now())) break;
+    const Share share = context_.devices.share(Kernel::kTapes, waiting_.size(), true);
     if (share.on_card) {
-      workshop_.devices.try_card([&] { run_on_card(batch, share); });
+      context_.devices.try_card([&] { run_on_card(batch, share); });
     } else {
       run_on_cpu(batch, share, watch);
     }
@@ -81,9 +81,8 @@ void TapeExecutor::sort_out(const Batch& batch) {
   interpreted_ = 0;
   for (std::uint32_t position = 0; position < batch.evaluations.size(); ++position) {
     const Evaluation& evaluation = batch.evaluations[position];
-    const bool has_tape =
-        lowered(evaluation.solver).refusal.empty() &&
-        workshop_.boards.find(workshop_.boards.position_of(evaluation)) != nullptr;
+    const bool has_tape = lowered(evaluation.solver).refusal.empty() &&
+                          context_.boards.find(context_.boards.position_of(evaluation)) != nullptr;
     (has_tape ? for_tapes_ : left_over_).push_back(position);
   }
   waiting_ = for_tapes_;
@@ -93,12 +92,12 @@ void TapeExecutor::make_jobs(const Batch& batch, Positions positions) {
   jobs_.resize(positions.size());
   for (std::size_t n = 0; n < positions.size(); ++n) {
     const Evaluation& evaluation = batch.evaluations[positions[n]];
-    const std::uint32_t input = workshop_.boards.position_of(evaluation);
-    const auto demos = static_cast<std::uint32_t>(workshop_.tasks[evaluation.task].demos.size());
+    const std::uint32_t input = context_.boards.position_of(evaluation);
+    const auto demos = static_cast<std::uint32_t>(context_.tasks[evaluation.task].demos.size());
     jobs_[n] = {lowered(evaluation.solver).start,
                 input,
                 evaluation.grid < demos ? input + 1 : tape::kAbsent,
-                workshop_.boards.first_of(evaluation.task),
+                context_.boards.first_of(evaluation.task),
                 demos,
                 tape::kAbsent};
   }
@@ -114,7 +113,7 @@ void TapeExecutor::share_objects(const Batch& batch, Positions positions) {
     for (; end < jobs_.size() && jobs_[end].input == jobs_[first].input; ++end) {
       const unsigned modes = lowered(batch.evaluations[positions[end]].solver).object_modes;
       if (modes == 0) continue;
-      workshop_.statistics.shared_hits += std::popcount(asked & modes);
+      context_.statistics.shared_hits += std::popcount(asked & modes);
       shared |= asked & modes;
       asked |= modes;
     }
@@ -125,10 +124,10 @@ void TapeExecutor::share_objects(const Batch& batch, Positions positions) {
     for (int mode = 0; mode < 8; ++mode) {
       table.count[mode] = (shared >> mode & 1) != 0 ? 0 : -1;
       if (table.count[mode] == 0)
-        object_items_.push_back({workshop_.boards.find(jobs_[first].input), mode});
+        object_items_.push_back({context_.boards.find(jobs_[first].input), mode});
     }
   }
-  workshop_.devices.objects(object_items_, objects_);
+  context_.devices.objects(object_items_, objects_);
   std::size_t item = 0;
   for (tape::ObjectTable& table : tables_) {
     for (int mode = 0; mode < 8; ++mode) {
@@ -140,7 +139,7 @@ void TapeExecutor::share_objects(const Batch& batch, Positions positions) {
 }
 
 void TapeExecutor::run_on_cpu(const Batch& batch, Share share, Stopwatch watch) {
-  Devices& devices = workshop_.devices;
+  Devices& devices = context_.devices;
   share.items = std::min(share.items, kJobsInSlice);
   make_jobs(batch, waiting_.first(share.items));
   share_objects(batch, waiting_);
@@ -154,15 +153,14 @@ void TapeExecutor::run_on_cpu(const Batch& batch, Share share, Stopwatch watch) 
   devices.cpu().run_tapes(context, jobs_, results_, outputs_);
   const std::uint64_t running = watch.lap();
   devices.count(Kernel::kTapes, false, share.items, running);
-  workshop_.statistics.cpu_tape_evaluations +=
-      collect(batch, {results_, outputs_}, ahead + running);
+  context_.statistics.cpu_tape_evaluations += collect(batch, {results_, outputs_}, ahead + running);
   if (devices.card() != nullptr)
     devices.learn(Kernel::kTapes, share, ahead + running + watch.lap());
 }
 
 // Objects are extracted inline here: the card has warps to spare, and tables would have to travel.
 void TapeExecutor::run_on_card(const Batch& batch, const Share& share) {
-  Devices& devices = workshop_.devices;
+  Devices& devices = context_.devices;
   kernels::TapeQueue& queue = devices.card()->tapes();
   const Positions positions = waiting_.first(share.items);
   const bool returns_outputs = !batch.outputs.empty();
@@ -171,8 +169,8 @@ void TapeExecutor::run_on_card(const Batch& batch, const Share& share) {
   std::uint64_t interpreting = 0;
   std::uint64_t total = 0;
   queue.extend(library());
-  pump(
-      queue, workshop_.pulse, positions.size(), returns_outputs,
+  feed_card(
+      queue, context_.watchdog, positions.size(), returns_outputs,
       [&](std::size_t first, std::size_t size) {
         make_jobs(batch, positions.subspan(first, size));
         return kernels::TapeQueue::Slice{jobs_, returns_outputs};
@@ -181,7 +179,7 @@ void TapeExecutor::run_on_card(const Batch& batch, const Share& share) {
         const std::uint64_t nanoseconds = watch.lap() - std::exchange(interpreting, 0);
         total += nanoseconds;
         devices.count(Kernel::kTapes, true, slice.results.size(), nanoseconds);
-        workshop_.statistics.gpu_tape_evaluations += collect(batch, slice, nanoseconds);
+        context_.statistics.gpu_tape_evaluations += collect(batch, slice, nanoseconds);
       },
       [&] {
         const std::uint64_t nanoseconds = interpret_a_few(batch);
@@ -195,7 +193,7 @@ std::uint64_t TapeExecutor::interpret_a_few(const Batch& batch) {
   const std::size_t count = std::min(left_over_.size() - interpreted_, kEvaluationsWhileWaiting);
   if (count == 0) return 0;
   Stopwatch watch;
-  workshop_.devices.beside_card(
+  context_.devices.beside_card(
       [&] { interpreter_.run(batch, Positions(left_over_).subspan(interpreted_, count)); });
   interpreted_ += count;
   return watch.lap();
@@ -215,18 +213,17 @@ std::size_t TapeExecutor::collect(const Batch& batch, const kernels::TapeQueue::
     if (result.status == tape::Status::kFailed) score = score_of(failure_of(result));
     if (result.equal_cells != 0) {
       const Evaluation& evaluation = batch.evaluations[position];
-      mark(score, workshop_.tasks[evaluation.task].demos[evaluation.grid].output,
+      mark(score, context_.tasks[evaluation.task].demos[evaluation.grid].output,
            result.equal_cells);
     }
     score.nanoseconds = static_cast<std::uint32_t>(std::min(pace * (result.cycles + 1.0), 4e9));
     if (slice.outputs.empty()) continue;
     const bool has_grid = result.status == tape::Status::kFinished;
-    unpack(workshop_.devices.cpu(), has_grid ? &slice.outputs[n] : nullptr,
-           batch.outputs[position]);
+    unpack(context_.devices.cpu(), has_grid ? &slice.outputs[n] : nullptr, batch.outputs[position]);
   }
   waiting_ = waiting_.subspan(slice.results.size());
   const std::size_t left = left_over_.size() - earlier;
-  workshop_.statistics.left_board += left;
+  context_.statistics.left_board += left;
   return slice.results.size() - left;
 }
 

@@ -10,13 +10,13 @@
 namespace arcbatt::engine {
 
 /// The most ticks that a tape may count and still be sure that it is within `budget`.
-std::uint32_t tick_limit(const dsl::Budget& budget);
+std::uint32_t tick_limit(const lang::Limits& budget);
 
 /// Runs the evaluations whose solvers lower to tapes, a slice at a time, and passes the rest and
 /// those that leave the board to the interpreter.
 class TapeExecutor {
  public:
-  TapeExecutor(Workshop& workshop, InterpreterExecutor& interpreter);
+  TapeExecutor(EngineContext& context, InterpreterExecutor& interpreter);
 
   /// A solver is lowered when it is first asked for.
   const Lowered& lowered(std::uint32_t solver) {
@@ -28,11 +28,11 @@ class TapeExecutor {
   }
 
   /// Adds a program to the library, unless the options rule tapes out.
-  Lowered lower_program(const dsl::Graph& graph, const dsl::Program& program);
+  Lowered lower_program(const lang::Graph& graph, const lang::Program& program);
   [[nodiscard]] kernels::TapeLibrary library() const {
-    return {tapes_.code, tapes_.constants, workshop_.boards.boards(), tick_limit_};
+    return {tapes_.code, tapes_.constants, context_.boards.boards(), tick_limit_};
   }
-  [[nodiscard]] const dsl::Failure& failure_of(const kernels::tape::Result& result) const {
+  [[nodiscard]] const lang::Failure& failure_of(const kernels::tape::Result& result) const {
     return tapes_.failures[result.instruction];
   }
 
@@ -52,7 +52,7 @@ class TapeExecutor {
   /// Returns how long it took, or 0 if there were none.
   std::uint64_t interpret_a_few(const Batch& batch);
 
-  Workshop& workshop_;
+  EngineContext& context_;
   InterpreterExecutor& interpreter_;
   std::uint32_t tick_limit_;
   Tapes tapes_;

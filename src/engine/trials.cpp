@@ -10,7 +10,7 @@ namespace tape = kernels::tape;
 
 bool Trials::pack(const arc::Grid& grid, std::size_t position) {
   kernels::Board& board = boards_[position];
-  if (!workshop_.devices.cpu().pack(grid.cells.data(), grid.height, grid.width, board)) board = {};
+  if (!context_.devices.cpu().pack(grid.cells.data(), grid.height, grid.width, board)) board = {};
   return board.height != 0;
 }
 
@@ -38,7 +38,7 @@ void Trials::extract_objects() {
   for (std::size_t n = 0; n < 8 * tables_.size(); ++n) {
     items.push_back({&boards_[n / 8 * kStride], static_cast<int>(n % 8)});
   }
-  workshop_.devices.cpu_for(Kernel::kObjects).objects(items, objects_);
+  context_.devices.cpu_for(Kernel::kObjects).objects(items, objects_);
   for (std::size_t n = 0; n < items.size(); ++n) {
     tables_[n / 8].first[n % 8] = static_cast<std::uint32_t>(objects_.offsets[n]);
     tables_[n / 8].count[n % 8] = static_cast<std::int32_t>(objects_[n].size());
@@ -60,7 +60,7 @@ std::span<const Trials::Result> Trials::run(std::span<const Trial> trials, std::
   results_.resize(trials.size());
   outputs_.resize(keeps_grids ? trials.size() : 0);
   const kernels::TapeLibrary library{tapes_.code, tapes_.constants, boards_, tick_limit};
-  Devices& devices = workshop_.devices;
+  Devices& devices = context_.devices;
   devices.run(Kernel::kTapes, trials.size(), [&](kernels::Device& device) {
     const bool on_cpu = &device == &devices.cpu();
     jobs_.clear();
@@ -78,7 +78,7 @@ std::span<const Trials::Result> Trials::run(std::span<const Trial> trials, std::
     } else {
       device.run_tapes(library, jobs_, results_, outputs_);
     }
-    Statistics& counts = workshop_.statistics;
+    Statistics& counts = context_.statistics;
     (on_cpu ? counts.cpu_tape_evaluations : counts.gpu_tape_evaluations) += jobs_.size();
   });
   return results_;
@@ -86,7 +86,7 @@ std::span<const Trials::Result> Trials::run(std::span<const Trial> trials, std::
 
 void Trials::fetch(std::size_t trial, arc::Grid& grid) const {
   const bool has_grid = results_[trial].status == tape::Status::kFinished;
-  unpack(workshop_.devices.cpu(), has_grid ? &outputs_[trial] : nullptr, grid);
+  unpack(context_.devices.cpu(), has_grid ? &outputs_[trial] : nullptr, grid);
 }
 
 Trials::Result Trials::grade(std::uint32_t grid, const arc::Grid& value) {

@@ -26,7 +26,7 @@ class Trials {
     std::uint32_t grid = 0;   ///< Counts the task's demos, then its test inputs.
   };
 
-  explicit Trials(Engine& engine) : workshop_(engine.workshop()) {}
+  explicit Trials(Engine& engine) : context_(engine.context()) {}
 
   /// Returns whether all of its grids fit a board.
   bool set_task(const arc::Task& task);
@@ -51,7 +51,7 @@ class Trials {
   bool pack(const arc::Grid& grid, std::size_t position);
   void extract_objects();
 
-  Workshop& workshop_;
+  EngineContext& context_;
   const arc::Task* task_ = nullptr;
   Tapes tapes_;
   /// Most spares are never set, and so take neither time nor memory.

@@ -10,6 +10,9 @@ arcbatt_library(io arcbatt_search)
 arcbatt_embed(arcbatt_io ${CMAKE_CURRENT_SOURCE_DIR}/examples.jsonl)
 target_include_directories(arcbatt_io SYSTEM PRIVATE
   ${HDF5_INCLUDE_DIRS} ${RAPIDJSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${TOML11_INCLUDE_DIR})
+if(NOT ARCBATT_SANITIZE)
+  target_compile_options(arcbatt_io PRIVATE -O2)
+endif()
 # It reads a few lines once, and optimising toml11 takes long.
 set_source_files_properties(settings_file.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 target_compile_definitions(arcbatt_io PRIVATE ${HDF5_DEFINITIONS})

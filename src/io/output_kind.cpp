@@ -7,10 +7,10 @@
 #include <optional>
 #include <set>
 
-#include "arc/input_error.hpp"
-#include "io/library_store.hpp"
-#include "io/output_file.hpp"
-#include "io/text.hpp"
+#include "base/input_error.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "io/library/store.hpp"
 
 namespace arcbatt::io {
 namespace {
@@ -97,7 +97,7 @@ std::string set_aside(const std::string& path) {
   std::string aside;
   for (int n = 1; aside.empty() || inode_of(aside); ++n) aside = file + "." + std::to_string(n);
   fs::rename(file, aside, error);
-  if (error) throw arc::InputError(path + ": cannot write: " + error.message());
+  if (error) throw InputError(path + ": cannot write: " + error.message());
   return aside;
 }
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-// What an output may replace. Every fault here is an `arc::InputError` that names the path.
+// What an output may replace. Every fault here is an `InputError` that names the path.
 namespace arcbatt::io {
 
 enum class FileKind : std::uint8_t {

@@ -4,10 +4,10 @@
 #include <charconv>
 #include <vector>
 
-#include "dsl/parser.hpp"
+#include "base/text.hpp"
 #include "io/output_kind.hpp"
 #include "io/task_set.hpp"
-#include "io/text.hpp"
+#include "lang/parser.hpp"
 
 namespace arcbatt::io {
 namespace {
@@ -136,7 +136,7 @@ std::optional<ProgramsByTask> split_programs(std::string_view file) {
     names.push_back(program_name(id, counts[id]++));
     start = end;
   }
-  const dsl::Outline outline = dsl::parse_outline(text);
+  const lang::Outline outline = lang::parse_outline(text);
   if (!std::ranges::equal(outline.functions, names) || !outline.globals.empty() ||
       !outline.errors.empty()) {
     return std::nullopt;

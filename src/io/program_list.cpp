@@ -1,8 +1,8 @@
 #include "io/program_list.hpp"
 
-#include "io/json_values.hpp"
+#include "base/text.hpp"
+#include "io/json/values.hpp"
 #include "io/task_json.hpp"
-#include "io/text.hpp"
 
 namespace arcbatt::io {
 namespace {
@@ -14,7 +14,7 @@ std::string task_of(const Value& entry, const std::string& place) {
   if (at == entry.MemberEnd() || at->value.IsNull()) return {};
   if (at->value.IsInt64()) return std::to_string(at->value.GetInt64());
   if (!at->value.IsString()) {
-    throw arc::InputError(place + ": \"task_id\" is " + describe(at->value) + ", not a string");
+    throw InputError(place + ": \"task_id\" is " + describe(at->value) + ", not a string");
   }
   std::string id(text_of(at->value));
   if (!id.empty()) check_task_id(place, id);
@@ -23,11 +23,11 @@ std::string task_of(const Value& entry, const std::string& place) {
 
 engine::SourceFile program_of(const Value& entry, const std::string& place) {
   if (!entry.IsObject() || !entry.HasMember("program")) {
-    throw arc::InputError(place + ": expected an object with a \"program\"");
+    throw InputError(place + ": expected an object with a \"program\"");
   }
   const Value& program = entry["program"];
   if (!program.IsString()) {
-    throw arc::InputError(place + ": \"program\" is " + describe(program) + ", not a string");
+    throw InputError(place + ": \"program\" is " + describe(program) + ", not a string");
   }
   return {place, std::string(text_of(program)), true, task_of(entry, place)};
 }

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <set>
 
-#include "arc/input_error.hpp"
-#include "io/sample.hpp"
+#include "base/input_error.hpp"
+#include "base/sample.hpp"
+#include "base/text.hpp"
 #include "io/task_set.hpp"
-#include "io/text.hpp"
 
 namespace arcbatt::io {
 namespace {
@@ -15,10 +15,10 @@ std::vector<std::size_t> positions_of(const TaskSet& set, const std::vector<std:
   for (const std::string& id : ids) {
     const auto position = find_task(set, id);
     if (!position) {
-      throw arc::InputError(
-          "-i " + id + ": no such ID among the " + count_of(set.tasks.size(), "task") +
-          (set.files.empty() ? ", which are the embedded examples; TASKS go before the options"
-                             : ""));
+      throw InputError("-i " + id + ": no such ID among the " + count_of(set.tasks.size(), "task") +
+                       (set.files.empty()
+                            ? ", which are the embedded examples; TASKS go before the options"
+                            : ""));
     }
     positions.insert(*position);
   }
@@ -37,8 +37,8 @@ std::optional<std::size_t> find_task(const TaskSet& set, const std::string& id) 
 TaskSet select_tasks(TaskSet all, const Selection& selection) {
   std::vector<std::size_t> positions = positions_of(all, selection.ids);
   if (selection.start < 0 || selection.start >= std::ssize(positions)) {
-    throw arc::InputError("-s " + std::to_string(selection.start) + ": out of range for " +
-                          count_of(positions.size(), "task") + ", which count from 0");
+    throw InputError("-s " + std::to_string(selection.start) + ": out of range for " +
+                     count_of(positions.size(), "task") + ", which count from 0");
   }
   positions.erase(positions.begin(), positions.begin() + selection.start);
   const auto count = static_cast<std::size_t>(selection.count);

@@ -5,8 +5,8 @@
 #include <toml.hpp>
 #include <tuple>
 
-#include "arc/input_error.hpp"
-#include "io/text.hpp"
+#include "base/input_error.hpp"
+#include "base/text.hpp"
 
 namespace arcbatt::io {
 namespace {
@@ -42,8 +42,8 @@ std::string within_limits(const std::string& path, std::string_view text) {
   std::size_t keys = 0;
   const auto check = [&](std::size_t count, std::size_t limit, const char* what) {
     if (count <= limit) return;
-    throw arc::InputError(path + ": line " + std::to_string(line) + ": over the limit of " +
-                          with_commas(limit) + " " + what);
+    throw InputError(path + ": line " + std::to_string(line) + ": over the limit of " +
+                     with_commas(limit) + " " + what);
   };
   while (!text.empty()) {
     const std::string_view piece = text.substr(0, piece_length(text));
@@ -103,7 +103,7 @@ std::vector<Setting> read_settings(const std::string& path, std::string text) {
             ? "a name is given twice. Beside a section of its name, write a key with its dashes, "
               "as in --library = \"DIR\""
             : "not TOML, which has lines like time = \"10m\"";
-    throw arc::InputError(path + ": " + advice + "\n" + cause);
+    throw InputError(path + ": " + advice + "\n" + cause);
   }
   std::ranges::sort(settings, {},
                     [](const Setting& each) { return std::tie(each.section, each.name); });

@@ -12,7 +12,7 @@ struct Setting {
   std::vector<std::string> values;  ///< As a command line would have them.
 };
 
-/// The keys of a TOML text, in order of name. Throws an `arc::InputError` that names `path`.
+/// The keys of a TOML text, in order of name. Throws an `InputError` that names `path`.
 std::vector<Setting> read_settings(const std::string& path, std::string text);
 
 }  // namespace arcbatt::io

@@ -6,11 +6,11 @@
 #include <set>
 #include <string_view>
 
-#include "arc/input_error.hpp"
-#include "io/input_files.hpp"
-#include "io/library_store.hpp"
+#include "base/input_error.hpp"
+#include "base/input_files.hpp"
+#include "base/text.hpp"
+#include "io/library/store.hpp"
 #include "io/program_list.hpp"
-#include "io/text.hpp"
 
 namespace arcbatt::io {
 namespace {
@@ -37,21 +37,21 @@ std::string identity_of(const std::string& path) {
   for (const engine::Rejection& rejection : battery.rejections()) {
     if (files.contains(file_of(rejection.path, files))) causes.push_back(rejection.message);
   }
-  if (causes.size() == 1) throw arc::InputError(causes.front());
+  if (causes.size() == 1) throw InputError(causes.front());
   if (causes.empty()) {
-    throw arc::InputError(argument + ": no solver, which is a function such as `def solve(I):`");
+    throw InputError(argument + ": no solver, which is a function such as `def solve(I):`");
   }
   std::string message = argument + ": no solver loads, for " + count_of(causes.size(), "reason");
   causes.resize(std::min(causes.size(), kRejectionsShown));
   for (const std::string& cause : causes) message += "\n  " + cause;
-  throw arc::InputError(message);
+  throw InputError(message);
 }
 
 std::string stored_solvers(const std::string& folder, Programs programs) {
   SolverText file = export_library(read_library(folder), {programs});
   if (file.programs == 0) {
-    throw arc::InputError(folder + ": the library holds no program" +
-                          (programs == Programs::kFitting ? " that fits its task" : ""));
+    throw InputError(folder + ": the library holds no program" +
+                     (programs == Programs::kFitting ? " that fits its task" : ""));
   }
   return std::move(file.text);
 }

@@ -5,7 +5,7 @@
 
 #include "engine/battery.hpp"
 #include "io/bad_inputs.hpp"
-#include "io/library_export.hpp"
+#include "io/library/export.hpp"
 
 namespace arcbatt::io {
 
@@ -17,7 +17,7 @@ struct SolverSet {
 
 /// Reads files, libraries and folders of `*.py`, in the order of the arguments and then of sorted
 /// paths. A file that is named twice is read once, and no paths means the embedded battery. Throws
-/// `arc::InputError` for a path that yields no solver at all; with `leave_out`, only if none does.
+/// `InputError` for a path that yields no solver at all; with `leave_out`, only if none does.
 SolverSet load_solvers(const std::vector<std::string>& paths,
                        Programs of_libraries = Programs::kDistinct, const LeaveOut& leave_out = {});
 

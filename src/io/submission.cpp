@@ -1,6 +1,6 @@
 #include "io/submission.hpp"
 
-#include "io/json_writer.hpp"
+#include "io/json/writer.hpp"
 
 namespace arcbatt::io {
 namespace {

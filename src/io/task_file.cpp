@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "arc/input_error.hpp"
-#include "io/json_values.hpp"
+#include "base/input_error.hpp"
+#include "base/text.hpp"
+#include "io/json/values.hpp"
 #include "io/task_json.hpp"
-#include "io/text.hpp"
 
 namespace arcbatt::io {
 namespace {
@@ -94,7 +94,7 @@ class FileParser {
   }
 
   void add_list(const Value& list, const std::string& name) {
-    if (list.Empty()) throw arc::InputError(place_ + ": the list holds no pairs or tasks");
+    if (list.Empty()) throw InputError(place_ + ": the list holds no pairs or tasks");
     if (!is_task(list[0])) return add_task(name, list);
     for (rapidjson::SizeType i = 0; i < list.Size(); ++i) {
       add_task(stated_id(list[i], name + "-" + std::to_string(i + 1)), list[i]);
@@ -160,7 +160,7 @@ rapidjson::Document submission_document(const std::string& path, const std::stri
   values.require_end();
   const Value& root = document;
   if (!root.IsObject() || is_task(root)) {
-    throw arc::InputError(path + ": expected a submission, {ID: [{\"attempt_1\": grid, ...}]}");
+    throw InputError(path + ": expected a submission, {ID: [{\"attempt_1\": grid, ...}]}");
   }
   return document;
 }

@@ -37,14 +37,14 @@ struct TaskFile {
 };
 
 /// `text` is UTF-8. `path` is for messages, and names a task that has no other ID. Throws
-/// `arc::InputError`, unless the fault lies in one task or line and there is a `leave_out`.
+/// `InputError`, unless the fault lies in one task or line and there is a `leave_out`.
 TaskFile parse_task_file(const std::string& path, const std::string& text,
                          const LeaveOut& leave_out = {});
 
 /// By task ID, two grids for each test input.
 using Submission = std::map<std::string, std::vector<arc::Grid>>;
 
-/// Throws `arc::InputError`.
+/// Throws `InputError`.
 Submission parse_submission(const std::string& path, const std::string& text);
 
 }  // namespace arcbatt::io

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "arc/input_error.hpp"
-#include "io/text.hpp"
+#include "base/input_error.hpp"
+#include "base/text.hpp"
 
 namespace arcbatt::io {
 namespace {
@@ -60,11 +60,11 @@ std::string describe(const Value& value) {
 
 void check_task_id(std::string_view file, const std::string& id) {
   if (id.size() > kLongestId) {
-    throw arc::InputError(std::string(file) + ": a task's ID has " +
-                          over_limit(id.size(), "byte", kLongestId));
+    throw InputError(std::string(file) + ": a task's ID has " +
+                     over_limit(id.size(), "byte", kLongestId));
   }
   if (id.empty() || !is_printable(id)) {
-    throw arc::InputError(std::string(file) + ": a task's ID is empty, or is not printable UTF-8");
+    throw InputError(std::string(file) + ": a task's ID is empty, or is not printable UTF-8");
   }
 }
 
@@ -78,7 +78,7 @@ TaskJson::TaskJson(std::string_view file, std::string id) : file_(file), id_(std
 }
 
 void TaskJson::fail(const std::string& cause) const {
-  throw arc::InputError(std::string(file_) + ": task " + id_ + ": " + cause);
+  throw InputError(std::string(file_) + ": task " + id_ + ": " + cause);
 }
 
 const Value* TaskJson::member(const Value& object, std::string_view key) const {

@@ -9,7 +9,7 @@
 
 namespace arcbatt::io {
 
-/// Turns the JSON of one task into its grids. Every fault is an `arc::InputError` that starts with
+/// Turns the JSON of one task into its grids. Every fault is an `InputError` that starts with
 /// the file and the task.
 class TaskJson {
  public:

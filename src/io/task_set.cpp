@@ -5,12 +5,12 @@
 #include <map>
 #include <set>
 
-#include "arc/input_error.hpp"
-#include "io/input_files.hpp"
+#include "base/input_error.hpp"
+#include "base/input_files.hpp"
+#include "base/text.hpp"
 #include "io/submission.hpp"
 #include "io/task_file.hpp"
 #include "io/task_json.hpp"
-#include "io/text.hpp"
 
 namespace arcbatt::io {
 namespace {
@@ -151,8 +151,8 @@ class Loader {
     } else if (entry.task == found.task) {
       merge(entry, path, found.solution);
     } else {
-      throw arc::InputError(path + ": task " + at->first + ": a different task has this ID in " +
-                            entry.task_path + "; give one of the files, or choose with --split");
+      throw InputError(path + ": task " + at->first + ": a different task has this ID in " +
+                       entry.task_path + "; give one of the files, or choose with --split");
     }
   }
 
@@ -175,9 +175,8 @@ class Loader {
     for (std::size_t i = 0; i < solution.size(); ++i) {
       if (!solution[i] || solution[i] == entry.solution[i]) continue;
       if (entry.solution[i]) {
-        throw arc::InputError(path + ": task " + entry.task.id + ": test output " +
-                              std::to_string(i + 1) + " differs from the one in " +
-                              entry.solution_path);
+        throw InputError(path + ": task " + entry.task.id + ": test output " +
+                         std::to_string(i + 1) + " differs from the one in " + entry.solution_path);
       }
       entry.solution[i] = solution[i];
       entry.solution_path = path;
@@ -191,9 +190,9 @@ class Loader {
     Entry& entry = at->second;
     if (is_stand_in(entry.task)) set_tests(entry, found.outputs.size());
     if (found.outputs.size() != entry.solution.size()) {
-      throw arc::InputError(
-          path + ": task " + found.id + ": " + count_of(found.outputs.size(), "test output") +
-          " for the " + count_of(entry.solution.size(), "test input") + " in " + entry.task_path);
+      throw InputError(path + ": task " + found.id + ": " +
+                       count_of(found.outputs.size(), "test output") + " for the " +
+                       count_of(entry.solution.size(), "test input") + " in " + entry.task_path);
     }
     merge(entry, path, arc::Solution(found.outputs.begin(), found.outputs.end()));
     return true;
@@ -203,14 +202,14 @@ class Loader {
     const TaskFile file = parse_task_file(path, read_text(path));
     set_.files.push_back(path);
     if (file.solutions.empty()) {
-      throw arc::InputError(path + ": --solutions needs a file of the form {ID: [grid, ...]}");
+      throw InputError(path + ": --solutions needs a file of the form {ID: [grid, ...]}");
     }
     bool used = false;
     for (const FoundSolution& found : file.solutions) {
       used |= apply(path, found);
       given_.insert(found.id);
     }
-    if (!used) throw arc::InputError(path + ": none of its IDs is among the tasks");
+    if (!used) throw InputError(path + ": none of its IDs is among the tasks");
   }
 
   void report_faults() const {
@@ -229,7 +228,7 @@ class Loader {
     if (!entries_.empty()) {
       message += "\n  --keep-going runs the other " + count_of(entries_.size(), "task");
     }
-    throw arc::InputError(message);
+    throw InputError(message);
   }
 
   void require_tasks() const {
@@ -237,7 +236,7 @@ class Loader {
       std::string paths;
       for (const std::string& path : sources_.paths) paths += (paths.empty() ? "" : ", ") + path;
       if (sources_.paths.size() > 3) paths = count_of(sources_.paths.size(), "path");
-      throw arc::InputError((paths.empty() ? "the embedded examples" : paths) + ": " + cause);
+      throw InputError((paths.empty() ? "the embedded examples" : paths) + ": " + cause);
     };
     for (const std::string& split : sources_.splits) {
       if (!splits_found_.contains(split)) fail("no task belongs to --split " + split);

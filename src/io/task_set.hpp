@@ -34,7 +34,7 @@ struct Selection {
   std::uint64_t seed = 0;
 };
 
-/// Throws `arc::InputError`, with the file, the task, the place and the cause.
+/// Throws `InputError`, with the file, the task, the place and the cause.
 TaskSet load_tasks(const TaskSources& sources);
 
 /// The same, with a stand-in for each task that was left out and whose ID is known. Whatever gives
@@ -44,7 +44,7 @@ TaskSet load_all_tasks(const TaskSources& sources);
 /// The position of the task with this ID.
 std::optional<std::size_t> find_task(const TaskSet& set, const std::string& id);
 
-/// Applies `ids`, then `start`, then `count`. Throws `arc::InputError` if nothing is left.
+/// Applies `ids`, then `start`, then `count`. Throws `InputError` if nothing is left.
 TaskSet select_tasks(TaskSet all, const Selection& selection);
 
 }  // namespace arcbatt::io

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "jobs/journal/checks.hpp"
 
 namespace arcbatt::jobs {
@@ -36,8 +36,8 @@ bool CheckpointPace::is_due(std::size_t tasks, double age) const {
                                        std::min(age / 8, kLongestPause)});
 }
 
-StoredIsland store_island(const Island& island, search::evolution::Archivist& archivist) {
-  auto [population, atoms] = archivist.archive(island.population);
+StoredIsland store_island(const Island& island, search::evolution::Archiver& archiver) {
+  auto [population, atoms] = archiver.archive(island.population);
   const ArchivedIsland archived{
       {std::move(population), island.best, island.next, island.is_sown, island.seconds},
       std::move(atoms)};
@@ -45,18 +45,18 @@ StoredIsland store_island(const Island& island, search::evolution::Archivist& ar
 }
 
 std::optional<Island> revive_island(const StoredIsland& stored, const arc::Task& task,
-                                    search::evolution::Archivist& archivist) {
+                                    search::evolution::Archiver& archiver) {
   try {
     auto [island, atoms] = journal::decode<ArchivedIsland>(stored.bytes);
     journal::require(island.population.task == stored.task, "a task's number");
     journal::check_seconds(island.seconds);
     journal::check(island.population.shelf, task);
     journal::check(island.population.candidates, task);
-    auto population = archivist.revive({std::move(island.population), std::move(atoms)}, task);
+    auto population = archiver.revive({std::move(island.population), std::move(atoms)}, task);
     if (!population) return std::nullopt;
     island.population = std::move(*population);
     return std::move(island);
-  } catch (const arc::InputError&) {
+  } catch (const InputError&) {
     return std::nullopt;
   }
 }

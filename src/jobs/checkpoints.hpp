@@ -39,11 +39,11 @@ class CheckpointPace {
  public:
   /// `age` is the job's, in seconds.
   [[nodiscard]] bool is_due(std::size_t tasks, double age) const;
-  void begin() { clock_.lap(); }
-  void end() { cost_ = clock_.lap(); }
+  void begin() { clock_.lap_seconds(); }
+  void end() { cost_ = clock_.lap_seconds(); }
 
  private:
-  cluster::Stopwatch clock_;
+  Stopwatch clock_;
   double cost_ = 0;
 };
 
@@ -51,10 +51,10 @@ inline int owner_of(std::uint32_t task, const cluster::World& world) {
   return static_cast<int>(task % world.size());
 }
 
-StoredIsland store_island(const Island& island, search::evolution::Archivist& archivist);
+StoredIsland store_island(const Island& island, search::evolution::Archiver& archiver);
 /// Nothing unless this build's search could have made it.
 std::optional<Island> revive_island(const StoredIsland& stored, const arc::Task& task,
-                                    search::evolution::Archivist& archivist);
+                                    search::evolution::Archiver& archiver);
 
 /// Every rank passes its islands, and rank 0 writes them with the rest of the checkpoint.
 void write_checkpoint(Driver& driver, std::vector<StoredIsland> own, const Evolution& evolution);

@@ -82,7 +82,7 @@ double Driver::seconds_left() const {
   return limit - std::min(closing, limit / 2) - seconds();
 }
 
-engine::Deadline Driver::deadline(double seconds) const {
+Deadline Driver::deadline(double seconds) const {
   if (seconds > kLongestWait) return deadline_;
   const auto end = Clock::now() + std::chrono::duration_cast<Clock::duration>(
                                       std::chrono::duration<double>(seconds));

@@ -66,7 +66,7 @@ class Driver {
   /// On rank 0: what is left for work, or `search::kNoLimit`.
   [[nodiscard]] double seconds_left() const;
   /// The earlier of `seconds` from now and the end of the job's time.
-  [[nodiscard]] engine::Deadline deadline(double seconds = search::kNoLimit) const;
+  [[nodiscard]] Deadline deadline(double seconds = search::kNoLimit) const;
   [[nodiscard]] bool is_late() const;
   /// The engine calls it every millisecond or so, and other long work must.
   void tick();
@@ -102,7 +102,7 @@ class Driver {
   Hooks hooks_;
   cluster::Dispatcher dispatcher_;
   std::optional<Worker> worker_;
-  engine::Deadline deadline_;
+  Deadline deadline_;
   std::uint64_t chunk_units_ = 1;
 
   // On rank 0 only.
@@ -120,7 +120,7 @@ bool Driver::deal(const DealtRound<Order, Record>& round) {
   const auto done = static_cast<std::size_t>(std::ranges::count(state_.done, true));
   Progress progress{round.title, done, done + round.tasks.size()};
   const auto attempt = [&](const Orders& orders) {
-    const cluster::Stopwatch working;
+    const Stopwatch working;
     Records records = round.attempt(orders);
     worker_->count_work(orders.size(), working.seconds());
     note_chunk(orders.size(), working.seconds());

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/library_store.hpp"
-#include "io/output_lock.hpp"
-#include "io/text.hpp"
+#include "base/output_lock.hpp"
+#include "base/text.hpp"
+#include "io/library/store.hpp"
 #include "jobs/checkpoints.hpp"
 #include "jobs/islands.hpp"
 
@@ -28,7 +28,7 @@ class EvolvePolicy final : public Policy {
                          {"--generations", text(options_.generations)},
                          {"--evaluations", text(options_.evaluations)}});
     const std::vector<search::Shelf> stored = library_.emplace(options_.library).read();
-    if (!library_->is_locked()) warn_(io::no_locks_text(options_.library));
+    if (!library_->is_locked()) warn_(no_locks_text(options_.library));
     job.shelves = io::shelves_for(job.set.tasks, stored);
     for (const search::Shelf& shelf : stored) {
       if (!shelf.entries.empty() && shelf.fits(shelf.entries[0]))
@@ -115,7 +115,7 @@ class EvolvePolicy final : public Policy {
     const double rate = static_cast<double>(summary.evaluations) / round.seconds;
     driver.show({"tasks fitted", summary.fitted, state.job.set.tasks.size(),
                  ", generation " + std::to_string(round.generation) + ", " +
-                     io::with_commas(static_cast<std::uint64_t>(rate)) + " evaluations a second "});
+                     with_commas(static_cast<std::uint64_t>(rate)) + " evaluations a second "});
   }
 
   EvolveOptions options_;

@@ -6,9 +6,9 @@
 #include <map>
 #include <utility>
 
-#include "dsl/parser.hpp"
 #include "jobs/journal/checks.hpp"
 #include "jobs/totals.hpp"
+#include "lang/parser.hpp"
 #include "search/standalone.hpp"
 
 // `fields` is found beside its type.
@@ -19,14 +19,14 @@ ARCBATT_FIELDS(Migrant, task, fits, source, parent, ancestry)
 namespace arcbatt::jobs {
 
 /// One task's round, for rank 0.
-struct TaskNews {
+struct TaskUpdate {
   std::uint32_t task = 0;
   std::uint64_t evaluations = 0;
   double seconds = 0;
   std::optional<search::Shelf> shelf;  ///< If it or the candidates have changed.
   search::Candidates candidates;
 };
-ARCBATT_FIELDS(TaskNews, task, evaluations, seconds, shelf, candidates)
+ARCBATT_FIELDS(TaskUpdate, task, evaluations, seconds, shelf, candidates)
 
 namespace {
 
@@ -90,9 +90,10 @@ void add_row(io::GenerationReport& sum, const io::GenerationReport& part) {
          sum.fitted + fitted, sum.grade + grade};
 }
 
-TaskNews news_of(Island& island) {
+TaskUpdate news_of(Island& island) {
   Population& population = island.population;
-  TaskNews news{population.task, population.evaluations, std::exchange(island.seconds, 0), {}, {}};
+  TaskUpdate news{
+      population.task, population.evaluations, std::exchange(island.seconds, 0), {}, {}};
   if (std::exchange(population.has_changed, false)) {
     news.shelf = population.shelf;
     news.candidates = population.candidates;
@@ -109,7 +110,7 @@ Islands::Islands(Driver& driver, const EvolveOptions& options, std::uint64_t see
       result_(driver.state().evolve),
       breeder_(driver.worker().engine(),
                {seed, driver.options().cluster.engine.budget, driver.worker().differs()}),
-      archivist_(breeder_.archivist()),
+      archiver_(breeder_.archiver()),
       tasks_(driver.state().open_tasks()) {
   world_.everyone().broadcast(tasks_);
   add_seeds(seed);
@@ -123,7 +124,7 @@ void Islands::add_seeds(std::uint64_t seed) {
   for (const engine::SourceFile& source : worker.sources()) sources[source.path] = &source;
   // A file's solvers are adjacent, and in the order of its lines.
   std::string path;
-  dsl::File file;
+  lang::File file;
   auto function = file.functions.begin();
   for (const engine::Solver& solver : worker.engine().battery().solvers()) {
     if (solver.path != path) {
@@ -169,7 +170,7 @@ void Islands::resume() {
   if (world_.everyone().lowest(revive(stored) ? 1 : 0) == 0) {
     // Another search made the populations. Their shelves and answers are what outlasts it.
     settle(from_root(driver_, result_.shelves));
-    const std::vector<search::Standing> standings = from_root(driver_, result_.found.tasks);
+    const std::vector<search::TaskProgress> standings = from_root(driver_, result_.found.tasks);
     for (Island& island : islands_) {
       island.population.candidates = standings[island.population.task].candidates;
       island.population.evaluations = standings[island.population.task].evaluations;
@@ -185,7 +186,7 @@ bool Islands::revive(const std::vector<StoredIsland>& stored) {
   for (const StoredIsland& one : stored) {
     Island* const island = island_of(one.task);
     if (island == nullptr) continue;
-    auto revived = revive_island(one, driver_.worker().engine().tasks()[one.task], archivist_);
+    auto revived = revive_island(one, driver_.worker().engine().tasks()[one.task], archiver_);
     if (!revived) return false;
     *island = std::move(*revived);
   }
@@ -197,7 +198,7 @@ bool Islands::revive(const std::vector<StoredIsland>& stored) {
 std::vector<StoredIsland> Islands::stored() {
   std::vector<StoredIsland> all;
   for (const Island& island : islands_) {
-    if (island.next > 0) all.push_back(store_island(island, archivist_));
+    if (island.next > 0) all.push_back(store_island(island, archiver_));
   }
   return all;
 }
@@ -224,7 +225,7 @@ bool Islands::has_budget(const Population& population) const {
 }
 
 Islands::Outcome Islands::run_round() {
-  const cluster::Stopwatch working;
+  const Stopwatch working;
   const std::uint64_t first = evolution_.first;
   const bool was_cut = !evolution_.rows.empty();
   rows_ = world_.is_root() ? evolution_.rows : Rows();
@@ -239,7 +240,7 @@ Islands::Outcome Islands::run_round() {
   const Totals totals = sum_rows();
   const bool is_whole = totals.cut == 0;
   const std::size_t migrants = is_whole ? exchange() : 0;
-  std::vector<TaskNews> news;
+  std::vector<TaskUpdate> news;
   news.reserve(islands_.size());
   for (Island& island : islands_) news.push_back(news_of(island));
   auto all_news = world_.everyone().gather(news);
@@ -276,12 +277,12 @@ void Islands::try_suspects() {
       if (from == to) return;
       Bytes bytes;
       if (world_.rank() == from) {
-        bytes = store_island(visitor ? *visitor : *island_of(task), archivist_).bytes;
+        bytes = store_island(visitor ? *visitor : *island_of(task), archiver_).bytes;
       }
       everyone.broadcast_bytes(bytes, from);
       if (world_.rank() != to) return;
       visitor =
-          revive_island({task, bytes}, driver_.worker().engine().tasks()[task], archivist_).value();
+          revive_island({task, bytes}, driver_.worker().engine().tasks()[task], archiver_).value();
     };
     move(owner, 0);
     if (world_.is_root()) {
@@ -295,7 +296,7 @@ void Islands::try_suspects() {
 
 /// Takes the island to the end of the round, unless the job stops first.
 void Islands::advance(Island& island) {
-  const cluster::Stopwatch working;
+  const Stopwatch working;
   Population& population = island.population;
   const std::uint64_t first = evolution_.first;
   bool is_visited = false;
@@ -371,11 +372,11 @@ std::size_t Islands::exchange() {
 }
 
 /// Returns the tasks whose shelves have changed.
-std::vector<std::uint32_t> Islands::file(std::vector<std::vector<TaskNews>> all_news) {
+std::vector<std::uint32_t> Islands::file(std::vector<std::vector<TaskUpdate>> all_news) {
   std::vector<std::uint32_t> changed;
-  for (std::vector<TaskNews>& of_rank : all_news) {
-    for (TaskNews& news : of_rank) {
-      search::Standing& standing = result_.found.tasks[news.task];
+  for (std::vector<TaskUpdate>& of_rank : all_news) {
+    for (TaskUpdate& news : of_rank) {
+      search::TaskProgress& standing = result_.found.tasks[news.task];
       standing.evaluations = news.evaluations;
       standing.seconds += news.seconds;
       if (!news.shelf) continue;

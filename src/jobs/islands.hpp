@@ -8,7 +8,7 @@
 
 namespace arcbatt::jobs {
 
-struct TaskNews;
+struct TaskUpdate;
 
 /// This rank's islands. They stay with it, as each task's course depends on no other rank's work
 /// but through the migrants, which are the same on all. Every rank makes the same calls.
@@ -55,7 +55,7 @@ class Islands {
   void advance(Island& island);
   Totals sum_rows();
   std::size_t exchange();
-  std::vector<std::uint32_t> file(std::vector<std::vector<TaskNews>> all_news);
+  std::vector<std::uint32_t> file(std::vector<std::vector<TaskUpdate>> all_news);
   void add_history(std::size_t migrants, const Totals& totals);
 
   Driver& driver_;
@@ -63,7 +63,7 @@ class Islands {
   const EvolveOptions& options_;
   io::EvolveResult& result_;
   search::evolution::Breeder breeder_;
-  search::evolution::Archivist archivist_;
+  search::evolution::Archiver archiver_;
   std::vector<std::uint32_t> tasks_;  ///< Those that some rank has an island for.
   std::vector<Island> islands_;
   Evolution evolution_;

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 
 namespace arcbatt::jobs {
 namespace {
@@ -55,7 +55,7 @@ engine::Battery battery_of(const Job& job) {
   const bool has_sample = !job.kept || job.kept->empty() || job.kept->back() < loaded;
   if (has_sample && job.kept) battery.keep(*job.kept);
   if (!has_sample || battery.solvers().empty()) {
-    throw arc::InputError("this arcbatt does not load the job's solvers");
+    throw InputError("this arcbatt does not load the job's solvers");
   }
   return battery;
 }

@@ -43,7 +43,7 @@ struct Job {
   std::uint64_t battery_size = 0;
 };
 
-/// Throws `arc::InputError` if the sample cannot be taken.
+/// Throws `InputError` if the sample cannot be taken.
 engine::Battery battery_of(const Job& job);
 
 /// A limit, as `Job::settings` have it.

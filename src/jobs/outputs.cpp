@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "arc/input_error.hpp"
-#include "io/evolve_file.hpp"
-#include "io/hdf5_reader.hpp"
-#include "io/input_files.hpp"
-#include "io/output_file.hpp"
-#include "io/results_file.hpp"
-#include "io/solve_file.hpp"
+#include "base/input_error.hpp"
+#include "base/input_files.hpp"
+#include "base/output_file.hpp"
+#include "io/hdf5/reader.hpp"
+#include "io/results/evolve_file.hpp"
+#include "io/results/results_file.hpp"
+#include "io/results/solve_file.hpp"
 
 namespace arcbatt::jobs {
 namespace {
@@ -47,7 +47,7 @@ Outputs::Outputs(const OutputPaths& paths, const io::TaskSet& set, const io::Que
       if (file.kind == FileKind::kResults) read_results(file, set);
       if (file.kind == FileKind::kSubmission) read_submission(file, set);
       if (file.kind == FileKind::kPrograms) read_programs(file, set);
-    } catch (const arc::InputError&) {
+    } catch (const InputError&) {
       file.has_more = true;
     }
     file.is_own = is_resumed && !file.is_finished && !file.has_more;
@@ -65,7 +65,7 @@ void Outputs::read_results(File& file, const io::TaskSet& set) {
 }
 
 void Outputs::read_submission(File& file, const io::TaskSet& set) {
-  const std::string text = io::read_text(file.path);
+  const std::string text = read_text(file.path);
   file.is_finished = !text.ends_with(kUnfinishedLine);
   io::Submission earlier = io::parse_submission(file.path, text);
   // Otherwise it is for another set of tasks, whose entries would spoil this one's file.
@@ -82,7 +82,7 @@ void Outputs::read_submission(File& file, const io::TaskSet& set) {
 }
 
 void Outputs::read_programs(File& file, const io::TaskSet& set) {
-  std::string text = io::read_text(file.path);
+  std::string text = read_text(file.path);
   file.is_finished = !text.ends_with(kUnfinishedLine);
   if (!file.is_finished) text.resize(text.size() - kUnfinishedLine.size());
   std::optional<io::ProgramsByTask> parts = io::split_programs(text);
@@ -95,7 +95,7 @@ void Outputs::read_programs(File& file, const io::TaskSet& set) {
 template <class View>
 std::vector<std::string> Outputs::write_all(const View& job, double seconds, Reach reach) {
   const bool is_finished = job.provenance.course.is_finished;
-  const auto fill = [&](const io::OutputFile& draft, FileKind kind) {
+  const auto fill = [&](const OutputFile& draft, FileKind kind) {
     if (kind == FileKind::kResults) return io::write_results(draft, job, seconds);
     std::string text;
     if constexpr (std::is_same_v<View, io::Run>) {
@@ -109,11 +109,11 @@ std::vector<std::string> Outputs::write_all(const View& job, double seconds, Rea
   };
 
   std::vector<std::string> written;
-  std::list<std::pair<File*, io::OutputFile>> waiting;
+  std::list<std::pair<File*, OutputFile>> waiting;
   // The texts go first: they are small, and worth having if the disk then fills.
   for (auto file = files_.rbegin(); file != files_.rend(); ++file) {
     if (!file->is_own && reach == Reach::kOwnFiles) continue;
-    io::OutputFile& draft = waiting.emplace_back(&*file, file->path).second;
+    OutputFile& draft = waiting.emplace_back(&*file, file->path).second;
     fill(draft, file->kind);
     written.insert(written.begin(), file->path);
     if (!file->is_own) continue;
@@ -135,14 +135,14 @@ std::vector<std::string> Outputs::write(const Results& results, double seconds, 
   return std::visit([&](const auto& job) { return write_all(job, seconds, reach); }, results);
 }
 
-std::list<io::OutputLock> lock_outputs(const std::vector<io::Output>& outputs, double seconds,
-                                       const Warn& warn) {
-  std::list<io::OutputLock> locks;
+std::list<OutputLock> lock_outputs(const std::vector<io::Output>& outputs, double seconds,
+                                   const Warn& warn) {
+  std::list<OutputLock> locks;
   std::string unlocked;
   for (const io::Output& output : outputs) {
     if (!locks.emplace_back(output.path, seconds).is_held()) unlocked = output.path;
   }
-  if (!unlocked.empty()) warn(io::no_locks_text(unlocked));
+  if (!unlocked.empty()) warn(no_locks_text(unlocked));
   return locks;
 }
 

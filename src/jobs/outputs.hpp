@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/output_lock.hpp"
 #include "io/output_kind.hpp"
-#include "io/output_lock.hpp"
 #include "io/program_file.hpp"
 #include "jobs/state.hpp"
 
@@ -61,7 +61,7 @@ class Outputs {
 };
 
 /// Keeps other jobs from the paths, and waits up to `seconds` for any that has one.
-std::list<io::OutputLock> lock_outputs(const std::vector<io::Output>& outputs, double seconds,
-                                       const Warn& warn);
+std::list<OutputLock> lock_outputs(const std::vector<io::Output>& outputs, double seconds,
+                                   const Warn& warn);
 
 }  // namespace arcbatt::jobs

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "io/output_file.hpp"
+#include "base/output_file.hpp"
 #include "jobs/driver.hpp"
 #include "jobs/totals.hpp"
 
@@ -73,7 +73,7 @@ class RunPolicy final : public Policy {
     std::uint64_t size = 0;
     for (const arc::Task& task : job.set.tasks)
       size += kAttemptBytes + kCellBytes * task.demos.size();
-    io::check_room(results_, size * job.battery_size);
+    arcbatt::check_room(results_, size * job.battery_size);
   }
 
   engine::AttemptOptions options_;

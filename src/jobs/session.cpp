@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <utility>
 
-#include "arc/input_error.hpp"
-#include "io/output_file.hpp"
+#include "base/input_error.hpp"
+#include "base/output_file.hpp"
 #include "jobs/driver.hpp"
 #include "jobs/journal/finding.hpp"
 
@@ -37,10 +37,10 @@ void Session::open(Job job, engine::Battery battery, const std::vector<std::stri
     if (output.empty()) continue;
     const std::string beside = journal::path_beside(output);
     if (journal.empty()) journal = beside;
-    job.outputs.push_back(io::resolved_path(beside));
+    job.outputs.push_back(resolved_path(beside));
   }
   if (journal.empty() && options_.resumes) {
-    throw arc::InputError("--resume needs a journal: give an output file, or --journal FILE");
+    throw InputError("--resume needs a journal: give an output file, or --journal FILE");
   }
   std::vector<io::Output> files = paths.wanted();
   if (!journal.empty()) files.push_back({journal, io::FileKind::kJournal});
@@ -69,7 +69,7 @@ void Session::open_journal(const std::string& usual, Job job, Policy& policy) {
   Job& then = state_.job;
   if (inherit_solvers(then, job, library)) battery_ = battery_of(job);
   if (const std::string text = differences(then, job); !text.empty()) {
-    throw arc::InputError(path + ": cannot resume, as this is not the same job: " + text);
+    throw InputError(path + ": cannot resume, as this is not the same job: " + text);
   }
   if (path != usual) options_.warn("going on from this job's journal, " + path);
   state_.earlier_seconds = state_.seconds;
@@ -116,7 +116,7 @@ void Session::save_meanwhile() {
     state_.with_results(seconds(), [this](const Results& results) {
       outputs_->write(results, seconds(), Outputs::Reach::kOwnFiles);
     });
-  } catch (const arc::InputError& error) {
+  } catch (const InputError& error) {
     if (!had_failed) options_.warn(error.what());
     has_failed_to_save_ = true;
   }

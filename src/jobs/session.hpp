@@ -47,7 +47,7 @@ class Session {
 
   cluster::World& world_;
   Options options_;
-  std::list<io::OutputLock> locks_;
+  std::list<OutputLock> locks_;
   std::optional<engine::Battery> battery_;
   JobState state_;
   journal::Journal journal_;

@@ -136,7 +136,7 @@ class SolvePolicy final : public Policy {
     round_.estimates.clear();
     cost_left_ = 0;
     for (const std::uint32_t task : state.open_tasks()) {
-      const search::Standing& standing = state.solve.tasks[task];
+      const search::TaskProgress& standing = state.solve.tasks[task];
       const bool has_time = driver.seconds_left() > 0 && standing.seconds < options_.limits.seconds;
       const bool is_due = round_.number == 0 || (standing.next_solver && has_time);
       if (!is_due || !options_.stages.has(search::Stage::kBattery)) continue;
@@ -150,7 +150,7 @@ class SolvePolicy final : public Policy {
       SearchOrders orders;
       const double left = end - driver.seconds();
       for (const std::uint32_t place : chunk) {
-        const search::Standing& standing = driver.state().solve.tasks[round_.tasks[place]];
+        const search::TaskProgress& standing = driver.state().solve.tasks[round_.tasks[place]];
         // Twice its part, as costs are only estimates, and few batteries need all their share.
         const auto cost = static_cast<double>(round_.estimates[place].cost);
         const double part = std::min(2 * driver.world().size() * cost / cost_left_, 1.0);
@@ -169,7 +169,7 @@ class SolvePolicy final : public Policy {
   /// Returns whether the round has units, done or to do.
   bool plan_search(Driver& driver) {
     const JobState& state = driver.state();
-    std::vector<search::Standing> tasks = state.solve.tasks;
+    std::vector<search::TaskProgress> tasks = state.solve.tasks;
     for (std::uint32_t task = 0; task < tasks.size(); ++task) {
       tasks[task].exhausted = tasks[task].exhausted || !state.takes_part(task);
     }
@@ -189,7 +189,7 @@ class SolvePolicy final : public Policy {
       for (std::size_t n = 0; n < chunk.size(); ++n) {
         if (budgets[n] == 0) continue;
         const std::uint32_t task = round_.tasks[chunk[n]];
-        const search::Standing& standing = driver.state().solve.tasks[task];
+        const search::TaskProgress& standing = driver.state().solve.tasks[task];
         orders.push_back({task, round_.number, budgets[n], standing.candidates,
                           options_.limits.seconds - standing.seconds});
       }
@@ -217,7 +217,7 @@ class SolvePolicy final : public Policy {
   SearchRecords try_search(const Driver& driver, const SearchOrders& orders) {
     SearchRecords records;
     for (const SearchOrder& order : orders) {
-      const cluster::Stopwatch working;
+      const Stopwatch working;
       search::Findings findings =
           driver.is_late()
               ? search::Findings{order.earlier, 0, true}

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
+#include "base/text.hpp"
 #include "engine/differs.hpp"
-#include "io/text.hpp"
 
 namespace arcbatt::jobs {
 
@@ -20,9 +20,8 @@ JobState::JobState(Job given, const engine::Battery* battery)
   run.solvers = battery != nullptr ? battery->solvers() : battery_of(job).solvers();
   // Its records know the solvers by their places.
   if (job.battery_size != 0 && job.battery_size != run.solvers.size()) {
-    throw arc::InputError("this arcbatt loads " + io::count_of(run.solvers.size(), "solver") +
-                          " from the job's files, and the job had " +
-                          io::with_commas(job.battery_size));
+    throw InputError("this arcbatt loads " + count_of(run.solvers.size(), "solver") +
+                     " from the job's files, and the job had " + with_commas(job.battery_size));
   }
   run.totals.resize(run.solvers.size());
   if (!job.differs.empty()) run.differs = engine::Differs(job.differs, {}).names();
@@ -48,7 +47,7 @@ io::Effort& JobState::effort() {
   return job.command == Command::kSolve ? solve.effort : evolve.found.effort;
 }
 
-io::Course JobState::course() const {
+io::JobProgress JobState::course() const {
   return {is_finished, runs, earlier_seconds, crashes.skipped()};
 }
 

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "io/evolve_report.hpp"
+#include "io/results/evolve_summary.hpp"
 #include "jobs/crashes.hpp"
 #include "jobs/job.hpp"
 
@@ -57,7 +57,7 @@ struct JobState {
   [[nodiscard]] std::vector<std::uint32_t> open_tasks() const;
   /// That of the last run that ended in good order.
   [[nodiscard]] io::Effort& effort();
-  [[nodiscard]] io::Course course() const;
+  [[nodiscard]] io::JobProgress course() const;
 
   // `now` is the job's time.
   /// What `view` is given lasts only for that call.

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "io/run_result.hpp"
+#include "io/results/run_result.hpp"
 
 namespace arcbatt::jobs {
 

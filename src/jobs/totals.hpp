@@ -6,7 +6,7 @@
 #include "cluster/collectives.hpp"
 #include "engine/records.hpp"
 #include "engine/statistics.hpp"
-#include "io/run_result.hpp"
+#include "io/results/run_result.hpp"
 
 namespace arcbatt::jobs {
 

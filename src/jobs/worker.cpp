@@ -22,14 +22,14 @@ Worker::Worker(cluster::World& world, const Job& job, const engine::Battery* bat
   std::vector<engine::SourceFile> differs = job.differs;
   world.everyone().broadcast(differs);
   if (!differs.empty()) world.together([&] { differs_.emplace(differs, options.engine.budget); });
-  phases_.load += mark(Phase::kLoad, clock_.lap());
+  phases_.load += mark(Phase::kLoad, clock_.lap_seconds());
   world.everyone().broadcast(evaluations);
   rank_.emplace(world, std::move(options), evaluations / world.size());
-  phases_.start_up += mark(Phase::kStartUp, clock_.lap());
+  phases_.start_up += mark(Phase::kStartUp, clock_.lap_seconds());
   const std::span<const arc::Task> tasks = share_tasks(job);
-  phases_.load += mark(Phase::kLoad, clock_.lap());
+  phases_.load += mark(Phase::kLoad, clock_.lap_seconds());
   engine_ = rank_->start_engine(*battery_, tasks);
-  phases_.start_up += mark(Phase::kStartUp, clock_.lap());
+  phases_.start_up += mark(Phase::kStartUp, clock_.lap_seconds());
 }
 
 void Worker::share_battery(const Job& job) {
@@ -84,9 +84,9 @@ io::RankReport Worker::report() const {
 std::vector<io::RankReport> Worker::reports() { return world_.everyone().gather(report()); }
 
 io::Effort Worker::finish(std::span<io::SolverTotals> totals, bool summarises_lowering,
-                          engine::Deadline deadline) {
+                          Deadline deadline) {
   world_.everyone().barrier();
-  phases_.wait = clock_.lap() - phases_.work;
+  phases_.wait = clock_.lap_seconds() - phases_.work;
 
   io::Effort effort;
   if (world_.is_root() && summarises_lowering)
@@ -96,7 +96,7 @@ io::Effort Worker::finish(std::span<io::SolverTotals> totals, bool summarises_lo
   // Freeing a card's memory waits for the card, so it is done while NCCL cannot be stuck there.
   engine_.reset();
   sum_over_ranks(rank_->collectives(), totals, effort.statistics);
-  own.phases.gather = mark(Phase::kGather, clock_.lap());
+  own.phases.gather = mark(Phase::kGather, clock_.lap_seconds());
   own.timeline = timeline_;
   own.collectives = rank_->collectives().name();
   effort.ranks = world_.everyone().gather(own);

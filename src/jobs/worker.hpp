@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "base/stopwatch.hpp"
 #include "cluster/rank.hpp"
-#include "cluster/stopwatch.hpp"
 #include "engine/differs.hpp"
 #include "jobs/job.hpp"
 
@@ -39,7 +39,7 @@ class Worker {
   /// Ends the engine, sums `totals` over the ranks, and tells rank 0 what they all did. For the
   /// summary it lowers no more solvers after `deadline`.
   io::Effort finish(std::span<io::SolverTotals> totals, bool summarises_lowering,
-                    engine::Deadline deadline);
+                    Deadline deadline);
 
  private:
   void share_battery(const Job& job);
@@ -51,7 +51,7 @@ class Worker {
   cluster::World& world_;
   io::Phases phases_;
   std::vector<io::Stretch> timeline_;
-  cluster::Stopwatch clock_;
+  Stopwatch clock_;
   std::uint64_t tasks_done_ = 0;
 
   // Copies of what rank 0 has read, on the ranks that need them.

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "dsl/primitives.hpp"
 #include "kernels/ops/opcodes.hpp"
+#include "lang/primitives.hpp"
 #include "ops/table.hpp"
 
 namespace arcbatt::lang {
@@ -35,7 +35,7 @@ class StepCompiler {
     }
     if (term.form() != Term::Form::kCall || term.parts()[0].form() != Term::Form::kConstant)
       return -1;
-    const std::string_view name = dsl::primitives()[term.parts()[0].value().primitive_id()].name;
+    const std::string_view name = primitives()[term.parts()[0].value().primitive_id()].name;
     const auto opcode = kernels::board::opcode_of(name);
     if (!opcode) return -1;
     const ops::Operation* const operation = ops::find_operation(name);
@@ -61,13 +61,13 @@ class StepCompiler {
       call.arguments[n] = static_cast<std::int32_t>(argument.value().number());
       return true;
     }
-    std::vector<dsl::Value> items;
-    for (const dsl::Value item : argument.value()) items.push_back(item);
+    std::vector<Value> items;
+    for (const Value item : argument.value()) items.push_back(item);
     for (const Term& item : argument.parts()) items.push_back(item.value());
     if (items.size() > sizeof(std::int32_t)) return false;
     std::uint32_t bytes = 0;
     for (std::size_t k = 0; k < items.size(); ++k) {
-      if (!items[k].is_integer() || !dsl::fits<std::int8_t>(items[k].number())) return false;
+      if (!items[k].is_integer() || !fits<std::int8_t>(items[k].number())) return false;
       bytes |= static_cast<std::uint32_t>((items[k].number() + (is_list ? 1 : 0)) & 255) << 8 * k;
     }
     call.arguments[n] = static_cast<std::int32_t>(bytes);

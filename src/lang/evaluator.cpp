@@ -1,7 +1,7 @@
 #include "lang/evaluator.hpp"
 
 #include "base/hash.hpp"
-#include "dsl/interpreter.hpp"
+#include "lang/interpreter.hpp"
 
 namespace arcbatt::lang {
 namespace {
@@ -13,43 +13,43 @@ constexpr std::uint64_t kWorkForCall = 300;
 
 }  // namespace
 
-arc::Grid Evaluator::run(const Term& term, std::size_t input, Meter& meter) {
+arc::Grid Evaluator::run(const Term& term, std::size_t input, Budget& budget) {
   if (machine_.arena.used() + 64 * known_.size() > kMostBytes) {
     known_.clear();
     machine_.arena.clear();
   }
-  const std::optional<dsl::Value> value = value_of(term, input);
+  const std::optional<Value> value = value_of(term, input);
   work_ += kWorkForCall;
-  meter.spend(work_ / kWorkInEvaluation);
+  budget.spend(work_ / kWorkInEvaluation);
   work_ %= kWorkInEvaluation;
-  return value ? dsl::to_grid(*value) : arc::Grid();
+  return value ? to_grid(*value) : arc::Grid();
 }
 
-std::vector<arc::Grid> Evaluator::run(const Term& term, Meter& meter) {
+std::vector<arc::Grid> Evaluator::run(const Term& term, Budget& budget) {
   std::vector<arc::Grid> grids;
   grids.reserve(inputs_.size());
-  for (std::size_t n = 0; n < inputs_.size(); ++n) grids.push_back(run(term, n, meter));
+  for (std::size_t n = 0; n < inputs_.size(); ++n) grids.push_back(run(term, n, budget));
   return grids;
 }
 
-std::optional<dsl::Value> Evaluator::value_of(const Term& term, std::size_t input) {
+std::optional<Value> Evaluator::value_of(const Term& term, std::size_t input) {
   if (term.form() == Term::Form::kConstant) return term.value();
   if (term.form() == Term::Form::kVariable) {
-    return term.reads(Term::kInput) ? std::optional(dsl::view_of(inputs_[input])) : std::nullopt;
+    return term.reads(Term::kInput) ? std::optional(view_of(inputs_[input])) : std::nullopt;
   }
   const std::uint64_t key = mix(term.key(), term.reads(Term::kInput) ? input + 1 : 0);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
   const std::size_t first = stack_.size();
-  std::optional<dsl::Value> value = dsl::Value();
+  std::optional<Value> value = Value();
   for (const Term& part : term.parts()) {
     value = value_of(part, input);
     if (!value) break;
     stack_.push_back(*value);
   }
   if (value) {
-    const dsl::Arguments parts = std::span(stack_).subspan(first);
-    machine_.start(dsl::Language::kArcDsl, {});
-    value = term.form() == Term::Form::kTuple ? machine_.run(dsl::Op::kMakeTuple, parts)
+    const Arguments parts = std::span(stack_).subspan(first);
+    machine_.start(Language::kArcDsl, {});
+    value = term.form() == Term::Form::kTuple ? machine_.run(Op::kMakeTuple, parts)
                                               : machine_.call(parts[0], parts.subspan(1));
     work_ += kWorkForCall + machine_.spent().work;
     if (machine_.failed()) value.reset();

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/meter.hpp"
-#include "dsl/machine.hpp"
+#include "base/budget.hpp"
+#include "lang/machine.hpp"
 #include "lang/term.hpp"
 
 namespace arcbatt::lang {
@@ -20,16 +20,16 @@ class Evaluator {
   explicit Evaluator(std::span<const arc::Grid> inputs) : inputs_(inputs) {}
 
   /// The result is empty where the term fails, or gives no grid.
-  arc::Grid run(const Term& term, std::size_t input, Meter& meter);
-  std::vector<arc::Grid> run(const Term& term, Meter& meter);
+  arc::Grid run(const Term& term, std::size_t input, Budget& budget);
+  std::vector<arc::Grid> run(const Term& term, Budget& budget);
 
  private:
-  std::optional<dsl::Value> value_of(const Term& term, std::size_t input);
+  std::optional<Value> value_of(const Term& term, std::size_t input);
 
   std::span<const arc::Grid> inputs_;
-  dsl::Machine machine_;
-  std::unordered_map<std::uint64_t, std::optional<dsl::Value>> known_;
-  std::vector<dsl::Value> stack_;
+  Machine machine_;
+  std::unordered_map<std::uint64_t, std::optional<Value>> known_;
+  std::vector<Value> stack_;
   std::uint64_t work_ = 0;
 };
 

@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "base/hash.hpp"
-#include "dsl/parser.hpp"
-#include "dsl/primitives.hpp"
-#include "dsl/printer.hpp"
+#include "lang/parser.hpp"
+#include "lang/primitives.hpp"
+#include "lang/printer.hpp"
 #include "ops/table.hpp"
 
 namespace arcbatt::lang {
@@ -97,11 +97,11 @@ class Term::Substitution {
   std::vector<std::pair<std::uint64_t, Term>> copies_;
 };
 
-Term Term::leaf(std::string name, dsl::Value value, int variable) {
+Term Term::leaf(std::string name, Value value, int variable) {
   const std::uint64_t key = hash_of(name);
   if (variable < 0) return Term(Node{Form::kConstant, 0, key, value, std::move(name)});
   return Term(Node{Form::kVariable, static_cast<std::uint16_t>(1U << variable), key,
-                   dsl::Value::integer(variable), std::move(name)});
+                   Value::integer(variable), std::move(name)});
 }
 
 Term Term::branch(Form form, std::vector<Term> parts) {
@@ -120,13 +120,13 @@ Term::Term() {
 }
 
 Term::Term(int number) {
-  const auto make = [](int n) { return leaf(std::to_string(n), dsl::Value::integer(n)); };
+  const auto make = [](int n) { return leaf(std::to_string(n), Value::integer(n)); };
   static const std::vector<Term> bytes = [&] {
     std::vector<Term> all;
     for (int n = INT8_MIN; n <= INT8_MAX; ++n) all.push_back(make(n));
     return all;
   }();
-  node_ = dsl::fits<std::int8_t>(number) ? bytes[number - INT8_MIN].node_ : make(number).node_;
+  node_ = fits<std::int8_t>(number) ? bytes[number - INT8_MIN].node_ : make(number).node_;
 }
 
 Term::Term(ops::Offset offset) : Term(named_offset(offset)) {}
@@ -140,7 +140,7 @@ Term Term::name(std::string_view text) {
   static const auto names = [] {
     std::unordered_map<std::string_view, Term> all;
     const auto add = [&](const Term& named) { all.emplace(named.node_->name, named); };
-    for (const auto& [word, value] : dsl::primitives().names()) add(leaf(std::string(word), value));
+    for (const auto& [word, value] : primitives().names()) add(leaf(std::string(word), value));
     for (int n = 0; n < kInput; ++n) add(leaf("_" + std::to_string(n), {}, n));
     add(leaf("I", {}, kInput));
     add(leaf("J", {}, kSecond));
@@ -159,10 +159,10 @@ Term Term::call(const Term& callee, std::vector<Term> arguments) {
 }
 
 Term Term::read(std::string_view text) {
-  using Syntax = dsl::Expression;
+  using Syntax = Expression;
   const auto convert = [](const auto& self, const Syntax& syntax) -> Term {
     if (syntax.form == Syntax::Form::kLiteral)
-      return leaf(dsl::to_string(syntax.literal), syntax.literal);
+      return leaf(to_string(syntax.literal), syntax.literal);
     if (syntax.form == Syntax::Form::kName) return name(syntax.token.text);
     std::vector<Term> parts;
     parts.reserve(syntax.parts.size());
@@ -171,7 +171,7 @@ Term Term::read(std::string_view text) {
         branch(syntax.form == Syntax::Form::kCall ? Form::kCall : Form::kTuple, std::move(parts));
     return syntax.form == Syntax::Form::kSet ? call("toset", {whole}) : whole;
   };
-  return convert(convert, dsl::parse_expression(text));
+  return convert(convert, parse_expression(text));
 }
 
 Term Term::parse(std::string_view pattern, std::span<const Term> holes) {

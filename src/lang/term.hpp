@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "dsl/value.hpp"
+#include "lang/value.hpp"
 #include "ops/picture.hpp"
 
 namespace arcbatt::lang {
@@ -51,7 +51,7 @@ class Term {
   [[nodiscard]] Form form() const { return node_->form; }
   [[nodiscard]] std::uint64_t key() const { return node_->key; }
   /// Of a constant, which may be a primitive.
-  [[nodiscard]] dsl::Value value() const { return node_->value; }
+  [[nodiscard]] Value value() const { return node_->value; }
   /// A tuple's items, or a call's callee and then its arguments.
   [[nodiscard]] std::span<const Term> parts() const { return node_->parts; }
   [[nodiscard]] bool reads(int variable) const { return (node_->variables >> variable & 1) != 0; }
@@ -67,7 +67,7 @@ class Term {
     Form form = Form::kConstant;
     std::uint16_t variables = 0;  ///< A bit for each that it reads.
     std::uint64_t key = 0;
-    dsl::Value value{};
+    Value value{};
     std::string name{};  ///< Of a variable or a constant.
     std::vector<Term> parts{};
   };
@@ -75,7 +75,7 @@ class Term {
   class Substitution;
 
   explicit Term(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
-  static Term leaf(std::string name, dsl::Value value, int variable = -1);
+  static Term leaf(std::string name, Value value, int variable = -1);
   static Term branch(Form form, std::vector<Term> parts);
 
   std::shared_ptr<const Node> node_;

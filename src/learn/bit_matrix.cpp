@@ -35,7 +35,7 @@ std::size_t BitMatrix::bytes_for(std::size_t rows, Shape shape) {
 }
 
 BitMatrix::BitMatrix(Arena& arena, const Word* words, std::vector<Word> places, Shape shape,
-                     Meter& meter)
+                     Budget& budget)
     : runner_(&arena.runner()), shape_(shape), places_(std::move(places)) {
   const std::size_t blocks = blocks_for(places_.size());
   const int width = width_of(shape_);
@@ -48,8 +48,8 @@ BitMatrix::BitMatrix(Arena& arena, const Word* words, std::vector<Word> places, 
   matches_ = arena.allocate<kernels::search::Match>(kQueriesAtOnce * blocks * kMostMatchesInBlock);
   Launch launch{Kernel::kIndex, 0, units, nullptr, {}};
   launch.index = {matrix_};
-  runner_->run(launch, [&] { return meter.has_time(); });
-  meter.spend(units + units / 4);
+  runner_->run(launch, [&] { return budget.has_time(); });
+  budget.spend(units + units / 4);
 }
 
 Bits BitMatrix::row(std::uint32_t number) const {
@@ -60,18 +60,18 @@ Bits BitMatrix::row(std::uint32_t number) const {
 }
 
 std::vector<std::vector<BitMatrix::Match>> BitMatrix::sift(std::span<const Query> queries,
-                                                           Meter& meter) const {
+                                                           Budget& budget) const {
   std::vector<std::vector<Match>> matches(queries.size());
   // An index that the deadline cut short must not be read.
-  for (std::size_t n = 0; n < queries.size() && !meter.is_late(); n += kQueriesAtOnce) {
+  for (std::size_t n = 0; n < queries.size() && !budget.is_late(); n += kQueriesAtOnce) {
     sift_at_once(queries.subspan(n, std::min(kQueriesAtOnce, queries.size() - n)), &matches[n],
-                 meter);
+                 budget);
   }
   return matches;
 }
 
 void BitMatrix::sift_at_once(std::span<const Query> queries, std::vector<Match>* matches,
-                             Meter& meter) const {
+                             Budget& budget) const {
   const std::size_t stride = padded(matrix_.width);
   std::vector<SiftQuery> asked(queries.size());
   std::vector<Word> sets(2 * stride * queries.size());
@@ -90,7 +90,7 @@ void BitMatrix::sift_at_once(std::span<const Query> queries, std::vector<Match>*
   runner_->write<Word>(sets_, sets);
   Launch launch{Kernel::kSift, 0, static_cast<Word>(blocks * queries.size()), nullptr, {}};
   launch.sift = {matrix_, queries_, sets_, blocks, matches_};
-  const kernels::search::Counters done = runner_->run(launch, [&] { return meter.has_time(); });
+  const kernels::search::Counters done = runner_->run(launch, [&] { return budget.has_time(); });
   std::vector<kernels::search::Match> found = runner_->read(matches_, done.records);
   // A card gives the blocks in any order, but one warp gives all of a block's matches.
   const auto key = [](const auto& match) {
@@ -100,7 +100,7 @@ void BitMatrix::sift_at_once(std::span<const Query> queries, std::vector<Match>*
   for (const auto& [literal, query, count] : found) {
     matches[query].push_back({{literal / 2, literal % 2 != 0}, count});
   }
-  meter.spend(queries.size() + (done.work + 3 * found.size()) / kSiftWorkInEvaluation);
+  budget.spend(queries.size() + (done.work + 3 * found.size()) / kSiftWorkInEvaluation);
 }
 
 }  // namespace arcbatt::learn

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "base/meter.hpp"
+#include "base/budget.hpp"
 #include "kernels/search/runner.hpp"
 #include "learn/bits.hpp"
 
@@ -44,7 +44,7 @@ class BitMatrix {
 
   /// Of rows that are on the device, and start at these `places` of `words`.
   BitMatrix(kernels::search::Arena& arena, const std::uint32_t* words,
-            std::vector<std::uint32_t> places, Shape shape, Meter& meter);
+            std::vector<std::uint32_t> places, Shape shape, Budget& budget);
 
   [[nodiscard]] std::uint32_t size() const { return matrix_.rows; }
   [[nodiscard]] Bits row(std::uint32_t number) const;
@@ -52,11 +52,11 @@ class BitMatrix {
   /// For each query, in an order that no device changes: literals that hold none of its shunned
   /// examples. It gives only the best few of each thousand rows, and overlooks those with few of
   /// the wanted.
-  std::vector<std::vector<Match>> sift(std::span<const Query> queries, Meter& meter) const;
+  std::vector<std::vector<Match>> sift(std::span<const Query> queries, Budget& budget) const;
 
  private:
   void sift_at_once(std::span<const Query> queries, std::vector<Match>* matches,
-                    Meter& meter) const;
+                    Budget& budget) const;
 
   kernels::search::Runner* runner_;
   Shape shape_;

@@ -25,9 +25,9 @@ struct OpenConjunction {
 
 class Refiner {
  public:
-  Refiner(const ConjunctionSearch& search, std::vector<Separation> separations, Meter& meter)
+  Refiner(const ConjunctionSearch& search, std::vector<Separation> separations, Budget& budget)
       : search_(search),
-        meter_(meter),
+        budget_(budget),
         best_(separations.size(), Best<Conjunction>(search.results)) {
     const Bits split = search.split ? search.matrix->row(*search.split) : Bits();
     for (std::size_t n = 0; n < separations.size(); ++n) {
@@ -44,7 +44,7 @@ class Refiner {
   }
 
   std::vector<std::vector<Conjunction>> run() {
-    while (!open_.empty() && !meter_.is_spent()) {
+    while (!open_.empty() && !budget_.is_spent()) {
       std::vector<OpenConjunction> level = std::exchange(open_, {});
       close(level);
       std::erase_if(level, [&](const OpenConjunction& node) {
@@ -92,7 +92,7 @@ class Refiner {
           node.conjunction.size < 2 ? search_.reach : std::max(search_.reach / 4, kLeastReach);
       queries.push_back({node.shunned, node.wanted, end});
     }
-    const auto matches = search_.matrix->sift(queries, meter_);
+    const auto matches = search_.matrix->sift(queries, budget_);
     for (std::size_t n = 0; n < level.size(); ++n) {
       const Conjunction& start = level[n].conjunction;
       Best<Conjunction>& best = best_[level[n].separation];
@@ -112,7 +112,7 @@ class Refiner {
     for (const OpenConjunction& node : level) {
       queries.push_back({node.wanted, node.shunned, std::max(search_.reach / 2, kLeastReach)});
     }
-    const auto matches = search_.matrix->sift(queries, meter_);
+    const auto matches = search_.matrix->sift(queries, budget_);
     for (std::size_t n = 0; n < level.size(); ++n) {
       const OpenConjunction& node = level[n];
       const double all = node.harm + node.conjunction.gain;
@@ -132,7 +132,7 @@ class Refiner {
   }
 
   const ConjunctionSearch& search_;
-  Meter& meter_;
+  Budget& budget_;
   std::vector<Best<Conjunction>> best_;
   std::vector<OpenConjunction> open_;
 };
@@ -140,8 +140,8 @@ class Refiner {
 }  // namespace
 
 std::vector<std::vector<Conjunction>> ConjunctionSearch::run(std::vector<Separation> separations,
-                                                             Meter& meter) const {
-  return Refiner(*this, std::move(separations), meter).run();
+                                                             Budget& budget) const {
+  return Refiner(*this, std::move(separations), budget).run();
 }
 
 }  // namespace arcbatt::learn

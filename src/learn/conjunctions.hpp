@@ -52,7 +52,7 @@ struct ConjunctionSearch {
   /// For each separation, the conjunctions that hold no shunned example and are the best bargain of
   /// gain and bits, the best first. All take each step together, so that launches are few and full.
   std::vector<std::vector<Conjunction>> run(std::vector<Separation> separations,
-                                            Meter& meter) const;
+                                            Budget& budget) const;
 };
 
 }  // namespace arcbatt::learn

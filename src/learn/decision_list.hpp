@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/meter.hpp"
+#include "base/budget.hpp"
 #include "base/seen.hpp"
 #include "learn/bits.hpp"
 
@@ -35,16 +35,16 @@ struct Extension {
 
 template <class Domain>
 concept CoverDomain = requires(Domain domain, const DecisionList<typename Domain::Rule>& list,
-                               Meter& meter) {
+                               Budget& budget) {
   /// A longer list is of no use.
   { domain.most_bits() } -> std::convertible_to<double>;
   /// The likeliest next rules, of at most so many bits.
   {
-    domain.extensions(list, 1.0, meter)
+    domain.extensions(list, 1.0, budget)
     } -> std::same_as<std::vector<Extension<typename Domain::Rule>>>;
   /// A guess at what the rest of the list will cost, which is 0 just when it is complete.
   { domain.bits_to_go(list) } -> std::convertible_to<double>;
-  domain.accept(list, meter);
+  domain.accept(list, budget);
 };
 
 template <CoverDomain Domain>
@@ -57,17 +57,17 @@ class CoverSearch {
   /// Gives the domain each complete list that it finds. It extends the best waiting list of each
   /// length in turn, so it goes deep first and then wide, and can stop at any time. It does
   /// that at most `width` times.
-  void run(std::vector<List> starts, Meter& meter, int width = INT32_MAX) {
+  void run(std::vector<List> starts, Budget& budget, int width = INT32_MAX) {
     waiting_ = {};
     seen_ = {};
-    for (List& start : starts) admit(std::move(start), meter);
+    for (List& start : starts) admit(std::move(start), budget);
     for (bool is_busy = true; is_busy && width-- > 0;) {
       is_busy = false;
       for (auto& queue : waiting_) {
         if (queue.empty()) continue;
-        if (meter.is_spent()) return;
+        if (budget.is_spent()) return;
         is_busy = true;
-        extend(queue.extract(queue.begin()).mapped(), meter);
+        extend(queue.extract(queue.begin()).mapped(), budget);
       }
     }
   }
@@ -92,21 +92,21 @@ class CoverSearch {
     std::optional<List> list;
   };
 
-  void extend(const List& list, Meter& meter) {
+  void extend(const List& list, Budget& budget) {
     const double room = domain_.most_bits() - list.bits;
     if (room < kLeastRuleBits) return;
-    for (auto& [rule, covered, bits] : domain_.extensions(list, room, meter)) {
+    for (auto& [rule, covered, bits] : domain_.extensions(list, room, budget)) {
       List next{list.base, list.rules, narrowed(list.open, covered, true), list.bits + bits};
       next.rules.push_back(std::move(rule));
-      admit(std::move(next), meter);
+      admit(std::move(next), budget);
     }
   }
 
-  void admit(List list, Meter& meter) {
-    meter.spend(1);
+  void admit(List list, Budget& budget) {
+    budget.spend(1);
     if (list.bits >= domain_.most_bits()) return;
     const double to_go = domain_.bits_to_go(list);
-    if (to_go == 0) return domain_.accept(list, meter);
+    if (to_go == 0) return domain_.accept(list, budget);
     const double rank = list.bits + to_go;
     Miss& miss = nearest_[list.rules.size() > 1 ? 1 : 0];
     if (!list.rules.empty() && (!miss.list || rank + to_go < miss.rank))

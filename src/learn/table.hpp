@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "base/hash.hpp"
+
 namespace arcbatt::learn {
 
 /// A set of the values from 0 to 31. An example allows several where, say, a fixed colour and
@@ -67,7 +69,7 @@ class Table {
   }
   [[nodiscard]] std::uint32_t slot_for(std::uint64_t key) const {
     const auto mask = static_cast<std::uint32_t>(slots_.size() - 1);
-    auto slot = static_cast<std::uint32_t>((key ^ key >> 29) * 0x9e3779b97f4a7c15 >> 40) & mask;
+    auto slot = static_cast<std::uint32_t>(mix(0, key) >> 40) & mask;
     while (is_taken(slot) && entries_[slots_[slot]].key != key) slot = (slot + 1) & mask;
     return slot;
   }

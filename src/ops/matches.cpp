@@ -94,16 +94,16 @@ std::vector<Variant> variants_of(const Models& models, unsigned scales, std::uin
 }
 
 /// A variant at a place. The lowest rank is the best.
-struct Bid {
+struct RankedMatch {
   std::array<int, 5> rank{};
   const Variant* variant = nullptr;
   Offset corner;
   ColourMap colours{};
 };
 
-void sort_by_rank(std::vector<Bid>& bids) {
+void sort_by_rank(std::vector<RankedMatch>& bids) {
   std::stable_sort(bids.begin(), bids.end(),
-                   [](const Bid& a, const Bid& b) { return a.rank < b.rank; });
+                   [](const RankedMatch& a, const RankedMatch& b) { return a.rank < b.rank; });
 }
 
 /// Explains the patches of one colour in a layer as what shows of copies of models.
@@ -130,7 +130,7 @@ class Completer {
   const Grid& clues_;
   Likeness likeness_;
   Objects patches_;
-  std::vector<Bid> bids_;
+  std::vector<RankedMatch> bids_;
   std::vector<int> touched_;  ///< The patches under the copy that is being considered.
   Copies copies_;
 };
@@ -146,7 +146,7 @@ unsigned Completer::scales_of(const Object& patch) {
 }
 
 void Completer::consider(const Variant& variant, Offset corner, int first) {
-  Bid bid{{}, &variant, corner};
+  RankedMatch bid{{}, &variant, corner};
   bid.colours.fill(kClear);
   unsigned shown = 0;
   int covered = 0;
@@ -190,7 +190,7 @@ void Completer::consider(const Variant& variant, Offset corner, int first) {
 void Completer::accept_best() {
   sort_by_rank(bids_);
   std::vector<bool> is_explained(patches_.size());
-  for (const Bid& bid : bids_) {
+  for (const RankedMatch& bid : bids_) {
     const auto patch_at = [&](const Cell& cell) { return patches_.owner(bid.corner + cell.place); };
     const auto is_taken = [&](const Cell& cell) {
       return patch_at(cell) != Objects::kNone && is_explained[patch_at(cell)];
@@ -382,7 +382,7 @@ Copies dockings(const Models& pieces, const Grid& walls, Strictness strictness) 
   const Grid hollows = hollows_of(walls, copies.work);
   const Box area = bounds(hollows);
   const std::vector<Variant> variants = variants_of(pieces, ~0U, copies.work);
-  std::vector<Bid> bids;
+  std::vector<RankedMatch> bids;
   for (const Variant& piece : variants) {
     const int top = std::max(0, area.top - piece.picture.height + 1);
     const int left = std::max(0, area.left - piece.picture.width + 1);
@@ -401,7 +401,7 @@ Copies dockings(const Models& pieces, const Grid& walls, Strictness strictness) 
   sort_by_rank(bids);
   std::vector<bool> is_waiting(pieces.chosen.begin(), pieces.chosen.end());
   Grid taken = blank_like(walls);
-  for (const Bid& bid : bids) {
+  for (const RankedMatch& bid : bids) {
     const Variant& piece = *bid.variant;
     const auto is_taken = [&](const Cell& c) { return at(taken, bid.corner + c.place) != kClear; };
     if (!is_waiting[piece.model] || std::ranges::any_of(piece.cells, is_taken)) continue;

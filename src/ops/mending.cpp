@@ -93,12 +93,12 @@ bool fill_by_surroundings(Grid& layer, const Box& hole) {
   const Overlaps overlaps(layer);
   const Box near = widened(hole, 2), far = widened(hole, 6);
   const int tolerance = overlaps.compare({}, near, 0).matches / 4;
-  const auto merit = [](const Accord& accord) { return accord.evidence() - 8 * accord.clashes; };
+  const auto merit = [](const Agreement& accord) { return accord.evidence() - 8 * accord.clashes; };
   Symmetry best;
   for (int turn = kNoTurn; turn >= 0; --turn) {
     for_each_place(overlaps.corners(turn, hole), [&](Offset corner) {
       const Overlay overlay{turn, corner};
-      const Accord accord = overlaps.compare(overlay, near, tolerance);
+      const Agreement accord = overlaps.compare(overlay, near, tolerance);
       if (accord.clashes > tolerance || merit(accord) <= 0 || !overlaps.fills(overlay, hole))
         return;
       const int evidence =
@@ -172,7 +172,7 @@ void fill_by_twin_rows(Grid& layer) {
     for (int other = 0; other < layer.height; ++other) {
       const Overlay overlay{kNoTurn, {i - other, 0}};
       if (!overlaps.holds(overlay, row) || !overlaps.fills(overlay, row)) continue;
-      const Accord accord = overlaps.compare(overlay, row, 0);
+      const Agreement accord = overlaps.compare(overlay, row, 0);
       if (accord.matches > 0) twins.push_back({overlay, accord.evidence()});
     }
     std::ranges::stable_sort(twins, {}, [](const Symmetry& twin) { return -twin.evidence; });

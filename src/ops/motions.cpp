@@ -155,9 +155,9 @@ Pose trail(const Scene& scene, int object, Offset stride, Chosen solid) {
 }
 
 /// Which object takes each cell while objects are shifted.
-class Floor {
+class Occupancy {
  public:
-  Floor(const Scene& scene, Chosen solid)
+  Occupancy(const Scene& scene, Chosen solid)
       : scene_(scene), takers_(scene.layer().cells.size(), Objects::kNone) {
     for (int n = 0; n < scene.size(); ++n) {
       if (solid[n] != 0) set({n, scene[n].box.corner()}, n);
@@ -193,7 +193,7 @@ class Floor {
 };
 
 /// All take a step in turn, so that the nearer gets there first.
-void slide(Floor& floor, std::vector<Pose>& poses, const std::vector<Offset>& steps) {
+void slide(Occupancy& floor, std::vector<Pose>& poses, const std::vector<Offset>& steps) {
   for (const Pose& pose : poses) {
     if (pose.object != Objects::kNone) floor.set(pose, pose.object);
   }
@@ -212,16 +212,16 @@ void slide(Floor& floor, std::vector<Pose>& poses, const std::vector<Offset>& st
 }
 
 /// Two layers read as one scene, with the partners that the first's objects have in the second.
-struct Meeting {
+struct LayerPair {
   Scene scene;
   Flags seekers;
   Flags eligible;
   std::vector<int> partners;
 };
 
-std::optional<Meeting> meet(const Grid& layer, Reading reading, const Grid& others, Link link) {
+std::optional<LayerPair> meet(const Grid& layer, Reading reading, const Grid& others, Link link) {
   if (!same_shape(layer, others)) return std::nullopt;
-  Meeting meeting{Scene(overlay(others, layer), reading), {}, {}, {}};
+  LayerPair meeting{Scene(overlay(others, layer), reading), {}, {}, {}};
   const Scene& scene = meeting.scene;
   meeting.seekers = scene.marked(layer);
   meeting.eligible = scene.marked(others);
@@ -366,7 +366,7 @@ std::vector<Pose> travelled(const Scene& scene, Chosen movers, Chosen solid,
                    : trail(scene, n, way, reach == Reach::kBlockedTrail ? solid : Chosen());
   }
   if (reach != Reach::kUntilBlocked && reach != Reach::kLastGap) return poses;
-  Floor floor(scene, solid);
+  Occupancy floor(scene, solid);
   if (reach == Reach::kUntilBlocked) {
     slide(floor, poses, steps);
     return poses;

@@ -50,7 +50,7 @@ std::vector<int> likely_periods(const Grid& layer, const Overlaps& overlaps, Off
   const int side = step.i != 0 ? layer.height : layer.width;
   std::vector<std::pair<double, int>> rates;
   for (int period = 1; period * 2 <= side + 1 && period < side; ++period) {
-    const Accord accord = overlaps.compare(
+    const Agreement accord = overlaps.compare(
         {kNoTurn, step * period}, {0, 0, layer.height, layer.width}, layer.height * layer.width);
     rates.emplace_back((accord.clashes + 1.0) / (accord.matches + accord.clashes + 1), period);
   }
@@ -151,7 +151,7 @@ std::vector<Overlay> near_symmetries(const Grid& layer, const Overlaps& overlaps
       if (turn < kRot90 && overlaps.origin(overlay, overlaps.origin(overlay, middle)) != middle)
         return;
       const int most_clashes = all.area() / (are_centred ? 2 : 3);
-      const Accord accord = overlaps.compare(overlay, all, most_clashes);
+      const Agreement accord = overlaps.compare(overlay, all, most_clashes);
       if (accord.clashes > most_clashes) return;
       rated.emplace_back((accord.clashes + 1.0) / (accord.clashes + accord.ink_matches + 1),
                          overlay);

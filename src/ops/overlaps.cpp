@@ -49,8 +49,8 @@ Box Overlaps::corners(int turn, const Box& box) const {
           box.width + cells.width - 1};
 }
 
-Accord Overlaps::compare(Overlay overlay, const Box& box, int most_clashes) const {
-  Accord accord;
+Agreement Overlaps::compare(Overlay overlay, const Box& box, int most_clashes) const {
+  Agreement accord;
   each_row(overlay, box, [&](const Row& row, Bits covered, Bits differing) {
     const Bits shared = row.known & covered;
     accord.clashes += std::popcount(shared & differing);

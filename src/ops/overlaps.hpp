@@ -18,7 +18,7 @@ struct Overlay {
 };
 
 /// Of the places where neither a layer nor its copy is clear.
-struct Accord {
+struct Agreement {
   int matches = 0;
   int ink_matches = 0;  ///< Those that lack the commonest colour, and so are seldom chance.
   int clashes = 0;
@@ -36,7 +36,7 @@ class Overlaps {
   /// The corners at which the copy's cells could meet `box`.
   [[nodiscard]] Box corners(int turn, const Box& box) const;
   /// Within `box`. It gives up when there are more than `most_clashes`.
-  [[nodiscard]] Accord compare(Overlay overlay, const Box& box, int most_clashes) const;
+  [[nodiscard]] Agreement compare(Overlay overlay, const Box& box, int most_clashes) const;
   /// Whether the copy clashes nowhere in `box`. This is quicker than counting.
   [[nodiscard]] bool holds(Overlay overlay, const Box& box) const;
   /// Whether the copy has a cell where the layer is clear, within `box`.

@@ -122,7 +122,7 @@ Grid cell_keys(const Grid& layer, CellKey key) {
   return keys;
 }
 
-Loom::Loom(const Grid& plan, const Grid& tile, CellKey tile_key)
+TileSource::TileSource(const Grid& plan, const Grid& tile, CellKey tile_key)
     : by_plan_(tile_key == CellKey::kLikePlan) {
   const Grid keys = cell_keys(tile, tile_key);
   for (int turn = 0; turn < kTurns; ++turn) {
@@ -147,16 +147,16 @@ Grid weave(const Grid& plan, const Grid& tile, Offset keys, const Numbers& recip
   const int height = plan.height * tile.height, width = plan.width * tile.width;
   if (!is_key(keys.i) || !is_key(keys.j) || !is_allowed_shape(height, width)) return {};
   const Grid plan_keys = cell_keys(plan, static_cast<CellKey>(keys.i));
-  const Loom loom(plan, tile, static_cast<CellKey>(keys.j));
+  const TileSource tile_source(plan, tile, static_cast<CellKey>(keys.j));
   Grid result = blank(height, width);
   for_each_place(plan, [&](Offset block) {
     const auto row = recipe_for(recipe, at(plan_keys, block));
     const Offset corner{block.i * tile.height, block.j * tile.width};
-    loom.each_cell(at(plan, block), recipe_turn(entry(row, 0, 0)),
-                   [&](Offset place, int slot, const Roles& roles) {
-                     at(result, corner + place) = colour_from_recipe(row, 1 + slot, roles);
-                     return true;
-                   });
+    tile_source.each_cell(at(plan, block), recipe_turn(entry(row, 0, 0)),
+                          [&](Offset place, int slot, const Roles& roles) {
+                            at(result, corner + place) = colour_from_recipe(row, 1 + slot, roles);
+                            return true;
+                          });
   });
   return result;
 }

@@ -45,9 +45,9 @@ enum class PlanCount : std::uint8_t {
 Grid cell_keys(const Grid& layer, CellKey key);
 
 /// What `weave` reads from a plan and a tile.
-class Loom {
+class TileSource {
  public:
-  Loom(const Grid& plan, const Grid& tile, CellKey tile_key);
+  TileSource(const Grid& plan, const Grid& tile, CellKey tile_key);
 
   /// Calls `visit(place, slot, roles)` for the cells of one block while it returns true. It is
   /// false if that stopped it, or if the turned tile has another shape.

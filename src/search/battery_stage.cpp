@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "dsl/parser.hpp"
+#include "lang/parser.hpp"
 #include "search/pairs.hpp"
 #include "search/plausibility.hpp"
 #include "search/standalone.hpp"
@@ -30,7 +30,7 @@ struct BatteryStage::Attempt {
   std::vector<arc::Grid> answers;
 };
 
-void BatteryStage::run(std::span<Record> records, engine::Deadline deadline) {
+void BatteryStage::run(std::span<Record> records, Deadline deadline) {
   std::size_t most_grids = 0;
   for (const Record& record : records) {
     const arc::Task& task = engine_.tasks()[record.task];
@@ -42,7 +42,7 @@ void BatteryStage::run(std::span<Record> records, engine::Deadline deadline) {
     const auto end_of = [&](const Record& record) {
       return static_cast<std::uint32_t>(std::min(record.next_solver + window, solvers));
     };
-    const bool is_late = deadline && std::chrono::steady_clock::now() >= *deadline;
+    const bool is_late = has_passed(deadline);
     std::vector<Attempt> attempts;
     for (Record& record : records) {
       if (is_late && record.next_solver < solvers) record.findings.timed_out = true;
@@ -62,8 +62,7 @@ void BatteryStage::run(std::span<Record> records, engine::Deadline deadline) {
   }
 }
 
-void BatteryStage::try_grid(std::vector<Attempt>& attempts, std::uint32_t grid,
-                            engine::Deadline deadline) {
+void BatteryStage::try_grid(std::vector<Attempt>& attempts, std::uint32_t grid, Deadline deadline) {
   std::vector<engine::Evaluation> batch;
   std::vector<Attempt*> owners;
   bool has_tests = false;
@@ -99,9 +98,9 @@ void BatteryStage::keep(Attempt& attempt) {
   if (!answers.empty() && std::ranges::none_of(answers, arc::is_picture)) return;
   if (std::ranges::find(candidates, answers, &Candidate::answers) != candidates.end()) return;
   const engine::Solver& solver = engine_.battery().solvers()[attempt.solver];
-  const dsl::File& file = file_of(solver);
-  const auto line_of = [](const dsl::Function& one) { return static_cast<int>(one.name.line); };
-  const dsl::Function& function = *std::ranges::find(file.functions, solver.line, line_of);
+  const lang::File& file = file_of(solver);
+  const auto line_of = [](const lang::Function& one) { return static_cast<int>(one.name.line); };
+  const lang::Function& function = *std::ranges::find(file.functions, solver.line, line_of);
   Candidate candidate;
   candidate.source = standalone_source(file, function);
   candidate.stage = Stage::kBattery;
@@ -114,7 +113,7 @@ void BatteryStage::keep(Attempt& attempt) {
   add_candidate(candidates, std::move(candidate));
 }
 
-const dsl::File& BatteryStage::file_of(const engine::Solver& solver) {
+const lang::File& BatteryStage::file_of(const engine::Solver& solver) {
   const auto [place, is_new] = files_.try_emplace(solver.path);
   if (is_new) {
     place->second =

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "dsl/syntax.hpp"
+#include "lang/syntax.hpp"
 #include "search/rounds.hpp"
 
 namespace arcbatt::search {
@@ -19,18 +19,19 @@ class BatteryStage {
       : engine_(engine), sources_(sources) {}
 
   /// Takes each record on from its next solver. They share batches, and so a deadline.
-  void run(std::span<Record> records, engine::Deadline deadline);
+  void run(std::span<Record> records, Deadline deadline);
 
  private:
   struct Attempt;
 
-  void try_grid(std::vector<Attempt>& attempts, std::uint32_t grid, engine::Deadline deadline);
+  void try_grid(std::vector<Attempt>& attempts, std::uint32_t grid, Deadline deadline);
   void keep(Attempt& attempt);
-  const dsl::File& file_of(const engine::Solver& solver);
+  const lang::File& file_of(const engine::Solver& solver);
 
   engine::Engine& engine_;
   std::span<const engine::SourceFile> sources_;
-  std::map<std::string, dsl::File> files_;  ///< By path, parsed when one of its solvers first fits.
+  std::map<std::string, lang::File>
+      files_;  ///< By path, parsed when one of its solvers first fits.
 };
 
 }  // namespace arcbatt::search

@@ -31,10 +31,10 @@ struct Claim {
   }
 };
 
-double mean_evaluation_seconds(std::span<const Standing> tasks) {
+double mean_evaluation_seconds(std::span<const TaskProgress> tasks) {
   double sum = 0;
   double measured = 0;
-  for (const Standing& task : tasks) {
+  for (const TaskProgress& task : tasks) {
     if (task.evaluation_seconds <= 0 || task.exhausted) continue;
     sum += task.evaluation_seconds;
     ++measured;
@@ -42,12 +42,12 @@ double mean_evaluation_seconds(std::span<const Standing> tasks) {
   return measured > 0 ? sum / measured : kUsualEvaluationSeconds;
 }
 
-std::vector<Claim> claims_of(std::span<const Standing> tasks, const TaskLimits& limits,
+std::vector<Claim> claims_of(std::span<const TaskProgress> tasks, const TaskLimits& limits,
                              double seconds_left) {
   const double usual = mean_evaluation_seconds(tasks);
   std::vector<Claim> claims;
   for (std::uint32_t n = 0; n < tasks.size(); ++n) {
-    const Standing& task = tasks[n];
+    const TaskProgress& task = tasks[n];
     const double need = need_of_search(task.candidates);
     if (need <= 0 || task.exhausted || (task.timed_out && !task.next_solver)) continue;
     const double rate = task.evaluation_seconds > 0 ? task.evaluation_seconds : usual;
@@ -86,7 +86,7 @@ double level_for(std::span<const Claim> claims, double seconds) {
 
 }  // namespace
 
-void Standing::add(Record record) {
+void TaskProgress::add(Record record) {
   const std::uint64_t spent = record.findings.evaluations;
   candidates = std::move(record.findings.candidates);
   evaluations += spent;
@@ -104,7 +104,7 @@ void Standing::add(Record record) {
   evaluation_seconds = record.seconds / static_cast<double>(std::max(record.budget, spent));
 }
 
-Round::Round(std::span<const Standing> tasks, const TaskLimits& limits, double seconds_left,
+Round::Round(std::span<const TaskProgress> tasks, const TaskLimits& limits, double seconds_left,
              int ranks)
     : evaluation_seconds_(tasks.size()), ranks_(ranks) {
   const std::vector<Claim> claims = claims_of(tasks, limits, seconds_left);

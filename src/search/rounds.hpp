@@ -27,7 +27,7 @@ struct Record {
 };
 
 /// One task's records, folded in the order of the rounds.
-struct Standing {
+struct TaskProgress {
   Candidates candidates;
   std::uint64_t evaluations = 0;
   std::uint64_t searched = 0;  ///< The evaluations after the battery.
@@ -66,7 +66,8 @@ class Round {
   };
 
   /// Some limit, or `seconds_left`, must be finite.
-  Round(std::span<const Standing> tasks, const TaskLimits& limits, double seconds_left, int ranks);
+  Round(std::span<const TaskProgress> tasks, const TaskLimits& limits, double seconds_left,
+        int ranks);
 
   /// Takes out the tasks that have had this round already. Their time is kept for later rounds.
   void leave_out(const std::vector<bool>& done);

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "engine/batch.hpp"
+#include "search/candidate_sink.hpp"
 #include "search/composition/composer.hpp"
 #include "search/enumeration/enumerator.hpp"
 #include "search/evolution/stage.hpp"
-#include "search/notebook.hpp"
 #include "search/pairs.hpp"
 #include "search/rules/rules.hpp"
 #include "search/views.hpp"
@@ -70,26 +70,28 @@ std::size_t cells_to_change(const Problem& problem) {
 
 /// The cheapest values that have the outputs' shapes, which may be a first step though their
 /// colours are far off.
-std::vector<Outlook> frame_views(const Values& values, Notebook& notebook, Meter& meter) {
-  const Problem& problem = notebook.problem();
+std::vector<Subproblem> frame_views(const Values& values, CandidateSink& sink, Budget& budget) {
+  const Problem& problem = sink.problem();
   std::vector<ValueId> frames = cheapest_frames(values, 3, true);
   if (frames.empty()) frames = cheapest_frames(values, 1, false);
   const int ground = ops::Census(problem.inputs[0]).commonest();
-  std::vector<Outlook> outlooks;
+  std::vector<Subproblem> subproblems;
   for (const ValueId id : frames) {
-    Draft draft{values.term_of(values[id]), kCallBits + values[id].bits, {}};
-    if (values[id].sort != Sort::kFull) draft.term = term("flatten(_0, _1)", {draft.term, ground});
-    draft.grids = notebook.run(draft.term, meter);
-    outlooks.push_back(view_from(draft, problem, 2.0 / static_cast<double>(1 + outlooks.size())));
+    NearMiss near_miss{values.term_of(values[id]), kCallBits + values[id].bits, {}};
+    if (values[id].sort != Sort::kFull)
+      near_miss.term = term("flatten(_0, _1)", {near_miss.term, ground});
+    near_miss.grids = sink.run(near_miss.term, budget);
+    subproblems.push_back(
+        view_from(near_miss, problem, 2.0 / static_cast<double>(1 + subproblems.size())));
   }
-  return outlooks;
+  return subproblems;
 }
 
 /// The enumeration proposes only fits, but its near misses make short first steps.
-void pool_nearest_values(const Values& values, Notebook& notebook, Meter& meter) {
-  const std::size_t most = std::min<std::size_t>(2 + meter.spent() / 8000, 32);
+void pool_nearest_values(const Values& values, CandidateSink& sink, Budget& budget) {
+  const std::size_t most = std::min<std::size_t>(2 + budget.spent() / 8000, 32);
   for (const ValueId id : nearest_frames(values, most)) {
-    notebook.add_to_pool(values.term_of(values[id]), kCallBits + values[id].bits, meter);
+    sink.add_to_pool(values.term_of(values[id]), kCallBits + values[id].bits, budget);
   }
 }
 
@@ -101,77 +103,79 @@ struct Searcher::State {
   EvolutionStage evolution{engine, options.seed, options.stages};
   engine::SearchKernels* kernels = nullptr;  ///< Of the unit that is running.
 
-  Findings search(const Unit& unit, const Problem& problem, engine::Deadline deadline);
+  Findings search(const Unit& unit, const Problem& problem, Deadline deadline);
 
-  /// Runs every stage on the notebook's problem. `views_left` bounds how deep views nest.
-  void explore(Notebook& notebook, Meter& meter, int views_left) {
+  /// Runs every stage on the sink's problem. `views_left` bounds how deep views nest.
+  void explore(CandidateSink& sink, Budget& budget, int views_left) {
     const Stages stages = options.stages;
-    const Problem& problem = notebook.problem();
+    const Problem& problem = sink.problem();
     const bool has_views = stages.has(Stage::kViews) && views_left > 0 &&
-                           static_cast<double>(meter.left()) >= 8 * kLeastViewBudget;
+                           static_cast<double>(budget.left()) >= 8 * kLeastViewBudget;
     if (stages.has(Stage::kRules)) {
       const bool is_alone = !stages.has(Stage::kEnumeration) && !stages.has(Stage::kComposition);
       const double usual = views_left < kMostNestedViews ? kRuleShareInView : kRuleShare;
-      const double excess = static_cast<double>(meter.left()) / kAmpleBudget;
-      Meter share = meter.share(is_alone ? 1 : usual / std::sqrt(std::max(excess, 1.0)));
-      deduce_rules(notebook, share);
+      const double excess = static_cast<double>(budget.left()) / kAmpleBudget;
+      Budget share = budget.share(is_alone ? 1 : usual / std::sqrt(std::max(excess, 1.0)));
+      deduce_rules(sink, share);
     }
-    Meter own = meter.share(!has_views ? 1 : problem.keeps_shape() ? 0.45 : 0.3);
-    std::vector<Outlook> outlooks = build(notebook, own, has_views);
+    Budget own = budget.share(!has_views ? 1 : problem.keeps_shape() ? 0.45 : 0.3);
+    std::vector<Subproblem> subproblems = build(sink, own, has_views);
     if (!has_views) return;
-    add_outlooks(notebook, meter, outlooks);
+    add_subproblems(sink, budget, subproblems);
     double promises = 0;
-    for (const Outlook& outlook : outlooks) promises += outlook.promise;
-    for (const Outlook& outlook : outlooks) {
-      const double least = kLeastViewBudget / static_cast<double>(meter.left() + 1);
+    for (const Subproblem& subproblem : subproblems) promises += subproblem.promise;
+    for (const Subproblem& subproblem : subproblems) {
+      const double least = kLeastViewBudget / static_cast<double>(budget.left() + 1);
       if (least > 1) break;
-      Meter share = meter.share(std::clamp(outlook.promise / promises, least, 1.0));
-      promises -= outlook.promise;
-      Notebook inner(notebook, outlook.problem, outlook.view);
+      Budget share = budget.share(std::clamp(subproblem.promise / promises, least, 1.0));
+      promises -= subproblem.promise;
+      CandidateSink inner(sink, subproblem.problem, subproblem.view);
       if (inner.bits_to_beat() > kLeastBits) explore(inner, share, views_left - 1);
     }
     // With few views or none, what is left goes to a longer enumeration.
-    if (meter.left() > 3 * own.spent() / 2) build(notebook, meter, false);
+    if (budget.left() > 3 * own.spent() / 2) build(sink, budget, false);
   }
 
   /// Enumerates and composes. With `wants_frames` it returns the views of the cheapest frames.
-  std::vector<Outlook> build(Notebook& notebook, Meter& meter, bool wants_frames) {
+  std::vector<Subproblem> build(CandidateSink& sink, Budget& budget, bool wants_frames) {
     const bool proposes = options.stages.has(Stage::kEnumeration);
     const bool composes = options.stages.has(Stage::kComposition);
-    if ((!proposes && !composes) || !Values::can_hold(notebook.problem())) return {};
-    kernels::search::Arena arena = kernels->arena(arena_bytes(meter.left(), options.memory));
-    Meter share = meter.share(composes ? 0.4 : 1);
-    const Enumeration enumeration = enumerate(arena, notebook, share, proposes);
-    if (composes) compose(arena, enumeration, notebook, meter);
-    if (notebook.has_pool()) pool_nearest_values(enumeration.values, notebook, meter);
-    if (!wants_frames || notebook.problem().keeps_shape()) return {};
-    return frame_views(enumeration.values, notebook, meter);
+    if ((!proposes && !composes) || !Values::can_hold(sink.problem())) return {};
+    kernels::search::Arena arena = kernels->arena(arena_bytes(budget.left(), options.memory));
+    Budget share = budget.share(composes ? 0.4 : 1);
+    const Enumeration enumeration = enumerate(arena, sink, share, proposes);
+    if (composes) compose(arena, enumeration, sink, budget);
+    if (sink.has_pool()) pool_nearest_values(enumeration.values, sink, budget);
+    if (!wants_frames || sink.problem().keeps_shape()) return {};
+    return frame_views(enumeration.values, sink, budget);
   }
 
-  /// Adds the simpler views and those of the drafts, and leaves the most promising first.
-  static void add_outlooks(const Notebook& notebook, Meter& meter, std::vector<Outlook>& outlooks) {
-    const Problem& problem = notebook.problem();
-    for (Outlook& outlook : simpler_views(problem, meter)) outlooks.push_back(std::move(outlook));
+  /// Adds the simpler views and those of the near misses, and leaves the most promising first.
+  static void add_subproblems(const CandidateSink& sink, Budget& budget,
+                              std::vector<Subproblem>& subproblems) {
+    const Problem& problem = sink.problem();
+    for (Subproblem& subproblem : simpler_views(problem, budget))
+      subproblems.push_back(std::move(subproblem));
     const auto changes = static_cast<double>(cells_to_change(problem));
     double weight = 1.5;
-    for (const Draft& draft : notebook.drafts()) {
-      const double progress = 1 - static_cast<double>(draft.cells_wrong) / changes;
-      if (draft.cells_wrong == 0 || progress < 0.15 || weight < 0.3) continue;
-      outlooks.push_back(view_from(draft, problem, weight * progress));
+    for (const NearMiss& near_miss : sink.near_misses()) {
+      const double progress = 1 - static_cast<double>(near_miss.cells_wrong) / changes;
+      if (near_miss.cells_wrong == 0 || progress < 0.15 || weight < 0.3) continue;
+      subproblems.push_back(view_from(near_miss, problem, weight * progress));
       weight /= 2;
     }
-    std::ranges::stable_sort(outlooks, std::greater(), &Outlook::promise);
-    std::vector<Outlook> distinct;
-    for (Outlook& outlook : outlooks) {
-      const auto is_same = [&](const Outlook& other) {
-        return other.problem.inputs == outlook.problem.inputs &&
-               other.problem.outputs == outlook.problem.outputs;
+    std::ranges::stable_sort(subproblems, std::greater(), &Subproblem::promise);
+    std::vector<Subproblem> distinct;
+    for (Subproblem& subproblem : subproblems) {
+      const auto is_same = [&](const Subproblem& other) {
+        return other.problem.inputs == subproblem.problem.inputs &&
+               other.problem.outputs == subproblem.problem.outputs;
       };
       if (std::ranges::any_of(distinct, is_same)) continue;
-      if (!std::ranges::all_of(outlook.problem.inputs, is_searchable)) continue;
-      distinct.push_back(std::move(outlook));
+      if (!std::ranges::all_of(subproblem.problem.inputs, is_searchable)) continue;
+      distinct.push_back(std::move(subproblem));
     }
-    outlooks = std::move(distinct);
+    subproblems = std::move(distinct);
   }
 };
 
@@ -179,7 +183,7 @@ Searcher::Searcher(engine::Engine& engine, Options options)
     : state_(new State{engine, std::move(options)}) {}
 Searcher::~Searcher() = default;
 
-Findings Searcher::search(const Unit& unit, engine::Deadline deadline) {
+Findings Searcher::search(const Unit& unit, Deadline deadline) {
   const Problem problem = problem_of(state_->engine.tasks()[unit.task]);
   Findings findings{unit.earlier};
   if (problem.demos() == 0 || !std::ranges::all_of(problem.inputs, is_searchable) ||
@@ -187,7 +191,7 @@ Findings Searcher::search(const Unit& unit, engine::Deadline deadline) {
     return findings;
   }
   // A unit is a pure function, so one that a card cannot finish is done again on the CPU.
-  state_->engine.workshop().devices.search(unit.evaluations, [&](engine::SearchKernels& kernels) {
+  state_->engine.context().devices.search(unit.evaluations, [&](engine::SearchKernels& kernels) {
     state_->kernels = &kernels;
     findings = state_->search(unit, problem, deadline);
     return findings.evaluations;
@@ -195,32 +199,32 @@ Findings Searcher::search(const Unit& unit, engine::Deadline deadline) {
   return findings;
 }
 
-Findings Searcher::State::search(const Unit& unit, const Problem& problem,
-                                 engine::Deadline deadline) {
+Findings Searcher::State::search(const Unit& unit, const Problem& problem, Deadline deadline) {
   Findings findings{unit.earlier};
-  Meter meter(unit.evaluations, deadline, options.tick);
+  Budget budget(unit.evaluations, deadline, options.tick);
   const bool samples = has_many_grids(problem);
   const double kept = samples ? 0 : evolution.share_of(unit);
-  DraftPool pool(problem);
-  Notebook notebook(problem, findings.candidates, kept > 0 ? &pool : nullptr);
-  Meter first = meter.share(1 - kept);
+  NearMissPool pool(problem);
+  CandidateSink sink(problem, findings.candidates, kept > 0 ? &pool : nullptr);
+  Budget first = budget.share(1 - kept);
   if (samples) {
     // As a view, whose programs are run on the whole task before they count.
     const Problem sample = sample_of(problem, unit.round);
-    Notebook view(notebook, sample, {});
+    CandidateSink view(sink, sample, {});
     explore(view, first, kMostNestedViews);
   } else {
-    explore(notebook, first, kMostNestedViews);
+    explore(sink, first, kMostNestedViews);
   }
   if (kept > 0) {
-    Meter last = meter.share(std::min(
-        kept * static_cast<double>(unit.evaluations) / static_cast<double>(meter.left() + 1), 1.0));
-    evolution.run(unit, notebook, pool, findings.candidates, last,
-                  [&](Notebook& view, Meter& share) { explore(view, share, 0); });
+    Budget last = budget.share(std::min(
+        kept * static_cast<double>(unit.evaluations) / static_cast<double>(budget.left() + 1),
+        1.0));
+    evolution.run(unit, sink, pool, findings.candidates, last,
+                  [&](CandidateSink& view, Budget& share) { explore(view, share, 0); });
   }
   verify(findings.candidates, unit.earlier, problem);
-  findings.evaluations = meter.spent();
-  findings.timed_out = meter.is_late();
+  findings.evaluations = budget.spent();
+  findings.timed_out = budget.is_late();
   return findings;
 }
 

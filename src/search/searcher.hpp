@@ -21,7 +21,7 @@ struct Unit {
   std::uint32_t task = 0;
   std::uint32_t round = 0;
   std::uint64_t evaluations =
-      0;               ///< See `Meter`. A round starts afresh, and goes deeper with more.
+      0;               ///< See `Budget`. A round starts afresh, and goes deeper with more.
   Candidates earlier;  ///< What the rounds before found.
 };
 
@@ -39,7 +39,7 @@ class Searcher {
   Searcher(const Searcher&) = delete;
   Searcher& operator=(const Searcher&) = delete;
 
-  Findings search(const Unit& unit, engine::Deadline deadline = {});
+  Findings search(const Unit& unit, Deadline deadline = {});
 
  private:
   struct State;

@@ -6,13 +6,13 @@
 #include <span>
 #include <vector>
 
-#include "dsl/names.hpp"
-#include "dsl/printer.hpp"
+#include "lang/names.hpp"
+#include "lang/printer.hpp"
 
 namespace arcbatt::search {
 namespace {
 
-using dsl::Expression;
+using lang::Expression;
 using Names = std::set<std::string_view>;
 using Renamings = std::map<std::string_view, std::string>;
 
@@ -24,7 +24,7 @@ std::string_view renamed(std::string_view name, const Renamings& renamings) {
 std::string text_of(const Expression& expression, const Renamings& renamings) {
   using Form = Expression::Form;
   if (expression.form == Form::kName) return std::string(renamed(expression.token.text, renamings));
-  if (expression.form == Form::kLiteral) return dsl::to_string(expression.literal);
+  if (expression.form == Form::kLiteral) return lang::to_string(expression.literal);
   const bool is_call = expression.form == Form::kCall;
   std::string items;
   for (const Expression& part : std::span(expression.parts).subspan(is_call ? 1 : 0)) {
@@ -39,7 +39,7 @@ std::string text_of(const Expression& expression, const Renamings& renamings) {
   return items.empty() ? "frozenset()" : "frozenset({" + items + "})";
 }
 
-std::string line_of(const dsl::Assignment& assignment, const Renamings& renamings) {
+std::string line_of(const lang::Assignment& assignment, const Renamings& renamings) {
   return "    " + std::string(renamed(assignment.name, renamings)) + " = " +
          text_of(assignment.value, renamings) + "\n";
 }
@@ -47,15 +47,15 @@ std::string line_of(const dsl::Assignment& assignment, const Renamings& renaming
 /// The file-level assignments that some names lead to, each after those that it uses.
 class Globals {
  public:
-  explicit Globals(const dsl::File& file) {
-    for (const dsl::Assignment& global : file.globals) definitions_[global.name] = &global;
+  explicit Globals(const lang::File& file) {
+    for (const lang::Assignment& global : file.globals) definitions_[global.name] = &global;
   }
 
   void reach(std::string_view name, int depth = 0) {
     // The compiler refuses a far shorter chain, unless the result does not use it.
     constexpr int kLongestChain = 1000;
     if (depth > kLongestChain || !reached_.insert(name).second || !defines(name)) return;
-    const dsl::Assignment* global = definitions_.at(name);
+    const lang::Assignment* global = definitions_.at(name);
     Names names;
     collect_names(global->value, names);
     for (const std::string_view used : names) reach(used, depth + 1);
@@ -65,17 +65,17 @@ class Globals {
   [[nodiscard]] bool defines(std::string_view name) const { return definitions_.contains(name); }
   /// Primitives included.
   [[nodiscard]] const Names& reached() const { return reached_; }
-  [[nodiscard]] const std::vector<const dsl::Assignment*>& in_order() const { return in_order_; }
+  [[nodiscard]] const std::vector<const lang::Assignment*>& in_order() const { return in_order_; }
 
  private:
-  std::map<std::string_view, const dsl::Assignment*> definitions_;
+  std::map<std::string_view, const lang::Assignment*> definitions_;
   Names reached_;
-  std::vector<const dsl::Assignment*> in_order_;
+  std::vector<const lang::Assignment*> in_order_;
 };
 
-std::string heading_of(const dsl::Function& function, const Renamings& renamings) {
+std::string heading_of(const lang::Function& function, const Renamings& renamings) {
   std::string text = "def solve(";
-  for (const dsl::Parameter& parameter : function.parameters) {
+  for (const lang::Parameter& parameter : function.parameters) {
     text.append(text.ends_with('(') ? "" : ", ").append(renamed(parameter.name, renamings));
   }
   text.append("):\n");
@@ -87,11 +87,11 @@ std::string heading_of(const dsl::Function& function, const Renamings& renamings
 
 }  // namespace
 
-std::string standalone_source(const dsl::File& file, const dsl::Function& function) {
+std::string standalone_source(const lang::File& file, const lang::Function& function) {
   Names locals;
   Names names;
-  for (const dsl::Parameter& parameter : function.parameters) locals.insert(parameter.name);
-  for (const dsl::Assignment& assignment : function.assignments) {
+  for (const lang::Parameter& parameter : function.parameters) locals.insert(parameter.name);
+  for (const lang::Assignment& assignment : function.assignments) {
     locals.insert(assignment.name);
     collect_names(assignment.value, names);
   }
@@ -115,16 +115,17 @@ std::string standalone_source(const dsl::File& file, const dsl::Function& functi
   }
 
   std::string text = heading_of(function, inner);
-  for (const dsl::Assignment* global : globals.in_order()) text += line_of(*global, outer);
-  for (const dsl::Assignment& assignment : function.assignments) text += line_of(assignment, inner);
+  for (const lang::Assignment* global : globals.in_order()) text += line_of(*global, outer);
+  for (const lang::Assignment& assignment : function.assignments)
+    text += line_of(assignment, inner);
   return text + "    return " + text_of(function.result, inner) + "\n";
 }
 
-std::string bare_source(const dsl::File& file, const dsl::Function& function) {
-  dsl::Function bare;
+std::string bare_source(const lang::File& file, const lang::Function& function) {
+  lang::Function bare;
   bare.parameters = function.parameters;
   bare.result = function.result;
-  const std::vector<bool> used = dsl::used_assignments(function);
+  const std::vector<bool> used = lang::used_assignments(function);
   for (std::size_t n = 0; n < used.size(); ++n) {
     if (used[n]) bare.assignments.push_back(function.assignments[n]);
   }

@@ -69,9 +69,9 @@ Bearing bearing_of(const Grid& input, const Grid& output) {
 }
 
 /// Judges ways to turn the demos by how alike they make their bearings.
-class Compass {
+class OrientationScorer {
  public:
-  explicit Compass(const Problem& problem) : problem_(problem) {}
+  explicit OrientationScorer(const Problem& problem) : problem_(problem) {}
 
   double scatter(const std::vector<int>& turns) {
     double sum = 0;
@@ -99,7 +99,7 @@ class Compass {
   std::map<std::pair<std::size_t, int>, Bearing> bearings_;
 };
 
-void add_upright(const Problem& problem, Meter& meter, std::vector<Outlook>& outlooks) {
+void add_upright(const Problem& problem, Budget& budget, std::vector<Subproblem>& subproblems) {
   constexpr std::array<std::string_view, 4> kStances = {"STANDING", "GRAIN_DOWN", "AT_FOOT",
                                                         "AT_HEAD_LEFT"};
   std::vector<Term> marks = {Term(), term("foreground(I)")};
@@ -111,13 +111,13 @@ void add_upright(const Problem& problem, Meter& meter, std::vector<Outlook>& out
   marks.push_back(term("full_lines(foreground(I), STRAIGHT_WAYS)"));
   std::vector<std::vector<Grid>> layers;
   layers.reserve(marks.size());
-  for (const Term& mark : marks) layers.push_back(run_term(mark, problem.inputs, meter));
+  for (const Term& mark : marks) layers.push_back(run_term(mark, problem.inputs, budget));
 
-  Compass compass(problem);
+  OrientationScorer orientations(problem);
   std::vector<int> turns(problem.inputs.size(), ops::kNoTurn);
-  const double plain = compass.scatter(turns);
+  const double plain = orientations.scatter(turns);
   std::set<std::vector<int>> seen;
-  std::multimap<double, std::pair<Notebook::View, std::vector<int>>> found;
+  std::multimap<double, std::pair<CandidateSink::View, std::vector<int>>> found;
   // The rest is the whole grid or its foreground, and only the last two stances read it.
   for (std::size_t choice = 0; choice < 6 * marks.size(); ++choice) {
     const std::size_t mark = choice / 6;
@@ -126,14 +126,14 @@ void add_upright(const Problem& problem, Meter& meter, std::vector<Outlook>& out
     for (std::size_t n = 0; n < turns.size(); ++n) {
       turns[n] = turn_to(static_cast<ops::Stance>(stance), layers[mark][n], layers[rest][n]);
     }
-    meter.spend(2 * turns.size());
+    budget.spend(2 * turns.size());
     const auto demos = std::span(turns).first(problem.demos());
     if (std::ranges::min(demos) == std::ranges::max(demos) || !seen.insert(turns).second) continue;
-    const double scatter = compass.scatter(turns);
+    const double scatter = orientations.scatter(turns);
     if (scatter >= 0.7 * plain) continue;
     const Term name = Term::name(kStances[stance]);
     const Term input = Term::name("J");
-    const Notebook::View view{
+    const CandidateSink::View view{
         term("upright(I, _0, _1, _2)", {name, marks[mark], marks[rest]}),
         term("turn_back(I, _0, _1, _2)", {name, marks[mark].on(input), marks[rest].on(input)}),
         mark < 2 ? 4.0 : 7.0, "upright"};
@@ -144,7 +144,7 @@ void add_upright(const Problem& problem, Meter& meter, std::vector<Outlook>& out
     const auto turn = [&all = choice.second](const Grid& grid, std::size_t n) {
       return ops::turned(grid, all[n]);
     };
-    outlooks.push_back({choice.first, changed(problem, turn), promise * (1 - scatter)});
+    subproblems.push_back({choice.first, changed(problem, turn), promise * (1 - scatter)});
     if ((promise /= 2) < 1) break;
   }
 }
@@ -162,7 +162,7 @@ std::size_t colour_changes(const Problem& problem) {
   return std::ranges::count(changes, true);
 }
 
-void add_ranked(const Problem& problem, Meter& meter, std::vector<Outlook>& outlooks) {
+void add_ranked(const Problem& problem, Budget& budget, std::vector<Subproblem>& subproblems) {
   constexpr std::array<std::string_view, 3> kPrecedences = {"COMMONEST_FIRST", "EARLIEST_FIRST",
                                                             "WIDEST_FIRST"};
   std::vector<int> kept;
@@ -174,12 +174,12 @@ void add_ranked(const Problem& problem, Meter& meter, std::vector<Outlook>& outl
     if (is_new || is_in_every(problem.inputs, colour)) kept.push_back(colour);
   }
   const auto plain = static_cast<double>(colour_changes(problem));
-  Outlook best{{}, {}, 0.25};
+  Subproblem best{{}, {}, 0.25};
   for (std::size_t precedence = 0; precedence < kPrecedences.size(); ++precedence) {
     Problem ranked = changed(problem, [&](const Grid& grid, std::size_t n) {
       return rank_colours(grid, problem.inputs[n], static_cast<ops::Precedence>(precedence), kept);
     });
-    meter.spend(10 * problem.inputs.size());
+    budget.spend(10 * problem.inputs.size());
     const double promise = 1.5 * (1 - static_cast<double>(colour_changes(ranked)) / plain);
     if (promise <= best.promise) continue;
     const Term name = Term::name(kPrecedences[precedence]);
@@ -188,12 +188,12 @@ void add_ranked(const Problem& problem, Meter& meter, std::vector<Outlook>& outl
             std::move(ranked),
             promise};
   }
-  if (best.problem.demos() > 0) outlooks.push_back(std::move(best));
+  if (best.problem.demos() > 0) subproblems.push_back(std::move(best));
 }
 
 /// Where one colour leaves every input and another enters every output, the second may be the
 /// first.
-void add_recoloured(const Problem& problem, std::vector<Outlook>& outlooks) {
+void add_recoloured(const Problem& problem, std::vector<Subproblem>& subproblems) {
   const auto passing = [](std::span<const Grid> from, std::span<const Grid> to) {
     std::vector<Colour> colours;
     for (Colour colour = 0; colour < 10; ++colour) {
@@ -210,10 +210,10 @@ void add_recoloured(const Problem& problem, std::vector<Outlook>& outlooks) {
   Problem recoloured = problem;
   for (Grid& input : recoloured.inputs) std::ranges::replace(input.cells, leaving[0], entering[0]);
   const Term before = term("replace(I, _0, _1)", {int{leaving[0]}, int{entering[0]}});
-  outlooks.push_back({{before, Term(), 5, "recoloured"}, std::move(recoloured), 0.6});
+  subproblems.push_back({{before, Term(), 5, "recoloured"}, std::move(recoloured), 0.6});
 }
 
-void add_coarse(const Problem& problem, std::vector<Outlook>& outlooks) {
+void add_coarse(const Problem& problem, std::vector<Subproblem>& subproblems) {
   if (!problem.keeps_shape()) return;
   Problem coarse = changed(problem, [&](const Grid& grid, std::size_t n) {
     return ops::coarse_like(grid, problem.inputs[n]);
@@ -222,23 +222,24 @@ void add_coarse(const Problem& problem, std::vector<Outlook>& outlooks) {
   for (std::size_t n = 0; n < problem.demos(); ++n) {
     if (ops::refine(coarse.outputs[n], problem.inputs[n]) != problem.outputs[n]) return;
   }
-  outlooks.push_back(
+  subproblems.push_back(
       {{term("coarse(I)"), term("refine(I, J)"), 5, "coarse"}, std::move(coarse), 1.5});
 }
 
 /// Offers the view whose outputs are `cut` from the problem's, if `after` makes those again.
 template <class Cut>
-bool add_cut(const Problem& problem, Cut cut, const Term& after, Meter& meter,
-             std::vector<Outlook>& outlooks) {
+bool add_cut(const Problem& problem, Cut cut, const Term& after, Budget& budget,
+             std::vector<Subproblem>& subproblems) {
   Problem smaller{problem.inputs, {}};
   for (const Grid& output : problem.outputs) smaller.outputs.push_back(cut(output));
   if (!std::ranges::all_of(smaller.outputs, arc::is_picture)) return false;
-  if (run_term(after, smaller.outputs, meter) != problem.outputs) return false;
-  outlooks.push_back({{Term(), after, 7, "output_part"}, std::move(smaller), 2});
+  if (run_term(after, smaller.outputs, budget) != problem.outputs) return false;
+  subproblems.push_back({{Term(), after, 7, "output_part"}, std::move(smaller), 2});
   return true;
 }
 
-void add_smaller_outputs(const Problem& problem, Meter& meter, std::vector<Outlook>& outlooks) {
+void add_smaller_outputs(const Problem& problem, Budget& budget,
+                         std::vector<Subproblem>& subproblems) {
   if (problem.keeps_shape()) return;
   for (const std::string_view name : {"stretch_to", "mirror_to", "tile_to"}) {
     for (const Offset times :
@@ -253,35 +254,35 @@ void add_smaller_outputs(const Problem& problem, Meter& meter, std::vector<Outlo
         return part;
       };
       const Term shape = term("multiply(shape(I), _0)", {Term::tuple({times.i, times.j})});
-      if (add_cut(problem, cut, Term::call(name, {Term(), shape}), meter, outlooks)) return;
+      if (add_cut(problem, cut, Term::call(name, {Term(), shape}), budget, subproblems)) return;
     }
   }
   const auto inside = [](const Grid& output) {
     return ops::part(output, {1, 1, output.height - 2, output.width - 2});
   };
   const int rim = problem.outputs[0].cells[0];
-  add_cut(problem, inside, term("flatten(pad_to(I, add(shape(I), 2), ORIGIN), _0)", {rim}), meter,
-          outlooks);
+  add_cut(problem, inside, term("flatten(pad_to(I, add(shape(I), 2), ORIGIN), _0)", {rim}), budget,
+          subproblems);
 }
 
 }  // namespace
 
-std::vector<Outlook> simpler_views(const Problem& problem, Meter& meter) {
-  std::vector<Outlook> outlooks;
-  add_coarse(problem, outlooks);
-  add_smaller_outputs(problem, meter, outlooks);
-  add_recoloured(problem, outlooks);
+std::vector<Subproblem> simpler_views(const Problem& problem, Budget& budget) {
+  std::vector<Subproblem> subproblems;
+  add_coarse(problem, subproblems);
+  add_smaller_outputs(problem, budget, subproblems);
+  add_recoloured(problem, subproblems);
   if (problem.demos() > 1) {
-    add_upright(problem, meter, outlooks);
-    add_ranked(problem, meter, outlooks);
+    add_upright(problem, budget, subproblems);
+    add_ranked(problem, budget, subproblems);
   }
-  return outlooks;
+  return subproblems;
 }
 
-Outlook view_from(const Draft& draft, const Problem& problem, double promise) {
+Subproblem view_from(const NearMiss& near_miss, const Problem& problem, double promise) {
   // The program that follows has the first call's bits.
-  return {{draft.term, Term(), draft.bits - kCallBits + 2, "first_step"},
-          {draft.grids, problem.outputs},
+  return {{near_miss.term, Term(), near_miss.bits - kCallBits + 2, "first_step"},
+          {near_miss.grids, problem.outputs},
           promise};
 }
 

@@ -1,13 +1,13 @@
-#include "engine/bench/bench.hpp"
+#include "bench/bench.hpp"
 
 #include <gtest/gtest.h>
 
-#include "io/bench_report.hpp"
+#include "bench/report.hpp"
 #include "io/solver_set.hpp"
 #include "io/task_set.hpp"
 #include "kernels/cpu_device.hpp"
 
-namespace arcbatt::engine::bench {
+namespace arcbatt::bench {
 namespace {
 
 using namespace kernels;
@@ -66,14 +66,14 @@ class FaultyCard : public Device {
 class Bench : public testing::Test {
  protected:
   io::TaskSet set = io::load_tasks({});
-  Battery battery = io::load_solvers({}).battery;
+  engine::Battery battery = io::load_solvers({}).battery;
   FaultyCard card;
-  Rig rig{battery, set.tasks, {}, cpu_device(best_isa()), &card, 1'000'000};
+  Fixture fixture{battery, set.tasks, {}, cpu_device(best_isa()), &card, 1'000'000};
 };
 
 TEST_F(Bench, AWrongResultOfAnyKernelStopsTheTiming) {
-  rig.largest_batch = 8;
-  const Report report = measure(kernel_benchmarks(), rig, {{}, {1, 3, 8}, 1});
+  fixture.largest_batch = 8;
+  const Report report = measure(kernel_benchmarks(), fixture, {{}, {1, 3, 8}, 1});
   std::vector<Mismatch> expected;
   for (const Benchmark& kernel : kernel_benchmarks()) {
     expected.push_back({kernel.name, Way::kCard, 3, 2});
@@ -81,14 +81,14 @@ TEST_F(Bench, AWrongResultOfAnyKernelStopsTheTiming) {
   EXPECT_EQ(expected.size(), 8U);
   EXPECT_TRUE(report.mismatches == expected);
   EXPECT_TRUE(report.series.empty());
-  EXPECT_NE(io::bench_text(report, "").find("item 3 of 3 differs"), std::string::npos);
+  EXPECT_NE(bench::bench_text(report, "").find("item 3 of 3 differs"), std::string::npos);
 }
 
 TEST_F(Bench, GridsInMemoryAreBoundedAndEvaluationsFillOneCall) {
-  rig.card = nullptr;
-  EXPECT_EQ(kernel_benchmarks().front().make(rig)->size(), kMostGridsInCall);
-  EXPECT_EQ(make_pipeline(rig)->size(), kMostGridsInCall);
-  EXPECT_EQ(make_tapes(rig)->size(), 1'000'000U);
+  fixture.card = nullptr;
+  EXPECT_EQ(kernel_benchmarks().front().make(fixture)->size(), kMostGridsInCall);
+  EXPECT_EQ(make_pipeline(fixture)->size(), kMostGridsInCall);
+  EXPECT_EQ(make_tapes(fixture)->size(), 1'000'000U);
 }
 
 TEST(BenchReport, ShowsWhereTheCardLoses) {
@@ -102,7 +102,7 @@ TEST(BenchReport, ShowsWhereTheCardLoses) {
                     {},
                     {}},
                    {"p_g", {{1'000, figure(80), figure(10), figure(40)}}, {}, {}, {}}};
-  std::string text = io::bench_text(report, "a CPU");
+  std::string text = bench::bench_text(report, "a CPU");
   const auto both_blank = [](char a, char b) { return a == ' ' && b == ' '; };
   text.erase(std::unique(text.begin(), text.end(), both_blank), text.end());
   for (const char* line : {"\no_g 1 800 50% 200 50% 4.00x 20,000 50% 0.01x\n",
@@ -113,4 +113,4 @@ TEST(BenchReport, ShowsWhereTheCardLoses) {
 }
 
 }  // namespace
-}  // namespace arcbatt::engine::bench
+}  // namespace arcbatt::bench

@@ -1,13 +1,12 @@
-"""launch/bench-kernels, whose program fails unless the flood fills find the kernel's objects."""
+"""launch/bench kernels, whose program fails unless the flood fills find the kernel's objects."""
 
 import json
 import os
 import random
 import subprocess
-import sys
 from pathlib import Path
 
-SCRIPT = Path(__file__).resolve().parents[2] / "launch/bench-kernels"
+SCRIPT = Path(__file__).resolve().parents[2] / "launch/bench"
 
 
 def test_the_peers_do_the_kernels_work():
@@ -21,7 +20,7 @@ def test_the_peers_do_the_kernels_work():
             demos.append({"input": grid, "output": grid})
     Path("noise.json").write_text(json.dumps({"train": demos, "test": demos[:1]}))
     programs = ["--arcbatt", os.environ["ARCBATT"], "--peers", os.environ["ARCBATT_PEERS"]]
-    command = [sys.executable, "-B", SCRIPT, "noise.json", "--repeat", "1", "--batch", "100"]
+    command = [SCRIPT, "kernels", "noise.json", "--repeat", "1", "--batch", "100"]
     done = subprocess.run([*command, *programs], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert done.stdout.count(" to ") == 5

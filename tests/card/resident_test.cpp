@@ -1,6 +1,6 @@
 // What resident batches mean, on the CPU.
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "tests/card/rig.hpp"
 
 namespace arcbatt::engine {
@@ -95,8 +95,8 @@ TEST_F(Resident, ValuesHaveBoardsUnlessTheyAreMarkedOrTooLarge) {
 }
 
 TEST_F(Resident, RefusesMisuse) {
-  EXPECT_THROW((void)engine.compile("rot90(K)"), arc::InputError);
-  EXPECT_THROW((void)engine.compile("rot90(I"), arc::InputError);
+  EXPECT_THROW((void)engine.compile("rot90(K)"), InputError);
+  EXPECT_THROW((void)engine.compile("rot90(I"), InputError);
   Engine other(battery, {}, on(DeviceChoice::kCpu));
   const Operation turn = engine.compile("rot90(I)");
   EXPECT_THROW((void)other.apply(turn, other.load(kNoGrids)), std::invalid_argument);

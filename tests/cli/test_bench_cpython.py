@@ -33,8 +33,16 @@ def checkout(workspace):
     write("peer/solvers.py", solvers)
 
 
-def bench(*arguments, script="bench-cpython"):
-    command = [sys.executable, "-B", ROOT / "launch" / script, "--arcbatt", ARCBATT, *arguments]
+def bench(*arguments, script="cpython"):
+    command = [
+        "env",
+        f"PYTHON={sys.executable}",
+        ROOT / "launch/bench",
+        script,
+        "--arcbatt",
+        ARCBATT,
+        *arguments,
+    ]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
 
 
@@ -50,7 +58,7 @@ def test_both_sides_do_the_same_work(tmp_path):
     done = bench(tmp_path / "peer", tmp_path / "own", "--repeat", "2")
     assert done.returncode == 0, done.stderr
     report = done.stdout
-    assert "launch/bench-cpython peer own --repeat 2" in report
+    assert "launch/bench cpython peer own --repeat 2" in report
     assert str(tmp_path) not in report
     assert "12 solvers, each on every pair, best of 2 in each of 2 turns" in report
     assert "Left out, as failing in either: t05." in report
@@ -83,7 +91,7 @@ def test_the_matrix_counts_only_what_both_finish():
     more = "def solve_a(I):\n    return rot90(I)\ndef solve_b(I):\n    return upscale(I, 9999)\n"
     write("peer/solvers.py", Path("peer/solvers.py").read_text() + more)
     options = ["--repeat", "1", "--stride", "12", "--patience", "1"]
-    done = bench("peer", "own", *options, script="bench-matrix")
+    done = bench("peer", "own", *options, script="matrix")
     assert done.returncode == 0, done.stderr
     assert "15 solvers on the demos of 13 tasks" in done.stdout
     assert "13 attempts pass their budget" in done.stdout

@@ -34,7 +34,7 @@ def test_every_name_is_described_and_is_what_the_language_has():
     assert len(set(names)) == len(names)
     values = arcbatt("eval", stdin="\n".join(names)).stdout.splitlines()
     assert values == names[: len(primitives)] + [each["value"] for each in constants]
-    sources = "".join(path.read_text() for path in (ROOT / "src/dsl").rglob("*.d[se][lf]"))
+    sources = "".join(path.read_text() for path in (ROOT / "src/lang").rglob("*.d[se][lf]"))
     assert set(re.findall(r'(?:^def |, ")([a-z]\w*)\(', sources, re.MULTILINE)) <= set(names)
 
 

@@ -114,7 +114,7 @@ TEST_F(Emulator, CatchesDivergence) {
   EXPECT_EQ(run(read_neighbor<true>), Words(64, 1));
 }
 
-TEST_F(Emulator, CatchesBadLaunchesAndStrayWrites) {
+TEST_F(Emulator, CatchesBadLaunchesAndOffBoardValueWrites) {
   EXPECT_THROW(run(number_threads, 0, 32), Fault);
   EXPECT_THROW(run(number_threads, 1, 33), Fault);
   EXPECT_EQ(fault_of([] { run(write_past_end); }), "a kernel wrote outside an allocation of 256");

@@ -5,11 +5,11 @@
 #include <map>
 #include <tuple>
 
-#include "dsl/interpreter.hpp"
-#include "dsl/module.hpp"
 #include "engine/check.hpp"
 #include "engine/failures.hpp"
 #include "engine/task_boards.hpp"
+#include "lang/interpreter.hpp"
+#include "lang/module.hpp"
 #include "tape_rig.hpp"
 #include "tests/card/rig.hpp"
 #include "tests/programs/random_programs.hpp"
@@ -118,32 +118,32 @@ INSTANTIATE_TEST_SUITE_P(Executors, Attempts,
 // The engine shares values, computes ahead with kernels and runs tapes. None of that may show, even
 // in where a budget runs out.
 TEST(Engine, GivesWhatEachSolverGivesAloneOnAnyBudget) {
-  RandomPrograms programs(dsl::Language::kArcDsl);
+  RandomPrograms programs(lang::Language::kArcDsl);
   std::string text;
   for (int seed = 0; seed < 400; ++seed) text += programs.solver(seed);
   const Battery battery = battery_of({"random.py", text});
   const std::span<const arc::Task> tasks = real_tasks().subspan(1, 1);
-  const std::uint64_t memory = dsl::Budget().memory;
-  for (const dsl::Budget budget : {dsl::Budget{2'000, memory},
-                                   {20'000, memory},
-                                   {300'000, memory},
-                                   {300'000, 4 << 20},
-                                   {300'000, 40'000}}) {
+  const std::uint64_t memory = lang::Limits().memory;
+  for (const lang::Limits budget : {lang::Limits{2'000, memory},
+                                    {20'000, memory},
+                                    {300'000, memory},
+                                    {300'000, 4 << 20},
+                                    {300'000, 40'000}}) {
     Options options = on(DeviceChoice::kCpu);
     options.budget = budget;
     Engine engine(battery, tasks, options);
     const std::vector<Evaluation> batch = everything(engine);
     const Answers found = answers(engine, batch);
-    std::vector<dsl::PrimitiveTime> profile(dsl::primitives().size());
+    std::vector<lang::PrimitiveTime> profile(lang::primitives().size());
     int over_budget = 0;
     for (std::size_t n = 0; n < batch.size(); ++n) {
-      dsl::Interpreter alone(battery.module().graph(), budget);
+      lang::Interpreter alone(battery.module().graph(), budget);
       // A profile makes it call every closure as written.
       alone.machine().profile = &profile;
       alone.set_input(input_of(tasks[0], batch[n].grid), tasks[0].demos);
-      const dsl::Result result = alone.run(battery.module().program(batch[n].solver));
+      const lang::Result result = alone.run(battery.module().program(batch[n].solver));
       ASSERT_EQ(describe(found.scores[n].fault), describe(fault_of(result.failure))) << n;
-      ASSERT_TRUE(found.outputs[n] == dsl::to_grid(result.value)) << n;
+      ASSERT_TRUE(found.outputs[n] == lang::to_grid(result.value)) << n;
       over_budget += found.scores[n].outcome == Outcome::kOverBudget ? 1 : 0;
     }
     EXPECT_GT(over_budget, 0);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "dsl/language.hpp"
+#include "lang/language.hpp"
 
 namespace arcbatt::engine {
 
@@ -13,7 +13,7 @@ namespace arcbatt::engine {
 struct RecordedCase {
   std::string expression;
   std::string value;  ///< Or "error".
-  dsl::Language language;
+  lang::Language language;
 };
 
 /// Empty without ../shared.
@@ -24,7 +24,7 @@ inline std::vector<RecordedCase> recorded_cases() {
     for (std::string line; std::getline(file, line);) {
       const std::size_t tab = line.find('\t');
       cases.push_back({line.substr(0, tab), line.substr(tab + 1),
-                       name == "dialect" ? dsl::Language::kDialect : dsl::Language::kArcDsl});
+                       name == "dialect" ? lang::Language::kDialect : lang::Language::kArcDsl});
     }
   }
   return cases;

@@ -2,12 +2,12 @@
 
 #include <gtest/gtest.h>
 
-#include "dsl/interpreter.hpp"
-#include "dsl/module.hpp"
-#include "dsl/parser.hpp"
-#include "dsl/printer.hpp"
 #include "engine/calculator.hpp"
 #include "kernels/isa.hpp"
+#include "lang/interpreter.hpp"
+#include "lang/module.hpp"
+#include "lang/parser.hpp"
+#include "lang/printer.hpp"
 
 namespace arcbatt::engine {
 namespace {
@@ -35,11 +35,11 @@ void expect_recorded_answers(Evaluate evaluate) {
 
 TEST(Conformance, PlainDefinitions) {
   expect_recorded_answers([](const RecordedCase& recorded) {
-    dsl::Module module;
-    module.add(dsl::parse_expression(recorded.expression), recorded.language);
-    dsl::Interpreter interpreter(module.graph(), {});
-    const dsl::Result result = interpreter.run(module.program(0));
-    return result.failure ? "error" : dsl::to_string(result.value);
+    lang::Module module;
+    module.add(lang::parse_expression(recorded.expression), recorded.language);
+    lang::Interpreter interpreter(module.graph(), {});
+    const lang::Result result = interpreter.run(module.program(0));
+    return result.failure ? "error" : lang::to_string(result.value);
   });
 }
 
@@ -51,10 +51,10 @@ TEST_P(ConformanceWithKernels, EveryCase) {
   }
   Options options;
   options.isa = GetParam();
-  Calculator arc_dsl(dsl::Language::kArcDsl, options);
-  Calculator dialect(dsl::Language::kDialect, options);
+  Calculator arc_dsl(lang::Language::kArcDsl, options);
+  Calculator dialect(lang::Language::kDialect, options);
   expect_recorded_answers([&](const RecordedCase& recorded) {
-    Calculator& calculator = recorded.language == dsl::Language::kDialect ? dialect : arc_dsl;
+    Calculator& calculator = recorded.language == lang::Language::kDialect ? dialect : arc_dsl;
     const Calculator::Answer answer = calculator.evaluate(recorded.expression);
     return answer.status == Calculator::Status::kFailed ? "error" : answer.text;
   });

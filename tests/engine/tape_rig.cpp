@@ -4,24 +4,24 @@
 
 #include <filesystem>
 
-#include "dsl/interpreter.hpp"
-#include "dsl/module.hpp"
-#include "dsl/parser.hpp"
-#include "dsl/printer.hpp"
 #include "engine/failures.hpp"
 #include "engine/tape_executor.hpp"
 #include "engine/task_boards.hpp"
 #include "io/task_set.hpp"
+#include "lang/interpreter.hpp"
+#include "lang/module.hpp"
+#include "lang/parser.hpp"
+#include "lang/printer.hpp"
 
 namespace arcbatt::engine {
 
 namespace tape = kernels::tape;
 
 tape::Status TapeRig::compare(const std::string& source, const arc::Task& task, std::size_t grids) {
-  dsl::Module module;
-  const dsl::File file = dsl::parse_file(source);
+  lang::Module module;
+  const lang::File file = lang::parse_file(source);
   EXPECT_EQ(file.functions.at(0).error, "") << source;
-  const dsl::Program& program = module.program(module.add(file.functions[0], dsl::FileScope{}));
+  const lang::Program& program = module.program(module.add(file.functions[0], lang::FileScope{}));
   Tapes tapes;
   ++tally.programs;
   if (!lower(module.graph(), program, tapes, folding).refusal.empty())
@@ -34,7 +34,7 @@ tape::Status TapeRig::compare(const std::string& source, const arc::Task& task, 
   const tape::Context context{
       tapes.code.data(), tapes.constants.data(), boards.boards().data(), nullptr,
       nullptr,           tick_limit({})};
-  dsl::Interpreter interpreter(module.graph(), {});
+  lang::Interpreter interpreter(module.graph(), {});
   const auto demos = static_cast<std::uint32_t>(task.demos.size());
   tape::Result result{};
   for (std::uint32_t demo = 0; demo < std::min<std::size_t>(grids, demos); ++demo) {
@@ -46,10 +46,10 @@ tape::Status TapeRig::compare(const std::string& source, const arc::Task& task, 
       continue;
     }
     interpreter.set_input(task.demos[demo].input, task.demos);
-    const dsl::Result plain = interpreter.run(program);
+    const lang::Result plain = interpreter.run(program);
     const bool finished = result.status == tape::Status::kFinished;
     ++(finished ? tally.finished : tally.failed);
-    const dsl::Failure failure = finished ? dsl::Failure{} : tapes.failures[result.instruction];
+    const lang::Failure failure = finished ? lang::Failure{} : tapes.failures[result.instruction];
     const auto where = [&] { return source + "on " + task.id + ", demo " + std::to_string(demo); };
     EXPECT_EQ(describe(fault_of(failure)), describe(fault_of(plain.failure))) << where();
     EXPECT_GE(result.ticks * tape::kTickWork, interpreter.machine().spent().work) << where();
@@ -57,9 +57,9 @@ tape::Status TapeRig::compare(const std::string& source, const arc::Task& task, 
     if (!finished) continue;
     output = {board.height, board.width, std::vector<std::int8_t>(board.height * board.width)};
     cpu.unpack(board, output.cells.data());
-    EXPECT_TRUE(output == dsl::to_grid(plain.value))
-        << where() << "\ntape:  " << dsl::to_string(dsl::view_of(output))
-        << "\nplain: " << dsl::to_string(plain.value);
+    EXPECT_TRUE(output == lang::to_grid(plain.value))
+        << where() << "\ntape:  " << lang::to_string(lang::view_of(output))
+        << "\nplain: " << lang::to_string(plain.value);
   }
   return result.status;
 }

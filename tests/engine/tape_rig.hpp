@@ -5,9 +5,9 @@
 #include <string>
 
 #include "arc/task.hpp"
-#include "dsl/language.hpp"
 #include "engine/lowering/tape.hpp"
 #include "kernels/isa.hpp"
+#include "lang/language.hpp"
 
 namespace arcbatt::engine {
 

@@ -25,8 +25,8 @@ void report(const TapeRig::Tally& tally) {
 
 // ARCBATT_PROGRAMS and ARCBATT_FIRST_SEED choose a longer run.
 TEST(Tapes, AgreeWithTheInterpreterOnRandomPrograms) {
-  RandomPrograms arc_dsl(dsl::Language::kArcDsl);
-  RandomPrograms dialect(dsl::Language::kDialect);
+  RandomPrograms arc_dsl(lang::Language::kArcDsl);
+  RandomPrograms dialect(lang::Language::kDialect);
   const std::vector<kernels::Isa> isas = kernels::supported_isas();
   const std::uint64_t first = from_environment("ARCBATT_FIRST_SEED", 0);
   const std::uint64_t count = from_environment("ARCBATT_PROGRAMS", 20'000);
@@ -54,7 +54,7 @@ TEST(Tapes, GiveTheRecordedAnswers) {
     rig.isa = isas[rig.tally.programs % isas.size()];
     const bool fails = recorded.value == "error";
     const Status status = rig.compare(
-        std::string(recorded.language == dsl::Language::kDialect ? "def f(S, I, C)" : "def f(I)") +
+        std::string(recorded.language == lang::Language::kDialect ? "def f(S, I, C)" : "def f(I)") +
             ": return canvas(equality(" + recorded.expression + ", " +
             (fails ? "0" : recorded.value) + "), UNITY)\n",
         real_tasks()[0]);

@@ -12,8 +12,8 @@ function(arcbatt_fuzzer name)
   endif()
 endfunction()
 
-arcbatt_fuzzer(parser arcbatt_dsl)
-arcbatt_fuzzer(interpreter arcbatt_dsl)
+arcbatt_fuzzer(parser arcbatt_lang)
+arcbatt_fuzzer(interpreter arcbatt_lang)
 arcbatt_fuzzer(journal arcbatt_jobs)
 
 if(ARCBATT_FUZZ)

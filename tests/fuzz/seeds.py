@@ -21,7 +21,7 @@ def names_in(text: str) -> set[str]:
 
 def cases() -> Iterator[str]:
     """Each case of the primitives' tests as a solver, with the definitions that it needs."""
-    for path in sorted((ROOT / "tests/dsl").rglob("*.tsv")):
+    for path in sorted((ROOT / "tests/lang").rglob("*.tsv")):
         lines = path.read_text().splitlines()
         definitions = [line for line in lines if re.match(r"\w+ = ", line)]
         parameters = "S, I, C" if path.stem == "dialect" else "I"
@@ -40,7 +40,7 @@ def functions(path: str) -> list[str]:
 def solver_files(target: str) -> list[str]:
     battery = functions("src/engine/battery.dsl")
     if target == "parser":
-        return [*battery, *functions("src/dsl/prelude/arc_dsl.dsl"), *list(cases())[::10]]
+        return [*battery, *functions("src/lang/prelude/arc_dsl.dsl"), *list(cases())[::10]]
     return [*battery, *map(str.__add__, battery[::4], battery[1::4]), *cases()]
 
 

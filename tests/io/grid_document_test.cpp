@@ -1,4 +1,4 @@
-#include "io/grid_document.hpp"
+#include "io/json/grid_document.hpp"
 
 #include <gtest/gtest.h>
 

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "io/input_files.hpp"
-#include "io/sample.hpp"
+#include "base/input_files.hpp"
+#include "base/sample.hpp"
 #include "io/task_file.hpp"
 #include "io/task_set.hpp"
 #include "tests/io/scratch.hpp"

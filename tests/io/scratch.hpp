@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 
 namespace arcbatt::io {
 
@@ -43,7 +43,7 @@ template <class Step>
 std::string error_of(const Step& step) {
   try {
     step();
-  } catch (const arc::InputError& error) {
+  } catch (const InputError& error) {
     return error.what();
   }
   return "no error";

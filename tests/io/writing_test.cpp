@@ -3,12 +3,12 @@
 #include <functional>
 #include <set>
 
-#include "io/digest.hpp"
-#include "io/input_files.hpp"
-#include "io/output_file.hpp"
+#include "base/input_files.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
 #include "io/output_kind.hpp"
+#include "io/results/digest.hpp"
 #include "io/submission.hpp"
-#include "io/text.hpp"
 #include "tests/io/scratch.hpp"
 
 namespace arcbatt::io {

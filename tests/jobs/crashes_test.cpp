@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "io/input_files.hpp"
+#include "base/input_files.hpp"
 #include "jobs/crash_guard.hpp"
 #include "tests/io/scratch.hpp"
 
@@ -55,7 +55,7 @@ std::string evidence_of(void (*work)(const CrashGuard&), double patience = 0) {
   const io::Scratch scratch;
   const std::string path = scratch.write("journal", "-");
   EXPECT_DEATH(work(CrashGuard(path, {std::byte{'x'}}, patience)), "");
-  return io::read_text(path).substr(1);
+  return read_text(path).substr(1);
 }
 
 int overflow(int depth) { return depth < 0 ? 0 : overflow(depth + 1) + depth; }

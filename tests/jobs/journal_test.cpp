@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "jobs/journal/payloads.hpp"
 #include "jobs/journal/replay.hpp"
 
@@ -47,7 +47,7 @@ TEST(Journal, LeavesMissingFieldsAtTheirDefaultsAndRefusesUnknownOnes) {
   for (const Bytes& bad : {bytes_of({0x84, 7, 0x80, 0xf6, 0}), bytes_of({0x81, 0x20}),
                            bytes_of({0x82, 0, 0x81, 0x1b, 1, 0, 0, 0, 0, 0, 0, 0}),
                            bytes_of({0x82, 7}), bytes_of({0x81, 7, 7})}) {
-    EXPECT_THROW(decode<Deal>(bad), arc::InputError);
+    EXPECT_THROW(decode<Deal>(bad), InputError);
   }
 }
 

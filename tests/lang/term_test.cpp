@@ -34,16 +34,16 @@ TEST(Terms, PrintEachDistinctCallOnce) {
 TEST(Terms, RunWithoutTextAndPayOnceForASharedPart) {
   const std::vector<arc::Grid> inputs = {{1, 2, {1, 0}}, ops::blank(30, 30, 2)};
   const std::function<void()> no_tick;
-  Meter meter(UINT64_MAX, {}, no_tick);
+  Budget budget(UINT64_MAX, {}, no_tick);
   Evaluator evaluator(inputs);
   const Term costly = term("territories(without(I, 0), ALL_WAYS)");
-  EXPECT_TRUE(evaluator.run(costly, meter)[0] == (arc::Grid{1, 2, {1, 1}}));
-  const std::uint64_t first = meter.spent();
-  EXPECT_TRUE(evaluator.run(term("vmirror(_0)", {costly}), meter)[1] == inputs[1]);
-  EXPECT_LT(meter.spent() - first, first / 2);
+  EXPECT_TRUE(evaluator.run(costly, budget)[0] == (arc::Grid{1, 2, {1, 1}}));
+  const std::uint64_t first = budget.spent();
+  EXPECT_TRUE(evaluator.run(term("vmirror(_0)", {costly}), budget)[1] == inputs[1]);
+  EXPECT_LT(budget.spent() - first, first / 2);
 
   const std::vector<arc::Grid> laid =
-      evaluator.run(term("overlay(I, _0)", {arc::Grid{1, 2, {-1, 5}}}), meter);
+      evaluator.run(term("overlay(I, _0)", {arc::Grid{1, 2, {-1, 5}}}), budget);
   EXPECT_TRUE(laid[0] == (arc::Grid{1, 2, {1, 5}}));
   EXPECT_TRUE(laid[1].cells.empty());
 }

@@ -88,7 +88,7 @@ def test_a_scored_run_takes_the_build_out_of_its_time(bundle):
 
 
 def test_a_build_is_kept_only_for_the_sources_that_it_came_from(bundle):
-    header = unpack(bundle, "input/dataset/arcbatt-source") / "src/dsl/graph.hpp"
+    header = unpack(bundle, "input/dataset/arcbatt-source") / "src/lang/graph.hpp"
     assert_answered(rehearse(bundle))
     built = Path("scratch/cpu/graph.o")
     built.touch()

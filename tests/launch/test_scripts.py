@@ -75,7 +75,7 @@ def test_two_t4_shows_the_calls_of_each_rank():
 
 def test_the_benchmark_of_ranks_compares_one_job():
     options = ["--seconds", 0, "--repeat", 1, "--arcbatt", ARCBATT]
-    done = run(LAUNCH / "bench-ranks", "tasks.json", *options)
+    done = run(LAUNCH / "bench", "ranks", "tasks.json", *options)
     one, two = map(float, re.findall(r"^\| \d \| ([\d.]+) s", done.stdout, re.MULTILINE))
     ratio = float(re.search(r"\*\*([\d.]+)\*\*", done.stdout)[1])
     assert ratio == pytest.approx(one / two, rel=0.2, abs=0.03)

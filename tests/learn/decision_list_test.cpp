@@ -16,12 +16,12 @@ struct SetCover {
   [[nodiscard]] double most_bits() const { return shortest; }
   static double bits_to_go(const List& list) { return count(list.open); }
   static std::vector<Extension<Rule>> extensions(const List& /*list*/, double /*room*/,
-                                                 Meter& /*meter*/) {
+                                                 Budget& /*budget*/) {
     std::vector<Extension<Rule>> all;
     for (const Rule set : {0b011110, 0b000111, 0b111000}) all.push_back({set, {set}, 10});
     return all;
   }
-  void accept(const List& list, Meter& /*meter*/) {
+  void accept(const List& list, Budget& /*budget*/) {
     shortest = list.bits;
     best = list.rules;
   }
@@ -31,18 +31,18 @@ const std::function<void()> kNoTick;
 
 TEST(CoverSearch, GoesDeepFirstAndThenFindsShorterLists) {
   for (const int width : {1, 2}) {
-    Meter meter(1000, {}, kNoTick);
+    Budget budget(1000, {}, kNoTick);
     SetCover cover;
-    CoverSearch(cover).run({{0, {}, {0b111111}, 0}}, meter, width);
+    CoverSearch(cover).run({{0, {}, {0b111111}, 0}}, budget, width);
     EXPECT_EQ(cover.best.size(), width == 1 ? 3U : 2U);
   }
 }
 
 TEST(CoverSearch, KeepsItsNearestMissWhenTheBudgetEnds) {
-  Meter meter(2, {}, kNoTick);
+  Budget budget(2, {}, kNoTick);
   SetCover cover;
   CoverSearch search(cover);
-  search.run({{0, {}, {0b111111}, 0}}, meter);
+  search.run({{0, {}, {0b111111}, 0}}, budget);
   EXPECT_TRUE(cover.best.empty());
   ASSERT_EQ(search.nearest().size(), 1U);
   EXPECT_EQ(search.nearest()[0].rules, std::vector<std::uint64_t>{0b011110});

@@ -32,8 +32,8 @@ def configure(folder, version, *options):
 @pytest.mark.parametrize(
     ("version", "options", "chosen"),
     [
-        ("12.0", [], "ON 60;75-real;80-real;89-real;90"),
-        ("13.0", [], "ON 75-real;80-real;89-real;90"),
+        ("12.0", [], "ON 60;75-real;80-real;90"),
+        ("13.0", [], "ON 75-real;80-real;90"),
         ("12.8", ["-DCMAKE_CUDA_ARCHITECTURES=86"], "ON 86"),
         ("11.5", ["-DARCBATT_CUDA=OFF"], "OFF "),
     ],

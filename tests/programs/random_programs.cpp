@@ -111,8 +111,8 @@ std::string picture_of(const std::string& type) {
 
 }  // namespace
 
-RandomPrograms::RandomPrograms(dsl::Language language)
-    : dialect_(language == dsl::Language::kDialect) {
+RandomPrograms::RandomPrograms(lang::Language language)
+    : dialect_(language == lang::Language::kDialect) {
   add_signatures(kSignatures);
   add_signatures(dialect_ ? kDialectCells : kArcDslCells);
   measure_distances();

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "dsl/language.hpp"
+#include "lang/language.hpp"
 
 namespace arcbatt::engine {
 
@@ -16,7 +16,7 @@ namespace arcbatt::engine {
 /// and A>B a function.
 class RandomPrograms {
  public:
-  explicit RandomPrograms(dsl::Language language);
+  explicit RandomPrograms(lang::Language language);
 
   /// The same text for the same seed. Its grid shows as much as it can of a value of some type.
   std::string solver(std::uint64_t seed);

@@ -201,6 +201,6 @@ def test_json_in_place_of_a_task_says_what_to_do():
 
 
 def test_the_benchmark_compares_the_same_work():
-    command = [ROOT / "launch/bench-python", "--programs", "300", "--repeat", "1"]
+    command = [ROOT / "launch/bench", "python", "--programs", "300", "--repeat", "1"]
     report = subprocess.check_output([sys.executable, *command, "--arcbatt", os.environ["ARCBATT"]])
     assert len(re.findall(rb"^\| \d+% .* MB \| \d", report, re.MULTILINE)) == 3

@@ -9,15 +9,15 @@ namespace {
 
 using Budgets = std::vector<std::uint64_t>;
 
-Standing fitted(float bits) {
-  Standing standing;
+TaskProgress fitted(float bits) {
+  TaskProgress standing;
   standing.candidates.emplace_back().bits = bits;
   return standing;
 }
 
 /// A job on one rank, whose units spend their whole budgets on a clock of its own.
 struct PlayedJob {
-  PlayedJob(std::vector<Standing> first, const TaskLimits& limits, double time = kNoLimit,
+  PlayedJob(std::vector<TaskProgress> first, const TaskLimits& limits, double time = kNoLimit,
             double evaluation_seconds = kUsualEvaluationSeconds)
       : tasks(std::move(first)), budgets(tasks.size()) {
     for (std::uint32_t number = 1; number < 100; ++number) {
@@ -39,7 +39,7 @@ struct PlayedJob {
     ADD_FAILURE() << "the job does not end";
   }
 
-  std::vector<Standing> tasks;
+  std::vector<TaskProgress> tasks;
   std::vector<Budgets> budgets;
   double seconds = 0;
 };
@@ -63,7 +63,7 @@ TEST(Rounds, OfEvaluationsOweNothingToOtherTasksOrToSpeed) {
 }
 
 TEST(Rounds, GoWhereThereIsSomethingToGain) {
-  std::vector<Standing> tasks{{}, fitted(50), fitted(5), {}, {}};
+  std::vector<TaskProgress> tasks{{}, fitted(50), fitted(5), {}, {}};
   tasks[3].exhausted = true;
   tasks[4].timed_out = true;
   const PlayedJob job(tasks, {}, 60);
@@ -75,7 +75,7 @@ TEST(Rounds, GoWhereThereIsSomethingToGain) {
 TEST(Rounds, UseMostOfTheTimeAndNoMoreOnAFastOrSlowMachine) {
   for (const double evaluation_seconds : {0.5e-6, 2e-6, 8e-6}) {
     for (const double time : {5.0, 100.0, 40000.0}) {
-      const PlayedJob job(std::vector<Standing>(40), {}, time, evaluation_seconds);
+      const PlayedJob job(std::vector<TaskProgress>(40), {}, time, evaluation_seconds);
       EXPECT_LE(job.seconds, time) << evaluation_seconds;
       EXPECT_GE(job.seconds, 0.85 * time) << evaluation_seconds;
       const PlayedJob task({{}}, {.seconds = time}, kNoLimit, evaluation_seconds);
@@ -87,7 +87,7 @@ TEST(Rounds, UseMostOfTheTimeAndNoMoreOnAFastOrSlowMachine) {
 
 TEST(Rounds, ATaskIsExhaustedIfItLeavesMostOfItsBudgetWithoutBeingCut) {
   const auto after = [](std::uint64_t spent, bool timed_out) {
-    Standing standing;
+    TaskProgress standing;
     standing.add({0, 1, 10000, {{}, spent, timed_out}, 0.01});
     return standing;
   };

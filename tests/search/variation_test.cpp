@@ -153,8 +153,8 @@ TEST_F(Mutants, ReadOnlyNumbersAndPairsOfTheDemos) {
         for (const Operand part : step.parts()) {
           if (is_step(part) || vocabulary[part].kind != Atom::Kind::kFact) continue;
           ++facts;
-          const dsl::Value value = typer.meaning(part).value;
-          ASSERT_TRUE(value.is_integer() || value.kind() == dsl::Kind::kPair)
+          const lang::Value value = typer.meaning(part).value;
+          ASSERT_TRUE(value.is_integer() || value.kind() == lang::Kind::kPair)
               << vocabulary.print(mutant.genome);
         }
       }
@@ -217,8 +217,8 @@ TEST_F(Mutants, ComeBackFromAnArchiveInAnotherVocabulary) {
     for (int generation = 0; generation < 4; ++generation) breeder.breed();
 
     Breeder other(engine, {});
-    Population revived = other.archivist()
-                             .revive(breeder.archivist().archive(population), tasks[task])
+    Population revived = other.archiver()
+                             .revive(breeder.archiver().archive(population), tasks[task])
                              .value_or(Population());
     ASSERT_EQ(revived.members.size(), population.members.size()) << tasks[task].id;
     for (std::size_t n = 0; n < revived.members.size(); ++n) {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "dsl/primitives.hpp"
 #include "engine/lowering/lowerer.hpp"
+#include "lang/primitives.hpp"
 
 namespace arcbatt::engine::lowering {
 
-using dsl::Closure;
-using dsl::Reason;
+using lang::Closure;
+using lang::Reason;
 
 Ref Lowerer::on_basics(Op op, const Refs& args) {
   switch (op) {
@@ -100,7 +100,7 @@ Ref Lowerer::choose(Ref selector, Ref options, Ref otherwise) {
   // valid.
   const Register invalid = code.value(line(Opcode::kSame, listed, negative));
   // A default of None has no type, so a selector that asks for it leaves the board.
-  if (dsl::primitives()[otherwise->constant.primitive_id()].hidden) {
+  if (lang::primitives()[otherwise->constant.primitive_id()].hidden) {
     require(integer(negation(terms.in(Shape::kInteger, invalid))));
     return terms.make({Shape::kChoice, selector->reg, functions, false, true});
   }
@@ -126,7 +126,7 @@ Ref Lowerer::negation(Ref term) { return equality(truth(term), number(0)); }
 int Lowerer::arity(Ref function) {
   terms.spend();
   refuse_unless(is_function(function));
-  if (is_constant(function)) return dsl::arity_of(function->constant);
+  if (is_constant(function)) return lang::arity_of(function->constant);
   if (function->shape == Shape::kClosure) return function->arity;
   const int first = arity(function->parts[0]);
   refuse_unless(
@@ -146,8 +146,8 @@ Ref Lowerer::on_functions(Op op, const Refs& args) {
   switch (op) {
     case Op::kCompose: return closure(Closure::kCompose, 1);
     case Op::kFork: return closure(Closure::kFork, 1);
-    case Op::kLeftBind: return closure(Closure::kLeftBound, dsl::bound_arity(arity(args[0])));
-    case Op::kRightBind: return closure(Closure::kRightBound, dsl::bound_arity(arity(args[0])));
+    case Op::kLeftBind: return closure(Closure::kLeftBound, lang::bound_arity(arity(args[0])));
+    case Op::kRightBind: return closure(Closure::kRightBound, lang::bound_arity(arity(args[0])));
     case Op::kPower:
       refuse_unless(is_integer(args[1]));
       if (is_constant(args[1])) {

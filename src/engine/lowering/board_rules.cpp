@@ -4,7 +4,7 @@
 
 namespace arcbatt::engine::lowering {
 
-using dsl::Reason;
+using lang::Reason;
 using tape::kOpposite;
 using tape::Spot;
 
@@ -15,7 +15,7 @@ Ref Lowerer::shape_of(Ref piece) {
   return tuple({height, terms.in(Shape::kInteger, size(item(piece, number(0), {})))});
 }
 
-Ref Lowerer::landmark(Ref cells, Spot spot, dsl::Failure if_empty) {
+Ref Lowerer::landmark(Ref cells, Spot spot, lang::Failure if_empty) {
   return make(Shape::kPair, line(Opcode::kLandmark, patch(cells)->reg).as(spot).failing(if_empty));
 }
 
@@ -98,14 +98,14 @@ Ref Lowerer::on_measures(Op op, const Refs& args) {
       const Ref from = landmark(set_patch(a, true), Spot::kCenter, failure(Reason::kEmpty));
       const Ref to = landmark(set_patch(args[1], true), Spot::kCenter, failure(Reason::kEmpty));
       const Ref heading = on_basics(Op::kSign, {arithmetic(Op::kSubtract, to, from)});
-      return select(heading->reg, heading, terms.constant(dsl::Value::pair(0, -1)));
+      return select(heading->reg, heading, terms.constant(lang::Value::pair(0, -1)));
     }
     case Op::kMostColour:
     case Op::kLeastColour:
       return make(Shape::kInteger,
                   on_element(Opcode::kCommonColor, a)
                       .with(kOpposite, op == Op::kLeastColour)
-                      .failing(is_set(a) ? unless_dialect(Reason::kEmpty) : dsl::Failure{}));
+                      .failing(is_set(a) ? unless_dialect(Reason::kEmpty) : lang::Failure{}));
     case Op::kColourCount:
       return make(Shape::kInteger, on_element(Opcode::kColorCount, a, integer(args[1])));
     case Op::kPalette:
@@ -251,7 +251,7 @@ Ref Lowerer::on_grids(Op op, const Refs& args) {
     }
     case Op::kCrop: return crop(a, args[1], args[2]);
     case Op::kTrim:
-      return crop(a, terms.constant(dsl::Value::pair(1, 1)),
+      return crop(a, terms.constant(lang::Value::pair(1, 1)),
                   arithmetic(Op::kSubtract, dims(), number(2)));
     case Op::kTopHalf:
     case Op::kBottomHalf: {

@@ -3,11 +3,11 @@
 #include <functional>
 #include <vector>
 
-#include "dsl/language.hpp"
 #include "engine/lowering/assembler.hpp"
 #include "engine/lowering/refusal.hpp"
 #include "engine/lowering/term.hpp"
 #include "engine/lowering/types.hpp"
+#include "lang/language.hpp"
 
 namespace arcbatt::engine::lowering {
 
@@ -17,7 +17,7 @@ class Builder {
  public:
   using Body = std::function<Ref(Ref)>;
 
-  Builder(dsl::Language language, std::vector<tape::Word>& pool)
+  Builder(lang::Language language, std::vector<tape::Word>& pool)
       : types(terms, language), pool_(pool) {}
 
   Terms terms;
@@ -25,12 +25,12 @@ class Builder {
   Assembler code;
 
   Ref make(Shape shape, const Line& made) { return terms.in(shape, code.value(made)); }
-  Ref number(std::int64_t value) { return terms.constant(dsl::Value::integer(value)); }
+  Ref number(std::int64_t value) { return terms.constant(lang::Value::integer(value)); }
   Register unary(tape::Function function, Register operand) {
     return code.value(line(Opcode::kUnary, operand).as(function));
   }
   /// Leaves the board unless `condition` is not 0; fails instead, if there is a `failure`.
-  void require(Register condition, dsl::Failure failure = {}) {
+  void require(Register condition, lang::Failure failure = {}) {
     code.value(line(Opcode::kRequire, condition).failing(failure));
   }
 
@@ -80,7 +80,7 @@ class Builder {
   Ref keep_cells(Ref object, const Body& body);
   void for_each(Ref list, const std::function<void(Ref)>& body);
   /// The first item of a list for which `body` is true.
-  Ref find(Ref list, const Body& body, dsl::Failure otherwise);
+  Ref find(Ref list, const Body& body, lang::Failure otherwise);
   /// `body` applied to `start` as many times as `list` has items.
   Ref iterate(Register list, Ref start, const Body& body);
   /// `body(part)` for the part of `choice` that its register counts to.

@@ -1,6 +1,6 @@
 // Counting ticks. The interpreter charges a bulk operation the weights of its arguments and its
 // result, some sorting, and the memory of what it makes. A tape must never count less: change this
-// file with any charge in src/dsl. The random programs of the tests check the bound.
+// file with any charge in src/lang. The random programs of the tests check the bound.
 
 #include <algorithm>
 
@@ -9,10 +9,10 @@
 namespace arcbatt::engine::lowering {
 namespace {
 
-using dsl::Op;
+using lang::Op;
 
 constexpr std::uint64_t kBoardCells = std::uint64_t{kernels::kSide} * kernels::kSide;
-constexpr std::uint64_t kPatchMemoryTicks = kBoardCells * sizeof(dsl::Key) / tape::kTickBytes + 1;
+constexpr std::uint64_t kPatchMemoryTicks = kBoardCells * sizeof(lang::Key) / tape::kTickBytes + 1;
 /// Sorting or searching charges an item twice for each bit of the count.
 constexpr std::uint64_t kSortingPasses = 24;
 constexpr std::uint64_t kPatchSortingTicks = kSortingPasses * kBoardCells / tape::kTickWork;
@@ -49,7 +49,7 @@ void Lowerer::charge_arguments(Op op, const Refs& args) {
       if (is_tuple(part) && part->shape != Shape::kGrid) charge_reading(part);
     }
   }
-  if (dsl::kCosts[id_of(op)] == dsl::Cost::kFlat) return;
+  if (lang::kCosts[id_of(op)] == lang::Cost::kFlat) return;
   const bool sorts = op == Op::kIntersection || op == Op::kDifference || op == Op::kDedupe ||
                      op == Op::kMostCommon || op == Op::kLeastCommon;
   for (const Ref argument : args) {
@@ -58,7 +58,7 @@ void Lowerer::charge_arguments(Op op, const Refs& args) {
 }
 
 void Lowerer::charge_result(Op op, const Refs& args, Ref result) {
-  if (dsl::kCosts[id_of(op)] == dsl::Cost::kFlat) return;
+  if (lang::kCosts[id_of(op)] == lang::Cost::kFlat) return;
   code.charge(extra_ticks(op, args, result));
   // Several operations charge for their result before they make it, and again afterwards.
   charge_reading(result, 2);

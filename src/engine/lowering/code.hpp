@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "dsl/failure.hpp"
 #include "kernels/tape/format.hpp"
+#include "lang/failure.hpp"
 
 namespace arcbatt::engine::lowering {
 
@@ -35,7 +35,7 @@ struct Line {
   Register out = 0;
   Label label = 0;  ///< Where it jumps or, if `is_label`, which place it is.
   bool is_label = false;
-  dsl::Failure failure{};
+  lang::Failure failure{};
 
   [[nodiscard]] Effect effect() const {
     const Effect declared = kEffects[static_cast<std::size_t>(opcode)];
@@ -52,7 +52,7 @@ struct Line {
     return *this;
   }
   /// Without a failure, the instruction leaves the board instead.
-  Line& failing(dsl::Failure meaning) {
+  Line& failing(lang::Failure meaning) {
     failure = meaning;
     return with(tape::kMayFail, static_cast<bool>(meaning));
   }

@@ -7,7 +7,7 @@
 namespace arcbatt::engine::lowering {
 namespace {
 
-using dsl::Reason;
+using lang::Reason;
 
 /// A fixed container this short is handled item by item, so its items can differ in type.
 constexpr std::size_t kLongestUnrolled = 8;
@@ -92,7 +92,7 @@ Ref Lowerer::on_containers(Op op, const Refs& args) {
   }
 }
 
-Ref Lowerer::item(Ref container, Ref rank, dsl::Failure otherwise) {
+Ref Lowerer::item(Ref container, Ref rank, lang::Failure otherwise) {
   refuse_unless(is_integer(rank));
   if (is_constant(rank) && is_fixed(container)) {
     const Refs all = items(container);
@@ -209,7 +209,7 @@ Ref Lowerer::intersect(Ref a, Ref b, bool opposite) {
 Ref Lowerer::merge(Ref containers) {
   if (needs_unrolling(types, containers)) {
     Ref all =
-        terms.constant(is_set(containers) ? dsl::Value::empty_set() : dsl::Value::empty_tuple());
+        terms.constant(is_set(containers) ? lang::Value::empty_set() : lang::Value::empty_tuple());
     for (const Ref inner : items(containers)) {
       charge_reading(inner, 32);
       all = combine(all, inner);

@@ -93,7 +93,7 @@ void Builder::for_each(Ref list, const std::function<void(Ref)>& body) {
   close_loop(loop, code.close(), line(Opcode::kLoopNext));
 }
 
-Ref Builder::find(Ref list, const Body& body, dsl::Failure otherwise) {
+Ref Builder::find(Ref list, const Body& body, lang::Failure otherwise) {
   const Loop loop = open_loop(list->reg);
   const Register found = integer(truth(body(load(list->parts[0], loop.item))));
   const Register missed = code.value(line(Opcode::kSame, found, code.constant(0)));

@@ -5,9 +5,9 @@
 #include <string>
 #include <unordered_map>
 
-#include "dsl/printer.hpp"
 #include "engine/lowering/lowerer.hpp"
 #include "engine/lowering/passes.hpp"
+#include "lang/printer.hpp"
 
 namespace arcbatt::engine {
 namespace {
@@ -30,13 +30,13 @@ bool parts_are_values(Shape shape, bool is_value) {
   return shape == Shape::kChoice || (is_value && shape != Shape::kList);
 }
 
-Sort sort_of_constant(dsl::Value value) {
+Sort sort_of_constant(lang::Value value) {
   if (value.is_integer()) return Sort::kInteger;
   if (value.is_function()) return Sort::kFunction;
-  if (value.kind() == dsl::Kind::kPair) return Sort::kPair;
-  if (value.kind() == dsl::Kind::kGrid) return Sort::kGrid;
+  if (value.kind() == lang::Kind::kPair) return Sort::kPair;
+  if (value.kind() == lang::Kind::kGrid) return Sort::kGrid;
   if (!value.is_container() || value.size() == 0) return Sort::kOther;
-  if (value[0].kind() == dsl::Kind::kPair) return Sort::kIndices;
+  if (value[0].kind() == lang::Kind::kPair) return Sort::kIndices;
   return value[0].is_integer() ? Sort::kIntegers : Sort::kOther;
 }
 
@@ -107,7 +107,7 @@ class TypeTable {
   static std::string key_of(const Entry& entry) {
     const Term& term = entry.term;
     std::string key{static_cast<char>(term.shape), static_cast<char>(term.constant.kind())};
-    if (is_constant(&term)) return key + dsl::to_string(term.constant);
+    if (is_constant(&term)) return key + lang::to_string(term.constant);
     key += static_cast<char>(term.is_set + 2 * term.unsorted + 4 * term.arity +
                              16 * static_cast<int>(term.closure));
     return key.append(reinterpret_cast<const char*>(entry.parts.data()),
@@ -197,7 +197,7 @@ struct Query {
 
 struct Linker::State {
   TypeTable types;
-  dsl::Machine folded;
+  lang::Machine folded;
   Tapes pool;  ///< Only its constants are used.
   std::vector<Recipe> recipes{1};
   std::vector<std::uint32_t> index = std::vector<std::uint32_t>(1024);  ///< Open addressing.
@@ -238,7 +238,7 @@ struct Linker::State {
   }
 
   void lower_call(Recipe& recipe) {
-    Lowerer lowerer(static_cast<dsl::Language>(recipe.key.back()), pool, folded, Folding::kOn);
+    Lowerer lowerer(static_cast<lang::Language>(recipe.key.back()), pool, folded, Folding::kOn);
     Builder& builder = lowerer.builder();
     const Ref first = types.instantiate(recipe.key[0], true, builder);
     Refs arguments;
@@ -289,13 +289,13 @@ struct Linker::State {
 Linker::Linker() : state_(std::make_unique<State>()) {}
 Linker::~Linker() = default;
 
-Type Linker::constant(dsl::Value value) {
+Type Linker::constant(lang::Value value) {
   const Term term{.constant = value};
   std::vector<Register> none;
   return state_->types.abstract(&term, true, none);
 }
 
-Linker::Call Linker::call(dsl::Language language, std::span<const Type> parts) {
+Linker::Call Linker::call(lang::Language language, std::span<const Type> parts) {
   for (const Type part : parts) {
     if (part == 0) return {};
   }

@@ -5,9 +5,9 @@
 #include <optional>
 #include <span>
 
-#include "dsl/language.hpp"
-#include "dsl/value.hpp"
 #include "engine/lowering/tape.hpp"
+#include "lang/language.hpp"
+#include "lang/value.hpp"
 
 namespace arcbatt::engine {
 
@@ -56,11 +56,11 @@ class Linker {
   Linker& operator=(const Linker&) = delete;
 
   /// What `value` points to must outlive the linker.
-  Type constant(dsl::Value value);
+  Type constant(lang::Value value);
   /// `parts` are the callee and then its arguments.
-  Call call(dsl::Language language, std::span<const Type> parts);
+  Call call(lang::Language language, std::span<const Type> parts);
   /// The call that ends a tape with a value of this type, and grades it.
-  Call ending(Type result) { return call(dsl::Language::kArcDsl, {&result, 1}); }
+  Call ending(Type result) { return call(lang::Language::kArcDsl, {&result, 1}); }
   [[nodiscard]] Sort sort(Type type) const;
   [[nodiscard]] bool is_constant(Type type) const;
 

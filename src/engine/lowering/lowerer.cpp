@@ -4,47 +4,47 @@
 #include <unordered_map>
 #include <utility>
 
-#include "dsl/builders.hpp"
-#include "dsl/primitives.hpp"
 #include "engine/lowering/passes.hpp"
+#include "lang/builders.hpp"
+#include "lang/primitives.hpp"
 
 namespace arcbatt::engine {
 namespace lowering {
 namespace {
 
-using dsl::Closure;
-using dsl::Value;
+using lang::Closure;
+using lang::Value;
 
 constexpr int kMaxCallDepth = 200;
-constexpr dsl::Budget kFoldingBudget{20'000, 20'000};
+constexpr lang::Limits kFoldingBudget{20'000, 20'000};
 /// A larger value is quicker to compute on boards than to load.
 constexpr std::uint64_t kHeaviestFolded = 32;
 
 }  // namespace
 
-Lowerer::Lowerer(dsl::Language language, Tapes& tapes, dsl::Machine& constants, Folding folding)
+Lowerer::Lowerer(lang::Language language, Tapes& tapes, lang::Machine& constants, Folding folding)
     : Builder(language, tapes.constants),
       language_(language),
       tapes_(tapes),
       folding_(folding),
       constants_(constants) {}
 
-Lowered Lowerer::run(const dsl::Graph& graph, const dsl::Program& program) {
+Lowered Lowerer::run(const lang::Graph& graph, const lang::Program& program) {
   input_ = code.value(line(Opcode::kInput));
-  std::unordered_map<dsl::NodeId, Ref> known{
-      {dsl::Program::kInput, terms.in(Shape::kGrid, input_)}};
+  std::unordered_map<lang::NodeId, Ref> known{
+      {lang::Program::kInput, terms.in(Shape::kGrid, input_)}};
   if (program.reads_demos) {
     const Ref board = terms.in(Shape::kGrid, 0);
-    known[dsl::Program::kDemos] =
+    known[lang::Program::kDemos] =
         terms.list(tuple({board, board}), code.value(line(Opcode::kDemos)), false);
   }
-  const auto term_of = [&](dsl::NodeId id) {
-    return graph[id].kind == dsl::NodeKind::kConstant ? terms.constant(graph[id].constant)
-                                                      : known.at(id);
+  const auto term_of = [&](lang::NodeId id) {
+    return graph[id].kind == lang::NodeKind::kConstant ? terms.constant(graph[id].constant)
+                                                       : known.at(id);
   };
-  for (const dsl::Step& step : program.steps) {
+  for (const lang::Step& step : program.steps) {
     Refs args;
-    for (const dsl::NodeId operand : graph.operands(graph[step.node]))
+    for (const lang::NodeId operand : graph.operands(graph[step.node]))
       args.push_back(term_of(operand));
     blame_ = step;
     known[step.node] = node(graph[step.node], std::move(args));
@@ -62,8 +62,8 @@ Lowered Lowerer::run(const dsl::Graph& graph, const dsl::Program& program) {
   return {{}, start, object_modes_};
 }
 
-Ref Lowerer::node(const dsl::Node& node, Refs args) {
-  if (node.kind == dsl::NodeKind::kOperation) return operation(node.op, args);
+Ref Lowerer::node(const lang::Node& node, Refs args) {
+  if (node.kind == lang::NodeKind::kOperation) return operation(node.op, args);
   const Ref function = args.front();
   args.erase(args.begin());
   return call(function, args);
@@ -100,10 +100,10 @@ Ref Lowerer::call(Ref function, const Refs& args) {
   return result;
 }
 
-Ref Lowerer::call_primitive(dsl::PrimitiveId id, Refs args) {
-  const dsl::Primitive& callee = dsl::primitives()[id];
+Ref Lowerer::call_primitive(lang::PrimitiveId id, Refs args) {
+  const lang::Primitive& callee = lang::primitives()[id];
   refuse_unless(callee.accepts(args.size()));
-  const dsl::PrimitiveId outer = blame_.primitive;
+  const lang::PrimitiveId outer = blame_.primitive;
   if (!callee.hidden) blame_.primitive = id;
   Ref result = nullptr;
   if (id < id_of(Op::kEnd)) {
@@ -113,12 +113,12 @@ Ref Lowerer::call_primitive(dsl::PrimitiveId id, Refs args) {
     if (known.size() < callee.parameters.size())
       known.push_back(terms.constant(callee.last_default));
     while (known.size() < callee.body.size()) {
-      const dsl::Node& next = callee.body[static_cast<dsl::NodeId>(known.size())];
+      const lang::Node& next = callee.body[static_cast<lang::NodeId>(known.size())];
       Refs operands;
-      for (const dsl::NodeId operand : callee.body.operands(next))
+      for (const lang::NodeId operand : callee.body.operands(next))
         operands.push_back(known[operand]);
-      known.push_back(next.kind == dsl::NodeKind::kConstant ? terms.constant(next.constant)
-                                                            : node(next, std::move(operands)));
+      known.push_back(next.kind == lang::NodeKind::kConstant ? terms.constant(next.constant)
+                                                             : node(next, std::move(operands)));
     }
     result = known[callee.result];
   }
@@ -169,7 +169,7 @@ Ref Lowerer::fold(Op op, const Refs& args) {
   for (const Ref argument : args) values.push_back(argument->constant);
   start_folding();
   const Value value = constants_.run(op, values);
-  refuse_unless(!constants_.failed() || dsl::is_limit(constants_.failure().reason), kAlwaysFails);
+  refuse_unless(!constants_.failed() || lang::is_limit(constants_.failure().reason), kAlwaysFails);
   if (constants_.failed() || value.weight() > kHeaviestFolded) return nullptr;
   charge_folding();
   return terms.constant(value);
@@ -185,16 +185,17 @@ std::optional<Value> Lowerer::value_of(Ref term) {
     if (!value) return std::nullopt;
     parts.push_back(*value);
   }
-  return dsl::make_closure(constants_, term->closure, term->arity, parts);
+  return lang::make_closure(constants_, term->closure, term->arity, parts);
 }
 
 }  // namespace lowering
 
-Lowered lower(const dsl::Graph& graph, const dsl::Program& program, Tapes& tapes, Folding folding) {
+Lowered lower(const lang::Graph& graph, const lang::Program& program, Tapes& tapes,
+              Folding folding) {
   const std::size_t instructions = tapes.code.size();
   const std::size_t constants = tapes.constants.size();
   try {
-    dsl::Machine folded;
+    lang::Machine folded;
     return lowering::Lowerer(program.language, tapes, folded, folding).run(graph, program);
   } catch (const lowering::Refusal& refusal) {
     tapes.code.resize(instructions);

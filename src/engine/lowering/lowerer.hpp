@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "dsl/graph.hpp"
-#include "dsl/machine.hpp"
 #include "engine/lowering/builder.hpp"
 #include "engine/lowering/tape.hpp"
+#include "lang/graph.hpp"
+#include "lang/machine.hpp"
 
 namespace arcbatt::engine::lowering {
 
@@ -14,26 +14,26 @@ namespace arcbatt::engine::lowering {
 class Lowerer : private Builder {
  public:
   /// Folded values are made in the arena of `constants`.
-  Lowerer(dsl::Language language, Tapes& tapes, dsl::Machine& constants, Folding folding);
+  Lowerer(lang::Language language, Tapes& tapes, lang::Machine& constants, Folding folding);
 
   /// Throws `Refusal`.
-  Lowered run(const dsl::Graph& graph, const dsl::Program& program);
+  Lowered run(const lang::Graph& graph, const lang::Program& program);
 
   // For lowering one call on its own.
   Builder& builder() { return *this; }
   Ref call(Ref function, const Refs& args);
 
  private:
-  using Op = dsl::Op;
+  using Op = lang::Op;
 
   // lowerer.cpp: calls and folding.
-  Ref node(const dsl::Node& node, Refs args);
-  Ref call_primitive(dsl::PrimitiveId id, Refs args);
+  Ref node(const lang::Node& node, Refs args);
+  Ref call_primitive(lang::PrimitiveId id, Refs args);
   Ref call_power(Ref function, Ref times, Ref argument);
   Ref operation(Op op, const Refs& args);
   Ref fold(Op op, const Refs& args);
   /// The interpreter's value for a term that has no registers.
-  std::optional<dsl::Value> value_of(Ref term);
+  std::optional<lang::Value> value_of(Ref term);
   void start_folding();
   void charge_folding();
 
@@ -61,7 +61,7 @@ class Lowerer : private Builder {
   int arity(Ref function);
 
   // container_rules.cpp
-  Ref item(Ref container, Ref rank, dsl::Failure otherwise);
+  Ref item(Ref container, Ref rank, lang::Failure otherwise);
   Ref item_or(Ref container, Ref rank, Ref otherwise);
   Ref count(Ref container, Ref value);
   Ref contains(Ref container, Ref value);
@@ -83,7 +83,7 @@ class Lowerer : private Builder {
 
   // board_rules.cpp
   Ref shape_of(Ref piece);
-  Ref landmark(Ref cells, tape::Spot spot, dsl::Failure if_empty);
+  Ref landmark(Ref cells, tape::Spot spot, lang::Failure if_empty);
   /// For operations that read a tuple of cells differently from the set of them.
   Ref set_patch(Ref term, bool dialect_takes_tuples);
   /// For operations that hand back an empty tuple as it is.
@@ -93,20 +93,20 @@ class Lowerer : private Builder {
   Ref turn(Op op, Ref piece);
   Ref crop(Ref whole, Ref start, Ref dims);
 
-  [[nodiscard]] dsl::Failure failure(dsl::Reason reason) const {
+  [[nodiscard]] lang::Failure failure(lang::Reason reason) const {
     return {reason, blame_.primitive, blame_.line};
   }
   /// Where the dialect answers an empty container with a value of another type.
-  [[nodiscard]] dsl::Failure unless_dialect(dsl::Reason reason) const {
-    return in_dialect() ? dsl::Failure{} : failure(reason);
+  [[nodiscard]] lang::Failure unless_dialect(lang::Reason reason) const {
+    return in_dialect() ? lang::Failure{} : failure(reason);
   }
-  [[nodiscard]] bool in_dialect() const { return language_ == dsl::Language::kDialect; }
+  [[nodiscard]] bool in_dialect() const { return language_ == lang::Language::kDialect; }
 
-  dsl::Language language_;
+  lang::Language language_;
   Tapes& tapes_;
   Folding folding_;
-  dsl::Machine& constants_;
-  dsl::Step blame_;
+  lang::Machine& constants_;
+  lang::Step blame_;
   Register input_ = 0;
   std::uint8_t object_modes_ = 0;
   int call_depth_ = 0;

@@ -4,7 +4,7 @@
 
 namespace arcbatt::engine::lowering {
 
-using dsl::Reason;
+using lang::Reason;
 
 Ref Lowerer::on_rankings(Op op, const Refs& args) {
   const Body by_function = [&](Ref value) { return call(args[1], {value}); };
@@ -59,16 +59,16 @@ Ref Lowerer::best_key(Ref container, Ref function, bool largest) {
   const Ref position = terms.in(Shape::kInteger, best(keys, largest));
   // Without items the result is the key of 0, which for most functions is a failure.
   start_folding();
-  const std::optional<dsl::Value> known = value_of(function);
+  const std::optional<lang::Value> known = value_of(function);
   if (!known) return item(keys, position, {});
-  const dsl::Value key = constants_.call(*known, dsl::Value::integer(0));
-  const dsl::Failure failed = constants_.failure();
+  const lang::Value key = constants_.call(*known, lang::Value::integer(0));
+  const lang::Failure failed = constants_.failure();
   charge_folding();
-  if (!failed && key.is_integer() && dsl::fits<std::int16_t>(key.number())) {
+  if (!failed && key.is_integer() && lang::fits<std::int16_t>(key.number())) {
     return item_or(keys, position, terms.constant(key));
   }
-  dsl::Failure meaning = failure(dsl::is_limit(failed.reason) ? Reason::kNone : failed.reason);
-  if (failed.primitive != dsl::kNoPrimitive) meaning.primitive = failed.primitive;
+  lang::Failure meaning = failure(lang::is_limit(failed.reason) ? Reason::kNone : failed.reason);
+  if (failed.primitive != lang::kNoPrimitive) meaning.primitive = failed.primitive;
   return item(keys, position, meaning);
 }
 

@@ -5,19 +5,19 @@
 #include <optional>
 #include <utility>
 
-#include "dsl/order.hpp"
 #include "engine/lowering/builder.hpp"
 #include "kernels/tape/words.hpp"
+#include "lang/order.hpp"
 
 namespace arcbatt::engine::lowering {
 namespace {
 
-tape::Word word_of(dsl::Value value) {
+tape::Word word_of(lang::Value value) {
   if (value.is_integer()) {
     refuse_unless(tape::within(value.number(), tape::kLargestInteger), kOddConstant);
     return value.number();
   }
-  const bool is_pair = value.kind() == dsl::Kind::kPair;
+  const bool is_pair = value.kind() == lang::Kind::kPair;
   refuse_unless(
       tape::within(value.i(), tape::kLargestInteger) &&
           tape::within(value.j(), is_pair ? tape::kLargestInteger : tape::kLargestInCell) &&
@@ -31,7 +31,7 @@ tape::Word word_of(dsl::Value value) {
 /// registers.
 std::partial_ordering compare_known(Terms& terms, Ref a, Ref b) {
   terms.spend();
-  if (is_constant(a) && is_constant(b)) return dsl::compare(a->constant, b->constant);
+  if (is_constant(a) && is_constant(b)) return lang::compare(a->constant, b->constant);
   if (family_of(a) != family_of(b)) return family_of(a) <=> family_of(b);
   if (a == b || (a->reg != 0 && a->reg == b->reg && a->shape == b->shape && a->parts == b->parts)) {
     return std::partial_ordering::equivalent;
@@ -40,7 +40,7 @@ std::partial_ordering compare_known(Terms& terms, Ref a, Ref b) {
     if (term->shape == Shape::kItems)
       return term->parts.size() == 2 && is_function(term->parts[0]) && !term->is_set;
     return is_function(term) && term->shape != Shape::kChoice &&
-           (term->closure != dsl::Closure::kPower || is_constant(term->parts[1]));
+           (term->closure != lang::Closure::kPower || is_constant(term->parts[1]));
   };
   if (!is_definite(a) || !is_definite(b)) return std::partial_ordering::unordered;
   if (a->closure != b->closure) return a->closure <=> b->closure;
@@ -78,7 +78,7 @@ Register Builder::number_word(Ref term) {
 }
 
 Ref Builder::tuple(const Refs& parts) {
-  if (parts.empty()) return terms.constant(dsl::Value::empty_tuple());
+  if (parts.empty()) return terms.constant(lang::Value::empty_tuple());
   const bool all_integers = std::ranges::all_of(parts, is_integer);
   const auto place = [&] {
     const Register i = integer(parts[0]);
@@ -113,7 +113,7 @@ Ref Builder::fixed_set(const Refs& parts) {
 }
 
 Ref Builder::set(const Refs& parts) {
-  if (parts.empty()) return terms.constant(dsl::Value::empty_set());
+  if (parts.empty()) return terms.constant(lang::Value::empty_set());
   if (std::ranges::all_of(parts, is_function)) {
     const Ref known = fixed_set(parts);
     refuse_unless(known != nullptr, kUnordered);

@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "dsl/failure.hpp"
-#include "dsl/graph.hpp"
 #include "kernels/tape/format.hpp"
+#include "lang/failure.hpp"
+#include "lang/graph.hpp"
 
 namespace arcbatt::engine {
 
@@ -14,7 +14,7 @@ namespace arcbatt::engine {
 struct Tapes {
   std::vector<kernels::tape::Instruction> code;
   std::vector<kernels::tape::Word> constants;
-  std::vector<dsl::Failure> failures;  ///< What it means when that instruction fails.
+  std::vector<lang::Failure> failures;  ///< What it means when that instruction fails.
 };
 
 struct Lowered {
@@ -28,7 +28,7 @@ enum class Folding : std::uint8_t { kOn, kOff };
 
 /// Appends the program's tape, if it has one. Wherever the tape finishes or fails, it gives what
 /// the interpreter would.
-Lowered lower(const dsl::Graph& graph, const dsl::Program& program, Tapes& tapes,
+Lowered lower(const lang::Graph& graph, const lang::Program& program, Tapes& tapes,
               Folding folding = Folding::kOn);
 
 }  // namespace arcbatt::engine

@@ -16,7 +16,7 @@ constexpr int kMaxDepth = 100;
 Family family_of(Ref term) {
   switch (term->shape) {
     case Shape::kConstant: {
-      const dsl::Value value = term->constant;
+      const lang::Value value = term->constant;
       if (value.is_container()) return value.is_set() ? Family::kSet : Family::kTuple;
       if (value.is_function()) return Family::kFunction;
       return value.is_integer() ? Family::kInteger : Family::kNone;
@@ -37,9 +37,9 @@ bool is_fixed(Ref term) {
 
 Shape form_of(Ref term) {
   switch (term->constant.kind()) {
-    case dsl::Kind::kPair: return Shape::kPair;
-    case dsl::Kind::kCell: return Shape::kCell;
-    case dsl::Kind::kTriple: return Shape::kTriple;
+    case lang::Kind::kPair: return Shape::kPair;
+    case lang::Kind::kCell: return Shape::kCell;
+    case lang::Kind::kTriple: return Shape::kTriple;
     default: return term->shape;
   }
 }

@@ -4,8 +4,8 @@
 #include <deque>
 #include <vector>
 
-#include "dsl/value.hpp"
 #include "engine/lowering/code.hpp"
+#include "lang/value.hpp"
 
 namespace arcbatt::engine::lowering {
 
@@ -40,9 +40,9 @@ struct Term {
   /// Of a set as a list: it may have repeats and be out of order, until something could tell.
   /// Of a choice: its parts do not ascend.
   bool unsorted = false;
-  dsl::Closure closure = dsl::Closure::kPrimitive;
+  lang::Closure closure = lang::Closure::kPrimitive;
   int arity = 0;
-  dsl::Value constant{};
+  lang::Value constant{};
   int depth = 0;
 };
 
@@ -73,7 +73,7 @@ Shape form_of(Ref term);
 class Terms {
  public:
   Ref make(Term term);
-  Ref constant(dsl::Value value) { return make({.constant = value}); }
+  Ref constant(lang::Value value) { return make({.constant = value}); }
   Ref in(Shape shape, Register reg) { return make({shape, reg}); }
   Ref list(Ref item, Register reg, bool as_set, bool unsorted = false) {
     return make({Shape::kList, reg, {item}, as_set, unsorted});

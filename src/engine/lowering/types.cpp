@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "dsl/order.hpp"
 #include "engine/lowering/refusal.hpp"
+#include "lang/order.hpp"
 
 namespace arcbatt::engine::lowering {
 namespace {
@@ -22,9 +22,9 @@ bool have_one_structure(Ref a, Ref b) {
 
 }  // namespace
 
-Types::Types(Terms& terms, dsl::Language language)
+Types::Types(Terms& terms, lang::Language language)
     : terms_(terms),
-      cell_shape_(language == dsl::Language::kDialect ? Shape::kTriple : Shape::kCell),
+      cell_shape_(language == lang::Language::kDialect ? Shape::kTriple : Shape::kCell),
       integer_(terms.in(Shape::kInteger, 0)),
       pair_(terms.in(Shape::kPair, 0)) {}
 
@@ -57,7 +57,7 @@ Refs Types::item_types(Ref type) {
     default: break;
   }
   Refs items;
-  for (const dsl::Value item : type->constant) items.push_back(terms_.constant(item));
+  for (const lang::Value item : type->constant) items.push_back(terms_.constant(item));
   return items;
 }
 
@@ -80,7 +80,7 @@ Ref Types::join(const Refs& types) {
 
 Ref Types::join(Ref a, Ref b) {
   terms_.spend();
-  if (a == b || (is_constant(a) && is_constant(b) && dsl::equal(a->constant, b->constant)))
+  if (a == b || (is_constant(a) && is_constant(b) && lang::equal(a->constant, b->constant)))
     return a;
   refuse_unless(family_of(a) == family_of(b), kMixedTypes);
   if (is_empty(a)) std::swap(a, b);
@@ -109,7 +109,7 @@ Ref Types::join_containers(Ref a, Ref b) {
 bool Types::same(Ref a, Ref b) {
   terms_.spend();
   if (a->shape != b->shape) return false;
-  if (is_constant(a)) return dsl::equal(a->constant, b->constant);
+  if (is_constant(a)) return lang::equal(a->constant, b->constant);
   if (a->shape == Shape::kChoice) return a->parts == b->parts;
   if (!is_composite(a) && a->shape != Shape::kList) return true;
   return have_one_structure(a, b) &&
@@ -157,7 +157,7 @@ void Types::check_orderable(Ref type, bool as_key) {
   const bool is_plain = is_integer(type) || (is_tuple(type) && type->shape != Shape::kCell);
   refuse_unless(is_plain || !as_key, kUnordered);
   // With a power of 1 this is no closure at all.
-  refuse_unless(type->closure != dsl::Closure::kPower || is_constant(type->parts[1]), kUnordered);
+  refuse_unless(type->closure != lang::Closure::kPower || is_constant(type->parts[1]), kUnordered);
   if (type->shape == Shape::kChoice) return refuse_unless(!type->unsorted, kUnordered);
   // Some of these would have the form of a cell, and sort as one.
   if (type->shape == Shape::kItems && type->parts.size() == 2 && is_integer(type->parts[0])) {

@@ -3,15 +3,15 @@
 #include <cstdint>
 #include <optional>
 
-#include "dsl/language.hpp"
 #include "engine/lowering/term.hpp"
+#include "lang/language.hpp"
 
 namespace arcbatt::engine::lowering {
 
 /// Reasoning about terms as types. None of it reads a register or makes code.
 class Types {
  public:
-  Types(Terms& terms, dsl::Language language);
+  Types(Terms& terms, lang::Language language);
 
   /// The form of this language's coloured cells.
   [[nodiscard]] Shape cell_shape() const { return cell_shape_; }

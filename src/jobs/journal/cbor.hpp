@@ -53,7 +53,7 @@ class CborWriter {
   Bytes bytes_;
 };
 
-/// Throws `arc::InputError` for any item but the one that is asked for.
+/// Throws `InputError` for any item but the one that is asked for.
 class CborReader {
  public:
   explicit CborReader(std::span<const std::byte> bytes) : rest_(bytes) {}

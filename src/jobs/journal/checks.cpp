@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
-#include "arc/input_error.hpp"
-#include "io/digest.hpp"
+#include "base/input_error.hpp"
+#include "io/results/digest.hpp"
 
 namespace arcbatt::jobs::journal {
 namespace {
@@ -60,8 +60,8 @@ void check_tasks(const io::TaskSet& set, const io::Questions& questions) {
 
 void require(bool is_sound, const char* what) {
   if (is_sound) return;
-  throw arc::InputError(std::string("the journal is damaged: it holds ") + what +
-                        " that cannot be right");
+  throw InputError(std::string("the journal is damaged: it holds ") + what +
+                   " that cannot be right");
 }
 
 void check_seconds(double seconds) { require(seconds >= 0 && seconds < kMostSeconds, "a time"); }

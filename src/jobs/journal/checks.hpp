@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "jobs/state.hpp"
 
 // A checksum shows that a frame is as it was written, and not that it makes sense. These throw
-// `arc::InputError` for anything that could lead a job or a writer of results astray.
+// `InputError` for anything that could lead a job or a writer of results astray.
 namespace arcbatt::jobs::journal {
 
 /// `what` names the part that is at fault.
@@ -17,8 +17,8 @@ template <class Read>
 auto naming(const std::string& path, Read read) {
   try {
     return read();
-  } catch (const arc::InputError& error) {
-    throw arc::InputError(path + ": " + error.what());
+  } catch (const InputError& error) {
+    throw InputError(path + ": " + error.what());
   }
 }
 

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "arc/input_error.hpp"
-#include "io/output_file.hpp"
+#include "base/input_error.hpp"
+#include "base/output_file.hpp"
 #include "jobs/journal/frames.hpp"
 #include "jobs/journal/replay.hpp"
 
@@ -34,7 +34,7 @@ std::map<std::string, bool> journals_near(const std::vector<std::string>& output
   for (const fs::path& folder : folders) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
       if (entry.path().extension() != kEnding || !entry.is_regular_file(error)) continue;
-      found[io::resolved_path(entry.path())] |= own.contains(entry.path());
+      found[resolved_path(entry.path())] |= own.contains(entry.path());
     }
   }
   return found;
@@ -54,13 +54,13 @@ struct Match {
 std::string path_beside(std::string output) {
   while (output.size() > 1 && output.ends_with('/')) output.pop_back();
   // `--library .` has no name to add to.
-  if (output.ends_with('.')) output = fs::path(io::resolved_path(output + "/x")).parent_path();
+  if (output.ends_with('.')) output = fs::path(resolved_path(output + "/x")).parent_path();
   return output + kEnding;
 }
 
 std::string find_journal(const std::string& usual, Job& job, std::optional<std::size_t> own_library,
-                         std::list<io::OutputLock>& locks, double seconds) {
-  const std::string resolved = io::resolved_path(usual);
+                         std::list<OutputLock>& locks, double seconds) {
+  const std::string resolved = resolved_path(usual);
   std::vector<Match> matches;
   for (const auto& [path, is_named] : journals_near(job.outputs)) {
     try {
@@ -75,7 +75,7 @@ std::string find_journal(const std::string& usual, Job& job, std::optional<std::
       if (is_delivered(file.bytes()) ? !(is_same && shares) : !(is_same || shares)) continue;
       std::error_code ignored;
       matches.push_back({is_same, shares, fs::last_write_time(path, ignored), path});
-    } catch (const arc::InputError&) {
+    } catch (const InputError&) {
       // If nothing better turns up, its reader says what is wrong with it.
       if (is_named) matches.push_back({false, true, {}, path});
     }
@@ -86,7 +86,7 @@ std::string find_journal(const std::string& usual, Job& job, std::optional<std::
     try {
       locks.emplace_back(match.path, seconds);
       return fs::proximate(match.path);
-    } catch (const arc::InputError&) {
+    } catch (const InputError&) {
       // A job that is at work on the same tasks for other outputs is not this one.
       if (match.shares_output) throw;
     }
@@ -95,7 +95,7 @@ std::string find_journal(const std::string& usual, Job& job, std::optional<std::
 }
 
 void add_links(const std::string& journal, std::span<const std::string> outputs) {
-  const fs::path target = io::resolved_path(journal);
+  const fs::path target = resolved_path(journal);
   remove_links(outputs);
   for (const fs::path output : outputs) {
     if (target.extension() == kEnding && target.parent_path() == output.parent_path()) continue;

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "io/output_lock.hpp"
+#include "base/output_lock.hpp"
 #include "jobs/job.hpp"
 
 // Where a job's journal is, when its runs do not all name the same outputs.
@@ -22,7 +22,7 @@ std::string path_beside(std::string output);
 /// Failing those it is an unfinished job's that shares an output, which the caller then refuses,
 /// and at last the `usual` one. `job` is as it was when this returns.
 std::string find_journal(const std::string& usual, Job& job, std::optional<std::size_t> own_library,
-                         std::list<io::OutputLock>& locks, double seconds);
+                         std::list<OutputLock>& locks, double seconds);
 
 /// Leaves a hidden link to the journal beside each of `Job::outputs` where a search of its
 /// folder would not find it.

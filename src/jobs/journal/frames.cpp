@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "arc/input_error.hpp"
-#include "io/digest.hpp"
+#include "base/input_error.hpp"
+#include "io/results/digest.hpp"
 
 namespace arcbatt::jobs::journal {
 namespace {
@@ -43,9 +43,9 @@ Envelope envelope_of(const Frame& frame) {
 }
 
 Frames frames_of(std::span<const std::byte> file, std::size_t most) {
-  if (!is_journal(file)) throw arc::InputError("it is not a journal");
+  if (!is_journal(file)) throw InputError("it is not a journal");
   if (!kSignature.starts_with(signature_of(file))) {
-    throw arc::InputError("the journal is in a format that this arcbatt does not read");
+    throw InputError("the journal is in a format that this arcbatt does not read");
   }
   return frames_after_signature(file, most);
 }

@@ -50,7 +50,7 @@ struct Frames {
 };
 
 /// The frames of a file up to the first that is cut short or fails its checksum. Throws
-/// `arc::InputError` unless the file starts with the signature, or with all that it has room for.
+/// `InputError` unless the file starts with the signature, or with all that it has room for.
 Frames frames_of(std::span<const std::byte> file, std::size_t most = SIZE_MAX);
 
 /// The same for a file of any version.

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "arc/input_error.hpp"
-#include "dsl/primitives.hpp"
-#include "io/output_file.hpp"
+#include "base/input_error.hpp"
+#include "base/output_file.hpp"
 #include "io/output_kind.hpp"
 #include "jobs/crash_guard.hpp"
 #include "jobs/journal/checks.hpp"
 #include "jobs/journal/finding.hpp"
 #include "jobs/journal/replay.hpp"
+#include "lang/primitives.hpp"
 
 namespace arcbatt::jobs::journal {
 namespace {
@@ -40,15 +40,15 @@ bool is_worth_keeping(std::span<const std::byte> file) {
          std::ranges::any_of(frames.whole, is_work);
 }
 
-void write_frame(io::AppendFile& file, const Frame& frame) {
+void write_frame(AppendFile& file, const Frame& frame) {
   const Envelope envelope = envelope_of(frame);
   file.append({envelope.head, frame.payload, envelope.checksum});
 }
 
 Beginning present_beginning() {
-  Beginning beginning{std::vector<std::string>(dsl::primitives().size())};
-  for (std::size_t n = 0; n < dsl::primitives().size(); ++n) {
-    beginning.primitives[n] = dsl::primitives()[n].name;
+  Beginning beginning{std::vector<std::string>(lang::primitives().size())};
+  for (std::size_t n = 0; n < lang::primitives().size(); ++n) {
+    beginning.primitives[n] = lang::primitives()[n].name;
   }
   return beginning;
 }
@@ -57,8 +57,8 @@ Beginning present_beginning() {
 
 std::optional<JobState> Journal::read(bool resumes) {
   if (!is_there(path())) return std::nullopt;
-  if (!is_journal(io::MappedFile(path()).bytes())) {
-    throw arc::InputError(path() + ": it is not a journal; name another with --journal");
+  if (!is_journal(MappedFile(path()).bytes())) {
+    throw InputError(path() + ": it is not a journal; name another with --journal");
   }
   if (!resumes) return std::nullopt;
   JournalFile file(path());
@@ -77,7 +77,7 @@ std::optional<JobState> Journal::read(bool resumes) {
 
 void Journal::make_room() {
   if (!is_there(path())) return;
-  if (is_worth_keeping(io::MappedFile(path()).bytes())) {
+  if (is_worth_keeping(MappedFile(path()).bytes())) {
     options_.warn("starting afresh without --resume. The earlier job's journal is now " +
                   io::set_aside(path()) + ", for --journal");
     return;
@@ -85,19 +85,19 @@ void Journal::make_room() {
   // Emptying the file in place would make ext4 write it out when it is closed.
   std::error_code error;
   std::filesystem::remove(path(), error);
-  if (error) throw arc::InputError(path() + ": cannot write: " + error.message());
+  if (error) throw InputError(path() + ": cannot write: " + error.message());
 }
 
 void Journal::open() {
   if (!upgraded_.empty()) {
-    io::OutputFile draft(path());
-    io::AppendFile copy(draft.draft(), 0);
+    OutputFile draft(path());
+    AppendFile copy(draft.draft(), 0);
     copy.append({std::exchange(upgraded_, {})});
     copy.sync();
     draft.commit();
   }
   if (std::exchange(has_torn_tail_, false)) options_.warn(path() + ": dropping a torn tail");
-  file_ = std::make_unique<io::AppendFile>(path(), whole_size_);
+  file_ = std::make_unique<AppendFile>(path(), whole_size_);
 }
 
 void Journal::begin(JobState& state) {
@@ -115,7 +115,7 @@ void Journal::begin(JobState& state) {
         state.crashes.blame();
       }
       keep(present_beginning());
-    } catch (const arc::InputError&) {
+    } catch (const InputError&) {
       std::error_code ignored;
       if (is_new) std::filesystem::remove(path(), ignored);
       throw;
@@ -159,14 +159,14 @@ void Journal::deliver(const JobState& state) {
 
 void Journal::drop_old_checkpoints() {
   if (!file_ || checkpoints_size_ <= 2 * checkpoint_size_) return;
-  const io::MappedFile old(path());
+  const MappedFile old(path());
   const std::vector<Frame> frames = frames_of(old.bytes()).whole;
   // The last checkpoint has just been written, with nothing but clocks among its islands.
   std::size_t last = frames.size() - 1;
   while (frames[last - 1].kind == Kind::kIsland || frames[last - 1].kind == Kind::kClock) --last;
   try {
-    io::OutputFile draft(path());
-    io::AppendFile copy(draft.draft(), 0);
+    OutputFile draft(path());
+    AppendFile copy(draft.draft(), 0);
     copy.append({file_of({})});
     for (std::size_t n = 0; n < frames.size(); ++n) {
       const bool is_stale = is_of_checkpoint(frames[n].kind) || frames[n].kind == Kind::kClock;
@@ -175,7 +175,7 @@ void Journal::drop_old_checkpoints() {
     if (options_.seconds() >= kSecondsBetweenSyncs) copy.sync();
     draft.commit();
     whole_size_ = copy.size();
-  } catch (const arc::InputError&) {
+  } catch (const InputError&) {
     return;  // The journal is as good as it was, and its next frame meets the same fault.
   }
   open();
@@ -187,10 +187,10 @@ void Journal::append(Kind kind, std::span<const std::byte> payload) {
   last_write_ = options_.seconds();
   try {
     write_frame(*file_, {kind, last_write_, payload});
-  } catch (const arc::InputError& error) {
+  } catch (const InputError& error) {
     std::error_code ignored;
     std::filesystem::resize_file(path(), std::exchange(file_, nullptr)->size(), ignored);
-    throw arc::InputError(std::string(error.what()) + "; make room, and go on with --resume");
+    throw InputError(std::string(error.what()) + "; make room, and go on with --resume");
   }
   if (is_of_checkpoint(kind)) {
     islands_size_ += payload.size();

@@ -9,12 +9,12 @@
 #include <utility>
 #include <vector>
 
-#include "io/append_file.hpp"
+#include "base/append_file.hpp"
 #include "jobs/journal/payloads.hpp"
 
 namespace arcbatt::jobs::journal {
 
-/// Rank 0's journal of a job. Every fault is an `arc::InputError` that names the path. The caller
+/// Rank 0's journal of a job. Every fault is an `InputError` that names the path. The caller
 /// sees to it that no other job has that path.
 class Journal {
  public:
@@ -60,7 +60,7 @@ class Journal {
   void append(Kind kind, std::span<const std::byte> payload);
 
   Options options_;
-  std::unique_ptr<io::AppendFile> file_;
+  std::unique_ptr<AppendFile> file_;
   std::uint64_t whole_size_ = 0;  ///< Of the frames that are there already.
   Bytes upgraded_;                ///< Those frames, if the file has them in an older version.
   bool has_torn_tail_ = false;

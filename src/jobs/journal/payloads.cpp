@@ -5,8 +5,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "arc/input_error.hpp"
-#include "io/measures.hpp"
+#include "base/input_error.hpp"
+#include "io/results/measures.hpp"
 #include "jobs/checkpoints.hpp"
 #include "jobs/journal/cbor.hpp"
 
@@ -56,7 +56,7 @@ ARCBATT_RECORD(search::Record, v.task, v.round, v.budget, v.findings.candidates,
                v.findings.evaluations, v.findings.timed_out, v.seconds, v.next_solver)
 ARCBATT_RECORD(io::RoundReport, v.tasks, v.evaluations, v.timed_out, v.seconds, v.fitted, v.score)
 
-ARCBATT_RECORD(search::Standing, v.candidates, v.evaluations, v.seconds)
+ARCBATT_RECORD(search::TaskProgress, v.candidates, v.evaluations, v.seconds)
 ARCBATT_RECORD(io::GenerationReport, v.tasks, v.programs, v.evaluations, v.fitted, v.grade)
 ARCBATT_RECORD(io::ExchangeReport, v.generation, v.migrants, v.cpu_seconds, v.seconds, v.fitted,
                v.score)
@@ -81,7 +81,7 @@ ARCBATT_RECORD(search::evolution::Step, v.operands, v.count)
 ARCBATT_RECORD(search::evolution::Genome, v.language, v.steps, v.result)
 ARCBATT_RECORD(search::evolution::Strain, v.genome, v.id, v.ancestry, v.allowance)
 ARCBATT_RECORD(search::evolution::Given, v.genome, v.grids, v.hash, v.ticks, v.can_change)
-ARCBATT_RECORD(search::evolution::Worth, v.marks, v.mark, v.steps, v.weight, v.cost, v.tries)
+ARCBATT_RECORD(search::evolution::Fitness, v.marks, v.mark, v.steps, v.weight, v.cost, v.tries)
 ARCBATT_RECORD(search::evolution::Member::Outcome, v.mark, v.fingerprint)
 ARCBATT_RECORD(search::evolution::Member, v.strain, v.given, v.worth, v.family, v.fits, v.has_shape,
                v.outcomes, v.grids)
@@ -221,7 +221,7 @@ void get(CborReader& in, T& value) {
   } else {
     const auto get_all = [&](auto&... field) {
       const std::size_t count = in.length(Major::kArray);
-      if (count > sizeof...(field)) throw arc::InputError("the journal needs a newer arcbatt");
+      if (count > sizeof...(field)) throw InputError("the journal needs a newer arcbatt");
       std::size_t place = 0;
       ((place++ < count ? get(in, field) : void()), ...);
     };

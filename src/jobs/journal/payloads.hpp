@@ -46,7 +46,7 @@ constexpr Kind kind_of(const Ending& /*payload*/) { return Kind::kEnded; }
 /// For those types, and for `Evolution` and `ArchivedIsland`.
 template <class Payload>
 Bytes encode(const Payload& payload);
-/// Throws `arc::InputError`.
+/// Throws `InputError`.
 template <class Payload>
 Payload decode(std::span<const std::byte> bytes);
 

@@ -3,12 +3,12 @@
 #include <unordered_map>
 #include <utility>
 
-#include "arc/input_error.hpp"
-#include "dsl/primitives.hpp"
+#include "base/input_error.hpp"
 #include "jobs/journal/checks.hpp"
 #include "jobs/journal/payloads.hpp"
 #include "jobs/journal/upgrade.hpp"
 #include "jobs/totals.hpp"
+#include "lang/primitives.hpp"
 
 namespace arcbatt::jobs::journal {
 namespace {
@@ -16,8 +16,8 @@ namespace {
 /// This build's number for each name. A name that it lacks gets that of no primitive.
 std::vector<std::uint16_t> present_numbers(const std::vector<std::string>& names) {
   std::unordered_map<std::string_view, std::uint16_t> present;
-  for (std::size_t n = 0; n < dsl::primitives().size(); ++n) {
-    present.emplace(dsl::primitives()[n].name, n);
+  for (std::size_t n = 0; n < lang::primitives().size(); ++n) {
+    present.emplace(lang::primitives()[n].name, n);
   }
   std::vector<std::uint16_t> numbers(names.size());
   for (std::size_t n = 0; n < names.size(); ++n) numbers[n] = present[names[n]];
@@ -148,7 +148,7 @@ std::span<const std::byte> JournalFile::bytes() {
 
 Job job_of(std::span<const std::byte> file) {
   const std::vector<Frame> first = frames_of(file, 1).whole;
-  if (first.empty()) throw arc::InputError("the journal's heading is cut short or damaged");
+  if (first.empty()) throw InputError("the journal's heading is cut short or damaged");
   require(first[0].kind == Kind::kHeading, "an order of frames");
   auto job = decode<Job>(first[0].payload);
   check(job);

@@ -3,10 +3,10 @@
 #include <span>
 #include <string>
 
-#include "io/mapped_file.hpp"
+#include "base/mapped_file.hpp"
 #include "jobs/state.hpp"
 
-// Reading a journal. Every fault is an `arc::InputError`.
+// Reading a journal. Every fault is an `InputError`.
 namespace arcbatt::jobs::journal {
 
 /// A journal's bytes, in the present version whichever wrote it.
@@ -19,7 +19,7 @@ class JournalFile {
   [[nodiscard]] bool is_upgraded() const { return upgraded_.has_value(); }
 
  private:
-  io::MappedFile file_;
+  MappedFile file_;
   std::optional<Bytes> upgraded_;
 };
 

@@ -8,7 +8,7 @@
 namespace arcbatt::jobs::journal {
 
 /// A journal of version 1 as one of version 2, with any torn tail as it was. Nothing for a file of
-/// any other kind. Throws `arc::InputError`.
+/// any other kind. Throws `InputError`.
 std::optional<Bytes> upgrade(std::span<const std::byte> file);
 
 }  // namespace arcbatt::jobs::journal

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "engine/options.hpp"
 #include "kernels/cards.hpp"
 
@@ -15,7 +15,7 @@ inline engine::Options with_card(engine::Options options, std::uint64_t evaluati
     if (!list.cards.empty()) {
       options.card = list.cards.front().ordinal;
     } else if (options.device == engine::DeviceChoice::kCuda) {
-      throw arc::InputError("there is no usable card: " + list.why_none);
+      throw InputError("there is no usable card: " + list.why_none);
     }
   }
   return options;

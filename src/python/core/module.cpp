@@ -11,8 +11,8 @@
 #include <optional>
 #include <utility>
 
-#include "arc/input_error.hpp"
 #include "arc/score.hpp"
+#include "base/input_error.hpp"
 #include "io/task_file.hpp"
 #include "io/task_set.hpp"
 #include "python/core/programs.hpp"
@@ -132,7 +132,7 @@ nb::tuple grids_of(const KnownTask& known) {
 KnownTask parse_task(const std::string& json, const std::string& id) {
   io::TaskFile file = io::parse_task_file("data", json);
   if (file.tasks.size() != 1) {
-    throw arc::InputError("data: it holds " + std::to_string(file.tasks.size()) + " tasks, not 1");
+    throw InputError("data: it holds " + std::to_string(file.tasks.size()) + " tasks, not 1");
   }
   file.tasks[0].task.id = id;
   return {std::move(file.tasks[0].task), std::move(file.tasks[0].solution)};
@@ -319,7 +319,7 @@ engine::Options make_options(int device, std::uint64_t max_work, std::uint64_t m
 void translate_error(const std::exception_ptr& thrown, void* type) {
   try {
     std::rethrow_exception(thrown);
-  } catch (const arc::InputError& error) {
+  } catch (const InputError& error) {
     const nb::object text = to_bytes(error.what()).attr("decode")("utf-8", "replace");
     PyErr_SetObject(static_cast<PyObject*>(type), text.ptr());
   }
@@ -335,8 +335,8 @@ void bind(nb::module_& module) {
   nb::register_exception_translator(translate_error, error);
 
   module.attr("VERSION") = ARCBATT_VERSION;
-  module.attr("MAX_WORK") = dsl::Budget().work;
-  module.attr("MAX_MEMORY") = dsl::Budget().memory;
+  module.attr("MAX_WORK") = lang::Limits().work;
+  module.attr("MAX_MEMORY") = lang::Limits().memory;
   const nb::class_<engine::Options> options(module, "Options");
   module.def("options", make_options);
   bind_tasks(module);

@@ -45,9 +45,9 @@ struct Evaluations {
 };
 
 /// Gathers attempts, and makes a window of them together, demo by demo.
-class Examiner {
+class AttemptWindow {
  public:
-  Examiner(Evaluations& evaluations, const Trial& trial, Verdicts& verdicts)
+  AttemptWindow(Evaluations& evaluations, const Trial& trial, Verdicts& verdicts)
       : evaluations_(evaluations), trial_(trial), verdicts_(verdicts) {}
 
   /// Attempts on one task share most when they are adjacent.
@@ -173,7 +173,7 @@ Verdicts Programs::evaluate(const Trial& trial, const engine::Options& options) 
   Verdicts verdicts(solvers_.size() * columns);
   engine::Engine engine(battery_, trial.tasks, with_card(options, verdicts.outcomes.size()));
   Evaluations evaluations{engine, options.tick};
-  Examiner examiner(evaluations, trial, verdicts);
+  AttemptWindow examiner(evaluations, trial, verdicts);
   if (is_paired) {
     std::vector<std::uint32_t> order(solvers_.size());
     std::iota(order.begin(), order.end(), 0);

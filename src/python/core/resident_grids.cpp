@@ -52,7 +52,7 @@ void number_parts(const Parts& parts, int width, std::span<std::int32_t> cells) 
 struct ResidentGrids::Home {
   explicit Home(const engine::Options& options) : engine(battery, {}, options) {}
 
-  engine::Devices& devices() { return engine.workshop().devices; }
+  engine::Devices& devices() { return engine.context().devices; }
 
   /// Why each value that is no grid is none.
   std::vector<engine::Score> marks(const engine::ResidentBatch& batch) {
@@ -167,13 +167,13 @@ LabelList ResidentGrids::label(OnBoards on_boards, OnBytes on_bytes) const {
   const std::span<const Board> boards = home_->engine.boards(batch_);
   LabelList list(size());
   std::vector<const Board*> slice;
-  std::vector<std::size_t> strays;
+  std::vector<std::size_t> off_board_values;
   kernels::MaskLists masks;
   for (std::size_t first = 0; first < size(); first += kGridsInSlice) {
-    home_->engine.workshop().options.tick();
+    home_->engine.context().options.tick();
     slice.clear();
     for (std::size_t n = first; n < std::min(size(), first + kGridsInSlice); ++n) {
-      boards[n].height != 0 ? slice.push_back(&boards[n]) : strays.push_back(n);
+      boards[n].height != 0 ? slice.push_back(&boards[n]) : off_board_values.push_back(n);
     }
     on_boards(slice, masks);
     for (std::size_t n = 0; n < slice.size(); ++n) {
@@ -181,12 +181,12 @@ LabelList ResidentGrids::label(OnBoards on_boards, OnBytes on_bytes) const {
       number_masks(masks[n], board, list.make(&board - boards.data(), board.height, board.width));
     }
   }
-  if (strays.empty()) return list;
+  if (off_board_values.empty()) return list;
   std::vector<arc::Grid> grids;
   home_->engine.fetch(batch_, grids);
   const std::vector<engine::Score> marks = home_->marks(batch_);
-  for (const std::size_t n : strays) {
-    home_->engine.workshop().options.tick();
+  for (const std::size_t n : off_board_values) {
+    home_->engine.context().options.tick();
     const arc::Grid& grid = grids[n];
     if (grid.cells.empty()) {
       list.set(n, grid, marks[n]);
@@ -220,7 +220,7 @@ LabelList ResidentGrids::fgpartition() const {
 }
 
 LabelList ResidentGrids::occurrences(const arc::Grid& pattern) const {
-  if (!arc::is_picture(pattern)) throw arc::InputError("the pattern has a colour outside 0 to 9");
+  if (!arc::is_picture(pattern)) throw InputError("the pattern has a colour outside 0 to 9");
   Board colours{};
   const bool fits =
       home_->devices().cpu().pack(pattern.cells.data(), pattern.height, pattern.width, colours);

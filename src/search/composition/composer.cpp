@@ -57,13 +57,13 @@ class Composer {
   using Rule = MaskedLayer;
 
   Composer(kernels::search::Arena& arena, const Enumeration& enumeration, ValueId frame,
-           const std::vector<ValueId>& ids, Notebook& notebook, Meter& meter)
+           const std::vector<ValueId>& ids, CandidateSink& sink, Budget& budget)
       : values_(enumeration.values),
         frame_(values_.term_of(values_[frame])),
-        notebook_(notebook),
-        rows_(arena, values_, notebook.run(frame_, meter), notebook.problem().demos()),
-        paints_(arena, values_, rows_, ids, meter),
-        masks_(arena, values_, rows_, ids, enumeration.bits + kMaskReach, meter),
+        sink_(sink),
+        rows_(arena, values_, sink.run(frame_, budget), sink.problem().demos()),
+        paints_(arena, values_, rows_, ids, budget),
+        masks_(arena, values_, rows_, ids, enumeration.bits + kMaskReach, budget),
         is_used_(values_.size()) {
     parents_.reserve(values_.size());
     for (ValueId id = 0; id < values_.size(); ++id) parents_.push_back(values_[id].first);
@@ -103,9 +103,7 @@ class Composer {
     return stacks;
   }
 
-  [[nodiscard]] double most_bits() const {
-    return std::min(notebook_.bits_to_beat(), kLongestStack);
-  }
+  [[nodiscard]] double most_bits() const { return std::min(sink_.bits_to_beat(), kLongestStack); }
 
   double bits_to_go(const Stack& stack) {
     const Bits needed = cells_to_mend(stack);
@@ -119,7 +117,7 @@ class Composer {
     return bits + 40 * std::sqrt(share);
   }
 
-  std::vector<learn::Extension<Rule>> extensions(const Stack& stack, double room, Meter& meter) {
+  std::vector<learn::Extension<Rule>> extensions(const Stack& stack, double room, Budget& budget) {
     paints_.forget();
     note_values_of(stack);
     const Bits needed = cells_to_mend(stack);
@@ -133,14 +131,14 @@ class Composer {
         .split = masks() > 0 ? std::optional(0U) : std::nullopt};
     std::vector<MaskedLayer> layers;
     const std::vector<std::pair<std::uint32_t, int>> pursued =
-        choose_paints(stack, needed, search, layers, meter);
+        choose_paints(stack, needed, search, layers, budget);
     std::vector<learn::Separation> separations;
     for (const auto& [paint, depth] : pursued) {
       const Paints::Cells& cells = paints_.cells(paint);
       separations.push_back({narrowed(cells.right, needed), narrowed(cells.wrong, stack.open),
                              paint_bits(paint), depth});
     }
-    const auto found = search.run(std::move(separations), meter);
+    const auto found = search.run(std::move(separations), budget);
     for (std::size_t n = 0; n < pursued.size(); ++n) {
       for (const Conjunction& where : found[n]) layers.push_back({pursued[n].first, where});
     }
@@ -151,12 +149,12 @@ class Composer {
       const double bits = layer.where.bits + doubt(layer, cells, needed, stack.open);
       result.push_back({layer, std::move(cells), bits});
     }
-    meter.spend(2 + pursued.size());
+    budget.spend(2 + pursued.size());
     return result;
   }
 
   /// Stacks that colour the tests alike give one answer, so only the shortest is run.
-  void accept(const Stack& stack, Meter& meter) {
+  void accept(const Stack& stack, Budget& budget) {
     const auto [words, demo_words] = rows_.shape();
     Bits answer(kernels::kPlanes * (words - demo_words));
     const auto lay = [&, first = demo_words](const MaskedLayer& layer) {
@@ -170,15 +168,15 @@ class Composer {
     lay({stack.base, {}});
     std::for_each(stack.rules.rbegin(), stack.rules.rend(), lay);
     if (answers_.size() == kMostAnswers) answers_ = {};
-    if (answers_.improves(hash_of(answer), stack.bits)) propose(stack, meter);
+    if (answers_.improves(hash_of(answer), stack.bits)) propose(stack, budget);
   }
 
-  void propose(const Stack& stack, Meter& meter) {
+  void propose(const Stack& stack, Budget& budget) {
     Term picture = term_of({stack.base, {}});
     for (auto layer = stack.rules.rbegin(); layer != stack.rules.rend(); ++layer) {
       picture = Term::call("overlay", {picture, term_of(*layer)});
     }
-    notebook_.propose(picture, stack.bits, Stage::kComposition, meter);
+    sink_.propose(picture, stack.bits, Stage::kComposition, budget);
   }
 
  private:
@@ -227,7 +225,7 @@ class Composer {
   std::vector<std::pair<std::uint32_t, int>> choose_paints(const Stack& stack, const Bits& needed,
                                                            const learn::ConjunctionSearch& search,
                                                            std::vector<MaskedLayer>& layers,
-                                                           Meter& meter) {
+                                                           Budget& budget) {
     learn::Best<std::uint32_t> colours(Paints::kColours);
     for (std::uint32_t colour = 0; colour < Paints::kColours; ++colour) {
       const int gain = count_common(paints_.cells(colour).right, needed);
@@ -238,8 +236,8 @@ class Composer {
     const int last_bits = reach_ < masks() ? masks_[reach_].bits : INT32_MAX;
     learn::Best<MaskedLayer> harmless(4);
     learn::Best<std::uint32_t> promising(4);
-    for (const Weighed& each :
-         paints_.weigh({needed, stack.open, figure, search.worth, figure_bits, last_bits}, meter)) {
+    for (const Weighed& each : paints_.weigh(
+             {needed, stack.open, figure, search.worth, figure_bits, last_bits}, budget)) {
       Conjunction where{.bits = paint_bits(each.pair), .gain = each.gain};
       if (each.part != Weighed::kWhole)
         where = where.with({0, each.part == Weighed::kOutside}, figure_bits);
@@ -294,7 +292,7 @@ class Composer {
 
   const Values& values_;
   Term frame_;
-  Notebook& notebook_;
+  CandidateSink& sink_;
   CellRows rows_;
   Paints paints_;
   Masks masks_;
@@ -308,12 +306,12 @@ class Composer {
 
 }  // namespace
 
-void compose(kernels::search::Arena& arena, const Enumeration& enumeration, Notebook& notebook,
-             Meter& meter) {
+void compose(kernels::search::Arena& arena, const Enumeration& enumeration, CandidateSink& sink,
+             Budget& budget) {
   const std::vector<ValueId> frames = cheapest_frames(enumeration.values, 1, false);
-  if (frames.empty() || meter.is_late()) return;
-  Composer composer(arena, enumeration, frames[0], values_like(enumeration.values, frames[0]),
-                    notebook, meter);
+  if (frames.empty() || budget.is_late()) return;
+  Composer composer(arena, enumeration, frames[0], values_like(enumeration.values, frames[0]), sink,
+                    budget);
   learn::CoverSearch search(composer);
   const std::vector<Stack> starts = composer.bare_stacks();
   // Tall stacks of cheap masks, and then lower ones of dearer masks.
@@ -321,11 +319,11 @@ void compose(kernels::search::Arena& arena, const Enumeration& enumeration, Note
   for (const auto& [reach, fraction] :
        {std::pair(masks / 25, 0.2), {masks / 5, 0.35}, {masks, 1.0}}) {
     if (reach < 400 && reach != masks) continue;
-    Meter share = meter.share(fraction);
+    Budget share = budget.share(fraction);
     composer.set_reach(reach);
     search.run(starts, share);
   }
-  for (const Stack& stack : search.nearest()) composer.propose(stack, meter);
+  for (const Stack& stack : search.nearest()) composer.propose(stack, budget);
 }
 
 }  // namespace arcbatt::search

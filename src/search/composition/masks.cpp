@@ -60,7 +60,7 @@ std::vector<Mask> cheapest_masks(const Values& values, const std::vector<ValueId
 }  // namespace
 
 Masks::Masks(kernels::search::Arena& arena, const Values& values, const CellRows& rows,
-             const std::vector<ValueId>& ids, int most_bits, Meter& meter)
+             const std::vector<ValueId>& ids, int most_bits, Budget& budget)
     : values_(values) {
   using kernels::search::kRowsInBlock;
   const learn::BitMatrix::Shape shape = rows.shape();
@@ -81,11 +81,11 @@ Masks::Masks(kernels::search::Arena& arena, const Values& values, const CellRows
   launch.project.store.words = words;
   launch.project.places = arena.allocate<Word>(tried.size());
   kernels::search::Runner& runner = arena.runner();
-  const kernels::search::Counters done = runner.run(launch, [&] { return meter.has_time(); });
+  const kernels::search::Counters done = runner.run(launch, [&] { return budget.has_time(); });
   const std::vector<Word> items = runner.winners(launch.project.store, done.records);
   const std::vector<Word> stored = runner.read(launch.project.places, done.records);
   arena.shorten(words, done.words);
-  meter.spend(tried.size() * (shape.words + 20) / 250);
+  budget.spend(tried.size() * (shape.words + 20) / 250);
 
   std::vector<Word> records(tried.size(), kernels::search::kNowhere);
   for (Word record = 0; record < done.records; ++record) records[items[record] / 2] = record;
@@ -98,7 +98,7 @@ Masks::Masks(kernels::search::Arena& arena, const Values& values, const CellRows
     masks_.back().is_flipped = items[records[n]] % 2 != 0;
     places.push_back(stored[records[n]]);
   }
-  matrix_.emplace(arena, words, std::move(places), shape, meter);
+  matrix_.emplace(arena, words, std::move(places), shape, budget);
 }
 
 Term Masks::term_of(std::uint32_t row) const {

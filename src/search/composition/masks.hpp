@@ -21,7 +21,7 @@ class Masks {
 
   /// Of the values `ids`: those masks of up to `most_bits` that the arena has room for.
   Masks(kernels::search::Arena& arena, const Values& values, const CellRows& rows,
-        const std::vector<ValueId>& ids, int most_bits, Meter& meter);
+        const std::vector<ValueId>& ids, int most_bits, Budget& budget);
 
   /// A row for each, those of fewest bits first.
   [[nodiscard]] const learn::BitMatrix& matrix() const { return *matrix_; }

@@ -26,7 +26,7 @@ bool is_paint(const Value& value) {
 }  // namespace
 
 Paints::Paints(kernels::search::Arena& arena, const Values& values, const CellRows& rows,
-               const std::vector<ValueId>& ids, Meter& meter)
+               const std::vector<ValueId>& ids, Budget& budget)
     : runner_(arena.runner()),
       values_(values),
       rows_(rows),
@@ -72,8 +72,8 @@ Paints::Paints(kernels::search::Arena& arena, const Values& values, const CellRo
   kernels::search::Launch launch =
       rows.launch(rest.copy_of(projections), projections.size(), false);
   launch.project.store.words = words;
-  runner_.run(launch, [&] { return meter.has_time(); });
-  meter.spend(10 + projections.size() * (width / 2 + 10) / 250);
+  runner_.run(launch, [&] { return budget.has_time(); });
+  budget.spend(10 + projections.size() * (width / 2 + 10) / 250);
 }
 
 Paints::Cells Paints::with_verdicts(LayerBits layer) const {
@@ -99,9 +99,9 @@ void Paints::forget() {
   if (known_.size() > kMostKnownPaints) known_.clear();
 }
 
-std::vector<Weighed> Paints::weigh(const Question& question, Meter& meter) const {
+std::vector<Weighed> Paints::weigh(const Question& question, Budget& budget) const {
   // Rows that the deadline left unmade must not be read.
-  if (meter.is_late()) return {};
+  if (budget.is_late()) return {};
   const auto end =
       std::partition_point(paints_.begin() + seeds_end_, paints_.end(),
                            [&](const Paint& paint) { return paint.bits <= question.most_bits; });
@@ -119,8 +119,8 @@ std::vector<Weighed> Paints::weigh(const Question& question, Meter& meter) const
   launch.weigh.pairs = pairs;
   launch.weigh.worth = static_cast<int>(question.worth * kernels::search::kBit);
   launch.weigh.split_bits = question.split_bits;
-  const kernels::search::Counters done = runner_.run(launch, [&] { return meter.has_time(); });
-  meter.spend(1 + done.work / kWeighWorkInEvaluation);
+  const kernels::search::Counters done = runner_.run(launch, [&] { return budget.has_time(); });
+  budget.spend(1 + done.work / kWeighWorkInEvaluation);
   std::vector<Weighed> weighed = runner_.read(weigh_.weighed, done.records);
   for (Weighed& each : weighed) each.pair += kColours;
   std::ranges::sort(weighed, {},

@@ -26,7 +26,7 @@ class Paints {
 
   /// Of the values `ids`, as many as a third of the arena has room for.
   Paints(kernels::search::Arena& arena, const Values& values, const CellRows& rows,
-         const std::vector<ValueId>& ids, Meter& meter);
+         const std::vector<ValueId>& ids, Budget& budget);
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(paints_.size()); }
   const Paint& operator[](std::uint32_t paint) const { return paints_[paint]; }
@@ -44,7 +44,7 @@ class Paints {
     int most_bits = 0;  ///< Of a paint that is no seed.
   };
   /// The likeliest few among the values, with and without harm. Their `pair` is their number.
-  std::vector<kernels::search::Weighed> weigh(const Question& question, Meter& meter) const;
+  std::vector<kernels::search::Weighed> weigh(const Question& question, Budget& budget) const;
 
  private:
   [[nodiscard]] Cells with_verdicts(LayerBits layer) const;

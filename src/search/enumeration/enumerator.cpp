@@ -49,36 +49,36 @@ std::vector<Filling> roots_of(const Problem& problem, const std::vector<Filling>
   return roots;
 }
 
-int seed_bits(const Draft& draft) {
-  return static_cast<int>(std::max(draft.bits - kCallBits, 1.0));
+int seed_bits(const NearMiss& near_miss) {
+  return static_cast<int>(std::max(near_miss.bits - kCallBits, 1.0));
 }
 
 class Enumerator {
  public:
-  Enumerator(Notebook& notebook, Meter& meter, Enumeration& enumeration, bool proposes)
-      : notebook_(notebook),
-        problem_(notebook.problem()),
-        meter_(meter),
+  Enumerator(CandidateSink& sink, Budget& budget, Enumeration& enumeration, bool proposes)
+      : sink_(sink),
+        problem_(sink.problem()),
+        budget_(budget),
         enumeration_(enumeration),
         values_(enumeration.values),
         proposes_(proposes) {}
 
   /// `model` has the outputs' shapes. If there is none and no rule gives those from the inputs',
   /// it stops at the first value that has them, and returns that.
-  ValueId run(const std::optional<Draft>& model) {
+  ValueId run(const std::optional<NearMiss>& model) {
     const std::vector<Filling> colours = colour_fillings(problem_);
     const std::vector<Filling> shapes =
         model ? std::vector<Filling>{{term("shape(J)")}} : shape_fillings(problem_);
     plant(colours);
     ValueId shaped = kInputValue;
     if (model) {
-      shaped = values_.add_seed(model->term, seed_bits(*model), model->grids, meter_);
+      shaped = values_.add_seed(model->term, seed_bits(*model), model->grids, budget_);
       file_new();
       if (shaped == kNoValue) shaped = first_frame_;
     }
     plan_moves(colours, shapes, shaped);
     seeks_frame_ = shapes.empty();
-    for (int bits = 1; bits < kMostLevels && bits < notebook_.bits_to_beat(); ++bits) {
+    for (int bits = 1; bits < kMostLevels && bits < sink_.bits_to_beat(); ++bits) {
       enumeration_.bits = bits;
       if (!fill_level(bits)) break;
     }
@@ -100,7 +100,7 @@ class Enumerator {
   };
 
   void plant(const std::vector<Filling>& colours) {
-    values_.add_seed(Term(), 0, problem_.inputs, meter_);
+    values_.add_seed(Term(), 0, problem_.inputs, budget_);
     file_new();
     if (values_[kInputValue].is_right()) propose(values_[kInputValue]);
     const auto apply = [&](const std::vector<Filling>& roots, ValueId value) {
@@ -146,7 +146,7 @@ class Enumerator {
           add_moves(step, number, part, values_[part].bits - 1);
       }
     }
-    meter_.spend(kPlanningEvaluations);
+    budget_.spend(kPlanningEvaluations);
   }
 
   void add_moves(const BoardStep& step, std::uint32_t number, ValueId second, int more_bits) {
@@ -194,17 +194,17 @@ class Enumerator {
   bool run_batch() {
     constexpr std::size_t kLeastBatch = 256;
     if (values_.planned() > 0) {
-      const std::uint64_t before = meter_.spent();
+      const std::uint64_t before = budget_.spent();
       items_ += values_.planned();
-      const std::vector<Value> right = values_.run(meter_);
-      evaluations_ += meter_.spent() - before;
+      const std::vector<Value> right = values_.run(budget_);
+      evaluations_ += budget_.spent() - before;
       for (const Value& value : right) propose(value);
       file_new();
     }
     const std::size_t affordable =
-        meter_.left() * items_ / std::max<std::uint64_t>(evaluations_, 1);
+        budget_.left() * items_ / std::max<std::uint64_t>(evaluations_, 1);
     batch_ = std::min(std::max(affordable / 3, kLeastBatch), values_.batch_room());
-    return !meter_.is_spent() && !(seeks_frame_ && first_frame_ != kNoValue);
+    return !budget_.is_spent() && !(seeks_frame_ && first_frame_ != kNoValue);
   }
 
   void file_new() {
@@ -217,19 +217,19 @@ class Enumerator {
   }
 
   void propose(const Value& value) {
-    if (!proposes_ || value.bits >= notebook_.bits_to_beat()) return;
+    if (!proposes_ || value.bits >= sink_.bits_to_beat()) return;
     const bool has_clear = (value.found.flags & kernels::search::Found::kHasClear) != 0;
     const Term layer = values_.term_of(value);
-    notebook_.propose(
+    sink_.propose(
         has_clear ? term("flatten(_0, _1)", {layer, std::max(int{value.found.fill}, 0)}) : layer,
-        kCallBits + value.bits + (has_clear ? kLiteralBits : 0), Stage::kEnumeration, meter_);
+        kCallBits + value.bits + (has_clear ? kLiteralBits : 0), Stage::kEnumeration, budget_);
   }
 
   static constexpr std::uint64_t kPlanningEvaluations = 150;
 
-  Notebook& notebook_;
+  CandidateSink& sink_;
   const Problem& problem_;
-  Meter& meter_;
+  Budget& budget_;
   Enumeration& enumeration_;
   Values& values_;
   bool proposes_;
@@ -246,23 +246,23 @@ class Enumerator {
 
 }  // namespace
 
-Enumeration enumerate(kernels::search::Arena& arena, Notebook& notebook, Meter& meter,
+Enumeration enumerate(kernels::search::Arena& arena, CandidateSink& sink, Budget& budget,
                       bool proposes) {
   const kernels::search::Arena empty = arena;
-  const std::size_t most = std::min<std::size_t>(arena.left() / kBytesForValue, 2 * meter.left());
-  for (std::optional<Draft> model;;) {
+  const std::size_t most = std::min<std::size_t>(arena.left() / kBytesForValue, 2 * budget.left());
+  for (std::optional<NearMiss> model;;) {
     arena = empty;
-    Enumeration enumeration{Values(arena, notebook.problem(), most, arena.left() / 2)};
+    Enumeration enumeration{Values(arena, sink.problem(), most, arena.left() / 2)};
     Values& values = enumeration.values;
-    const ValueId frame = Enumerator(notebook, meter, enumeration, proposes).run(model);
+    const ValueId frame = Enumerator(sink, budget, enumeration, proposes).run(model);
     // With a model for the outputs' shapes it starts again, and can bring any value to them.
-    if (frame != kNoValue && meter.left() > meter.spent()) {
+    if (frame != kNoValue && budget.left() > budget.spent()) {
       const Term found = values.term_of(values[frame]);
-      model = {found, kCallBits + values[frame].bits, notebook.run(found, meter)};
+      model = {found, kCallBits + values[frame].bits, sink.run(found, budget)};
       continue;
     }
-    for (const Draft& draft : notebook.drafts())
-      values.add_seed(draft.term, seed_bits(draft), draft.grids, meter);
+    for (const NearMiss& near_miss : sink.near_misses())
+      values.add_seed(near_miss.term, seed_bits(near_miss), near_miss.grids, budget);
     values.finish();
     return enumeration;
   }

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <optional>
 
+#include "search/candidate_sink.hpp"
 #include "search/enumeration/values.hpp"
-#include "search/notebook.hpp"
 
 namespace arcbatt::search {
 
@@ -21,10 +21,10 @@ std::vector<ValueId> cheapest_frames(const Values& values, std::size_t most, boo
 /// The full framed values that are the best bargain of bits and right cells, up to `most` of them.
 std::vector<ValueId> nearest_frames(const Values& values, std::size_t most);
 
-/// Grows a table of distinct values from the problem's inputs, the cheapest first, until the meter
+/// Grows a table of distinct values from the problem's inputs, the cheapest first, until the budget
 /// is spent. They take up to half of the arena. With `proposes`, those that are the outputs go to
-/// the notebook. The notebook's drafts join the table at the end. `Values` must hold the problem.
-Enumeration enumerate(kernels::search::Arena& arena, Notebook& notebook, Meter& meter,
+/// the sink. The sink's near misses join the table at the end. `Values` must hold the problem.
+Enumeration enumerate(kernels::search::Arena& arena, CandidateSink& sink, Budget& budget,
                       bool proposes);
 
 }  // namespace arcbatt::search

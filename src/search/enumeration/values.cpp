@@ -111,9 +111,9 @@ std::uint32_t Values::put(std::span<const arc::Grid> grids) {
   return std::exchange(used_, used_ + static_cast<Word>(words.size()));
 }
 
-std::vector<Value> Values::run(Meter& meter) { return launch(room() >= kLeastRoom, meter); }
+std::vector<Value> Values::run(Budget& budget) { return launch(room() >= kLeastRoom, budget); }
 
-std::vector<Value> Values::launch(bool stores, Meter& meter) {
+std::vector<Value> Values::launch(bool stores, Budget& budget) {
   device::Runner& runner = arena_.runner();
   std::vector<kernels::board::Step> code;
   for (const BoardStep& step : std::span(steps_).subspan(steps_sent_)) code.push_back(step.code);
@@ -126,7 +126,7 @@ std::vector<Value> Values::launch(bool stores, Meter& meter) {
                       store_,        found_,        outputs_,
                       demos_,        grids_,        stores};
   const device::Counters done = runner.run(
-      launch, [&] { return meter.has_time(); }, used_);
+      launch, [&] { return budget.has_time(); }, used_);
   used_ = done.words;
   const std::vector<Found> found = runner.read(found_, done.records);
   const std::vector<Word> items =
@@ -152,7 +152,7 @@ std::vector<Value> Values::launch(bool stores, Meter& meter) {
       if (value.is_right()) right.push_back(value);
     }
   }
-  meter.spend(1 + (done.work + 40 * std::uint64_t{done.records}) / kWorkInEvaluation);
+  budget.spend(1 + (done.work + 40 * std::uint64_t{done.records}) / kWorkInEvaluation);
   expansions_.clear();
   expanded_.clear();
   items_ = 0;
@@ -160,7 +160,7 @@ std::vector<Value> Values::launch(bool stores, Meter& meter) {
 }
 
 ValueId Values::add_seed(const Term& term, int bits, std::span<const arc::Grid> grids,
-                         Meter& meter) {
+                         Budget& budget) {
   if (room() < 2 || !std::ranges::all_of(grids, fits_board)) return kNoValue;
   // Its code does nothing, as the grids are the term's results already.
   const Move move{add_step({.term = term}), kNoValue, bits};
@@ -168,7 +168,7 @@ ValueId Values::add_seed(const Term& term, int bits, std::span<const arc::Grid> 
   expanded_.push_back(kNoValue);
   items_ = 1;
   const ValueId next = size();
-  launch(true, meter);
+  launch(true, budget);
   return size() > next ? next : kNoValue;
 }
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "base/meter.hpp"
+#include "base/budget.hpp"
 #include "kernels/search/runner.hpp"
 #include "search/enumeration/steps.hpp"
 
@@ -61,9 +61,9 @@ class Values {
   [[nodiscard]] std::size_t batch_room() const;
   /// Runs what is planned as one batch, and adds the new values in the order of the plan. Where
   /// memory has ended, results are tested and not kept. It returns those that are right.
-  std::vector<Value> run(Meter& meter);
+  std::vector<Value> run(Budget& budget);
   /// The value that `term` gives as `grids`. It is `kNoValue` if it is not new, or has no place.
-  ValueId add_seed(const Term& term, int bits, std::span<const arc::Grid> grids, Meter& meter);
+  ValueId add_seed(const Term& term, int bits, std::span<const arc::Grid> grids, Budget& budget);
   /// Gives the rest of the arena back.
   void finish();
 
@@ -79,7 +79,7 @@ class Values {
   /// How many more values surely fit.
   [[nodiscard]] std::size_t room() const;
   std::uint32_t put(std::span<const arc::Grid> grids);
-  std::vector<Value> launch(bool stores, Meter& meter);
+  std::vector<Value> launch(bool stores, Budget& budget);
 
   kernels::search::Arena& arena_;
   int demos_;

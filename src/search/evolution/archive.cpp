@@ -42,7 +42,7 @@ bool is_sound(const Member& member, const arc::Task& task) {
 
 }  // namespace
 
-Archived Archivist::archive(const Population& population) {
+Archived Archiver::archive(const Population& population) {
   Archived archived{population, {}};
   std::map<Operand, Operand> places;
   const auto replace = [&](Operand& operand) {
@@ -58,12 +58,12 @@ Archived Archivist::archive(const Population& population) {
   return archived;
 }
 
-std::optional<Population> Archivist::revive(Archived archived, const arc::Task& task) {
+std::optional<Population> Archiver::revive(Archived archived, const arc::Task& task) {
   std::vector<Operand> atoms{kInput, kGiven};
   for (const Spelling& spelling : archived.atoms) atoms.push_back(read(spelling));
   Population& population = archived.population;
   const Population fresh;
-  const auto is_like = [&](const Recall Population::*recall) {
+  const auto is_like = [&](const RecentHashes Population::*recall) {
     return (population.*recall).slots().size() == (fresh.*recall).slots().size();
   };
   bool is_whole = is_like(&Population::programs) && is_like(&Population::probes) &&
@@ -78,7 +78,7 @@ std::optional<Population> Archivist::revive(Archived archived, const arc::Task& 
   return is_whole ? std::optional(std::move(population)) : std::nullopt;
 }
 
-Operand Archivist::read(const Spelling& spelling) {
+Operand Archiver::read(const Spelling& spelling) {
   if (spelling.text.starts_with('_')) return vocabulary_.builtin(spelling.text);
   const std::string heading = spelling.is_dialect ? "def solve(S, I, C):" : "def solve(S, I):";
   const std::optional<Genome> genome =
@@ -86,7 +86,7 @@ Operand Archivist::read(const Spelling& spelling) {
   return genome && !is_step(genome->result) ? genome->result : kNothing;
 }
 
-const Spelling& Archivist::spelling_of(Operand atom) {
+const Spelling& Archiver::spelling_of(Operand atom) {
   const auto [place, is_new] = spellings_.try_emplace(atom);
   Spelling& spelling = place->second;
   if (is_new) {
@@ -96,7 +96,7 @@ const Spelling& Archivist::spelling_of(Operand atom) {
   return spelling;
 }
 
-bool Archivist::revive(Genome& genome, const std::vector<Operand>& atoms) const {
+bool Archiver::revive(Genome& genome, const std::vector<Operand>& atoms) const {
   const auto replace = [&](Operand& operand, std::ptrdiff_t steps_before) {
     if (is_step(operand)) return operand < steps_before;
     operand = ~operand < std::ssize(atoms) ? atoms[~operand] : kNothing;
@@ -112,11 +112,11 @@ bool Archivist::revive(Genome& genome, const std::vector<Operand>& atoms) const 
   }
   genome.era = 0;
   const bool is_known =
-      genome.language == dsl::Language::kArcDsl || genome.language == dsl::Language::kDialect;
+      genome.language == lang::Language::kArcDsl || genome.language == lang::Language::kDialect;
   return is_known && replace(genome.result, std::ssize(genome.steps));
 }
 
-bool Archivist::has_tape(Genome& genome) {
+bool Archiver::has_tape(Genome& genome) {
   typer_.refresh(genome);
   return typer_.is_linkable(genome);
 }

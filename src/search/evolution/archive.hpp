@@ -23,9 +23,9 @@ struct Archived {
 };
 
 /// Takes populations out of a breeder's vocabulary, and into it.
-class Archivist {
+class Archiver {
  public:
-  Archivist(Vocabulary& vocabulary, Typer& typer) : vocabulary_(vocabulary), typer_(typer) {}
+  Archiver(Vocabulary& vocabulary, Typer& typer) : vocabulary_(vocabulary), typer_(typer) {}
 
   Archived archive(const Population& population);
   /// The population goes on exactly as it would have. There is none if no evolution of `task` could

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "dsl/printer.hpp"
+#include "lang/printer.hpp"
 
 namespace arcbatt::search::evolution {
 namespace {
@@ -28,7 +28,7 @@ constexpr std::size_t kMostDraws = 8 * Breeder::kBrood;
 Breeder::Breeder(engine::Engine& engine, const Settings& settings)
     : engine_(engine),
       settings_(settings),
-      judge_(engine, vocabulary_, typer_, settings.budget, settings.differs, settings.seed),
+      scorer_(engine, vocabulary_, typer_, settings.budget, settings.differs, settings.seed),
       brood_(kBrood) {
   identity_.id = program_id(vocabulary_.print(identity_.genome));
   identity_.ancestry = {"identity", "seed", {}, 0, settings.seed};
@@ -80,7 +80,7 @@ void Breeder::visit(Population& population, std::function<bool()> is_late) {
   const arc::Task& task = engine_.tasks()[population.task];
   typer_.set_task(task);
   variation_.set_task(task);
-  judge_.set_population(population, task, std::move(is_late));
+  scorer_.set_population(population, task, std::move(is_late));
 }
 
 bool Breeder::is_new(const Child& child) {
@@ -91,17 +91,17 @@ bool Breeder::is_new(const Child& child) {
   return population_->programs.note(mix(hash, static_cast<int>(child.genome.language)));
 }
 
-void Breeder::judge_brood() {
-  judge_.judge(std::span(brood_).first(std::exchange(born_, 0)));
+void Breeder::score_brood() {
+  scorer_.score(std::span(brood_).first(std::exchange(born_, 0)));
   typer_.trim();
 }
 
 void Breeder::enter(const Strain& strain, std::string_view change, bool may_interpret) {
   Child& child = brood_[born_];
   child = {strain.genome, &strain, nullptr, nullptr, change, may_interpret};
-  if (!settings_.takes_lookups && !judge_.reads_only_facts(child.genome)) return;
+  if (!settings_.takes_lookups && !scorer_.reads_only_facts(child.genome)) return;
   typer_.refresh(child.genome);
-  if (is_new(child) && ++born_ == kBrood) judge_brood();
+  if (is_new(child) && ++born_ == kBrood) score_brood();
 }
 
 void Breeder::plant(std::span<const Entry> entries) {
@@ -111,7 +111,7 @@ void Breeder::plant(std::span<const Entry> entries) {
       enter(strains.emplace_back(std::move(*strain)), {}, true);
     }
   }
-  judge_brood();
+  score_brood();
 }
 
 void Breeder::sow(const std::function<bool()>& may_go_on) {
@@ -121,7 +121,7 @@ void Breeder::sow(const std::function<bool()>& may_go_on) {
     enter(seed, {}, true);
     if (born_ == 0 && !may_go_on()) break;
   }
-  judge_brood();
+  score_brood();
 }
 
 void Breeder::welcome() {
@@ -131,7 +131,7 @@ void Breeder::welcome() {
     typer_.refresh(arrival.strain.genome);
     enter(arrival.strain, "migration", arrival.fits && !typer_.is_linkable(arrival.strain.genome));
   }
-  judge_brood();
+  score_brood();
 }
 
 void Breeder::breed() {
@@ -154,7 +154,7 @@ void Breeder::breed() {
     tweaks_left_ -= child.may_interpret ? 1 : 0;
     ++born_;
   }
-  judge_brood();
+  score_brood();
 }
 
 /// The dearer a parent's children are to make and to run, the fewer it has.
@@ -214,7 +214,7 @@ std::optional<Migrant> Breeder::emigrant() {
   const Entry& best = shelf.entries.front();
   std::optional<Genome> genome = vocabulary_.read(best.source);
   if (!genome) return std::nullopt;
-  if (judge_.reads_only_facts(*genome)) variation_.generalise(*genome);
+  if (scorer_.reads_only_facts(*genome)) variation_.generalise(*genome);
   return Migrant{population_->task, shelf.fits(best), vocabulary_.print(*genome),
                  program_id(best.source), best.ancestry};
 }
@@ -227,7 +227,8 @@ std::string Breeder::source_of(const Member& member) const {
 
 std::optional<Term> Breeder::term_of(std::string_view source) {
   const std::optional<Genome> genome = vocabulary_.read(source);
-  if (!genome || genome->language != dsl::Language::kArcDsl || !judge_.reads_only_facts(*genome)) {
+  if (!genome || genome->language != lang::Language::kArcDsl ||
+      !scorer_.reads_only_facts(*genome)) {
     return std::nullopt;
   }
   std::vector<Term> terms;
@@ -235,7 +236,7 @@ std::optional<Term> Breeder::term_of(std::string_view source) {
     if (is_step(operand)) return terms[operand];
     const Atom& atom = vocabulary_[operand];
     if (atom.kind != Atom::Kind::kFact) return Term::read(atom.text);
-    return Term::read(dsl::to_string(typer_.meaning(operand).value));
+    return Term::read(lang::to_string(typer_.meaning(operand).value));
   };
   for (const Step& step : genome->steps) {
     std::vector<Term> arguments;

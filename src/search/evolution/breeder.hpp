@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "search/evolution/archive.hpp"
-#include "search/evolution/judge.hpp"
+#include "search/evolution/scorer.hpp"
 #include "search/evolution/settings.hpp"
 #include "search/term.hpp"
 
@@ -59,8 +59,8 @@ class Breeder {
   /// With the values of its facts written in. Nothing for the dialect.
   std::optional<Term> term_of(std::string_view source);
 
-  [[nodiscard]] const Tally& tally() const { return judge_.tally(); }
-  [[nodiscard]] Archivist archivist() { return {vocabulary_, typer_}; }
+  [[nodiscard]] const Tally& tally() const { return scorer_.tally(); }
+  [[nodiscard]] Archiver archiver() { return {vocabulary_, typer_}; }
 
  private:
   std::optional<Strain> strain_of(std::string_view source, Ancestry ancestry, bool is_solver);
@@ -71,7 +71,7 @@ class Breeder {
   bool is_tweak_due(const Given& given);
   bool tweak(Member& parent, Child& child);
   bool is_new(const Child& child);
-  void judge_brood();
+  void score_brood();
 
   engine::Engine& engine_;
   Settings settings_;
@@ -79,7 +79,7 @@ class Breeder {
   Typer typer_{vocabulary_};
   Random random_;  ///< The population's, for one generation.
   Variation variation_{vocabulary_, typer_, random_};
-  Judge judge_;
+  Scorer scorer_;
 
   Strain identity_;
   std::deque<Strain> seeds_;

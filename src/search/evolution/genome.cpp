@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "dsl/module.hpp"
-#include "dsl/parser.hpp"
-#include "dsl/printer.hpp"
+#include "lang/module.hpp"
+#include "lang/parser.hpp"
+#include "lang/printer.hpp"
 #include "search/library/entry.hpp"
 
 namespace arcbatt::search::evolution {
 namespace {
 
-using dsl::Expression;
+using lang::Expression;
 using Kind = Atom::Kind;
 
 /// A longer one stays in steps, as writing out what they share can take any room.
@@ -28,8 +28,8 @@ std::string call_text(std::span<const std::string> texts) {
   return texts[0] + "(" + items + ")";
 }
 
-std::string heading(dsl::Language language, bool reads_demos) {
-  if (language == dsl::Language::kDialect) return "def solve(S, I, C):\n";
+std::string heading(lang::Language language, bool reads_demos) {
+  if (language == lang::Language::kDialect) return "def solve(S, I, C):\n";
   return reads_demos ? "def solve(S, I):\n" : "def solve(I):\n";
 }
 
@@ -75,7 +75,7 @@ Operand Vocabulary::intern(std::string key, Make make) {
   if (const auto known = by_key_.find(key); known != by_key_.end()) return known->second;
   Atom& atom = atoms_.emplace_back(make());
   // ONE and 1 are the same.
-  atom.hash = program_id(atom.kind == Kind::kConstant ? dsl::to_string(atom.value) : atom.text);
+  atom.hash = program_id(atom.kind == Kind::kConstant ? lang::to_string(atom.value) : atom.text);
   index_.push_back(&atom);
   return by_key_[std::move(key)] = -static_cast<Operand>(index_.size());
 }
@@ -85,15 +85,15 @@ class Vocabulary::Reader {
  public:
   Reader(Vocabulary& vocabulary, bool has_holes) : words_(vocabulary), has_holes_(has_holes) {}
 
-  Genome read(const dsl::Function& function) {
-    const std::vector<dsl::Parameter>& parameters = function.parameters;
+  Genome read(const lang::Function& function) {
+    const std::vector<lang::Parameter>& parameters = function.parameters;
     if (parameters.size() == 3) {
-      genome_.language = dsl::Language::kDialect;
+      genome_.language = lang::Language::kDialect;
       locals_[parameters[2].name] = {words_.constant({})};
     }
     if (parameters.size() > 1) locals_["S"] = fact("S");
     locals_[parameters.size() == 1 ? parameters[0].name : "I"] = {kInput, true};
-    for (const dsl::Assignment& assignment : function.assignments) {
+    for (const lang::Assignment& assignment : function.assignments) {
       const Found value = expression(assignment.value);
       locals_[assignment.name] = value;
     }
@@ -139,10 +139,10 @@ class Vocabulary::Reader {
     if (syntax.parts.back().keyword.empty()) return given;
     Parts parts(given.size());
     if (is_step(given[0].operand)) return parts;
-    const auto& parameters = dsl::primitives()[words_[given[0].operand].primitive()].parameters;
+    const auto& parameters = lang::primitives()[words_[given[0].operand].primitive()].parameters;
     for (std::size_t n = 0; n < given.size(); ++n) {
       const std::string_view keyword = syntax.parts[n].keyword;
-      const auto is_named = [&](const dsl::Parameter& parameter) {
+      const auto is_named = [&](const lang::Parameter& parameter) {
         return parameter.name == keyword || (parameter.name == "value" && keyword == "color");
       };
       const std::size_t named = std::ranges::find_if(parameters, is_named) - parameters.begin();
@@ -161,8 +161,8 @@ class Vocabulary::Reader {
       for (const Found& part : parts) texts.push_back(words_[part.operand].text);
       const std::string text = call_text(texts);
       const std::uint32_t program = compile(text);
-      const dsl::Node& node = words_.module().graph()[words_.module().program(program).result];
-      if (node.kind == dsl::NodeKind::kConstant) {
+      const lang::Node& node = words_.module().graph()[words_.module().program(program).result];
+      if (node.kind == lang::NodeKind::kConstant) {
         return {words_.intern(key_of(text), [&] {
           return Atom{text, Kind::kConstant, 0, node.constant};
         })};
@@ -211,13 +211,13 @@ class Vocabulary::Reader {
     try {
       const auto make = [&] { return Atom{text, Kind::kFact, 0, {}, compile(text)}; };
       return {words_.intern(key_of(text), make), false, true};
-    } catch (const dsl::SourceError&) {
+    } catch (const lang::SourceError&) {
       return {};
     }
   }
 
   [[nodiscard]] std::string key_of(const std::string& text) const {
-    return genome_.language == dsl::Language::kDialect ? text + " in the dialect" : text;
+    return genome_.language == lang::Language::kDialect ? text + " in the dialect" : text;
   }
 
   std::uint32_t compile(const std::string& text) {
@@ -225,10 +225,10 @@ class Vocabulary::Reader {
     if (const auto known = words_.compiled_.find(source); known != words_.compiled_.end()) {
       return known->second;
     }
-    const dsl::File file = dsl::parse_file(source);
-    const dsl::Function& function = file.functions.at(0);
-    if (!function.error.empty()) throw dsl::SourceError(function.name, function.error);
-    return words_.compiled_[source] = words_.module_->add(function, dsl::FileScope{});
+    const lang::File file = lang::parse_file(source);
+    const lang::Function& function = file.functions.at(0);
+    if (!function.error.empty()) throw lang::SourceError(function.name, function.error);
+    return words_.compiled_[source] = words_.module_->add(function, lang::FileScope{});
   }
 
   Vocabulary& words_;
@@ -237,7 +237,7 @@ class Vocabulary::Reader {
   std::map<std::string_view, Found> locals_;
 };
 
-Vocabulary::Vocabulary() : module_(std::make_unique<dsl::Module>()) {
+Vocabulary::Vocabulary() : module_(std::make_unique<lang::Module>()) {
   // In the order of their numbers.
   for (const char* const text : {"I", "the given"}) {
     intern(text, [&] { return Atom{text, Kind::kGrid}; });
@@ -246,13 +246,13 @@ Vocabulary::Vocabulary() : module_(std::make_unique<dsl::Module>()) {
 
 Vocabulary::~Vocabulary() = default;
 
-Operand Vocabulary::constant(dsl::Value value) {
-  const std::string text = dsl::to_string(value);
+Operand Vocabulary::constant(lang::Value value) {
+  const std::string text = lang::to_string(value);
   return intern(text, [&] { return Atom{text, Kind::kConstant, 0, value}; });
 }
 
 Operand Vocabulary::builtin(std::string_view name) {
-  const std::optional<dsl::Value> value = dsl::primitives().find(name);
+  const std::optional<lang::Value> value = lang::primitives().find(name);
   if (!value) return kNothing;
   return intern(std::string(name), [&] {
     return Atom{std::string(name), Kind::kConstant, 0, *value};
@@ -267,19 +267,19 @@ Operand Vocabulary::append(Genome& genome, Step step) const {
 }
 
 std::optional<Genome> Vocabulary::read(std::string_view source) {
-  const dsl::File file = dsl::parse_file(source);
+  const lang::File file = lang::parse_file(source);
   if (file.functions.empty() || !file.functions[0].error.empty()) return std::nullopt;
   try {
     Genome genome = Reader(*this, false).read(file.functions[0]);
     return genome.result == kNothing ? std::nullopt : std::optional(std::move(genome));
-  } catch (const dsl::SourceError&) {
+  } catch (const lang::SourceError&) {
     return std::nullopt;
   }
 }
 
-Genome Vocabulary::read_phrase(std::string_view expression) {
+Genome Vocabulary::read_production(std::string_view expression) {
   const std::string source = heading({}, true).append("    return ").append(expression) + "\n";
-  const dsl::File file = dsl::parse_file(source);
+  const lang::File file = lang::parse_file(source);
   return Reader(*this, true).read(file.functions.at(0));
 }
 

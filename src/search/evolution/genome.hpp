@@ -12,10 +12,11 @@
 #include <string_view>
 #include <vector>
 
+#include "base/hash.hpp"
+#include "base/random.hpp"
 #include "engine/lowering/linker.hpp"
-#include "search/evolution/random.hpp"
 
-namespace arcbatt::dsl {
+namespace arcbatt::lang {
 class Module;
 }
 
@@ -39,17 +40,17 @@ struct Atom {
     kGrid,
     kConstant,  ///< Primitives too.
     kFact,      ///< An expression that reads `S`, and not `I`.
-    kHole,      ///< In a phrase.
+    kHole,      ///< In a production.
   };
 
   std::string text;
   Kind kind = Kind::kConstant;
   std::uint64_t hash = 0;
-  dsl::Value value{};         ///< Of a constant.
+  lang::Value value{};        ///< Of a constant.
   std::uint32_t program = 0;  ///< Of a fact, in `Vocabulary::module`.
 
   /// 0 if it is none.
-  [[nodiscard]] dsl::PrimitiveId primitive() const {
+  [[nodiscard]] lang::PrimitiveId primitive() const {
     return value.is_function() ? value.primitive_id() : 0;
   }
 };
@@ -68,7 +69,7 @@ struct Step {
 
 /// A program as variation sees it. A step comes after those that it reads, and no two are equal.
 struct Genome {
-  dsl::Language language = dsl::Language::kArcDsl;
+  lang::Language language = lang::Language::kArcDsl;
   std::vector<Step> steps;
   Operand result = kInput;
   std::uint64_t era = 0;  ///< See `Typer`.
@@ -98,10 +99,10 @@ class Vocabulary {
 
   const Atom& operator[](Operand atom) const { return *index_[~atom]; }
   [[nodiscard]] std::size_t size() const { return index_.size(); }
-  [[nodiscard]] const dsl::Module& module() const { return *module_; }
+  [[nodiscard]] const lang::Module& module() const { return *module_; }
 
   /// A number, a pair of them or a primitive.
-  Operand constant(dsl::Value value);
+  Operand constant(lang::Value value);
   /// A primitive or a named constant, even one that no program may name. `kNothing` if unknown.
   Operand builtin(std::string_view name);
 
@@ -119,7 +120,7 @@ class Vocabulary {
   /// The first function of `source`, unless it has an error or needs more of its file.
   std::optional<Genome> read(std::string_view source);
   /// An expression in which the names that start with `_` are holes.
-  Genome read_phrase(std::string_view expression);
+  Genome read_production(std::string_view expression);
 
   /// `genome` with the steps of `given` in the place of `kGiven`.
   [[nodiscard]] Genome joined(const Genome& given, const Genome& genome) const;
@@ -138,7 +139,7 @@ class Vocabulary {
   std::deque<Atom> atoms_;
   std::vector<const Atom*> index_;
   std::map<std::string, Operand> by_key_;
-  std::unique_ptr<dsl::Module> module_;
+  std::unique_ptr<lang::Module> module_;
   std::map<std::string, std::uint32_t> compiled_;  ///< Its programs, by source.
 };
 

@@ -17,18 +17,18 @@ constexpr std::uint64_t kFreeTries = 64;
 constexpr std::ptrdiff_t kMostOfFamily = 4;
 constexpr float kSettledBits = 72;
 
-bool is_leaner(const Worth& a, const Worth& b) {
+bool is_leaner(const Fitness& a, const Fitness& b) {
   return std::tie(a.steps, a.cost) < std::tie(b.steps, b.cost);
 }
 
 }  // namespace
 
-int Worth::merit() const {
+int Fitness::merit() const {
   return mark + (mark == kernels::tape::kFullGrade ? kFitBonus : 0) -
          kStepPenalty * static_cast<int>(weight);
 }
 
-int Worth::priority() const {
+int Fitness::priority() const {
   return merit() - kWearPerDoubling * static_cast<int>(std::bit_width(tries / kFreeTries));
 }
 
@@ -37,7 +37,7 @@ int Population::floor() const {
                                     : members.back().worth.priority();
 }
 
-bool Population::wants(const Worth& worth) const {
+bool Population::wants(const Fitness& worth) const {
   for (const Member& member : members) {
     if (member.worth.marks.behaviour == worth.marks.behaviour)
       return is_leaner(worth, member.worth);
@@ -45,7 +45,7 @@ bool Population::wants(const Worth& worth) const {
   return worth.priority() > floor() && behaviours.is_news(worth.marks.behaviour, worth.steps);
 }
 
-bool Population::shelves(const Worth& worth) const {
+bool Population::shelves(const Fitness& worth) const {
   const Marks& marks = worth.marks;
   for (const Entry& entry : shelf.entries) {
     if (entry.marks.behaviour != marks.behaviour) continue;
@@ -80,7 +80,7 @@ void Population::select(std::vector<Member>& newcomers) {
   std::vector<std::tuple<int, std::uint32_t, std::uint64_t, std::size_t>> order;
   order.reserve(members.size());
   for (const Member& member : members) {
-    const Worth& worth = member.worth;
+    const Fitness& worth = member.worth;
     order.emplace_back(-worth.priority(), worth.steps, worth.cost, order.size());
   }
   std::sort(order.begin(), order.end());

@@ -20,7 +20,7 @@ struct Given {
 };
 
 /// What a program's place among the parents depends on.
-struct Worth {
+struct Fitness {
   Marks marks;
   int mark = 0;              ///< The mean over the demos, with the differs' share.
   std::uint32_t steps = 0;   ///< With those of its given.
@@ -41,7 +41,7 @@ struct Member {
 
   Strain strain;
   std::shared_ptr<const Given> given;
-  Worth worth;
+  Fitness worth;
   std::uint64_t family = 0;
   bool fits = false;
   bool has_shape = false;
@@ -50,9 +50,9 @@ struct Member {
 };
 
 /// Remembers hashes, with the fewest steps that led to each. New ones push old ones out.
-class Recall {
+class RecentHashes {
  public:
-  explicit Recall(int bits) : slots_(std::size_t{1} << bits) {}
+  explicit RecentHashes(int bits) : slots_(std::size_t{1} << bits) {}
 
   [[nodiscard]] bool is_news(std::uint64_t hash, std::uint32_t steps) const {
     const std::uint32_t slot = slots_[hash & (slots_.size() - 1)];
@@ -85,15 +85,15 @@ struct Population {
   std::uint64_t evaluations = 0;
   bool has_changed = false;  ///< The shelf or the candidates; the owner clears it.
 
-  Recall programs{16};
-  Recall probes{13};
-  Recall behaviours{12};
+  RecentHashes programs{16};
+  RecentHashes probes{13};
+  RecentHashes behaviours{12};
 
   /// What a newcomer's priority must exceed.
   [[nodiscard]] int floor() const;
   /// Whether a program would find a place among the members, or on the shelf.
-  [[nodiscard]] bool wants(const Worth& worth) const;
-  [[nodiscard]] bool shelves(const Worth& worth) const;
+  [[nodiscard]] bool wants(const Fitness& worth) const;
+  [[nodiscard]] bool shelves(const Fitness& worth) const;
   /// Whether it has a fit so short that it is hardly worth looking for another.
   [[nodiscard]] bool is_settled() const;
 

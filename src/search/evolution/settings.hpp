@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "dsl/budget.hpp"
+#include "lang/limits.hpp"
 
 namespace arcbatt::engine {
 class Differs;
@@ -15,7 +15,7 @@ constexpr std::uint64_t kUsualWork = 10'000'000;
 
 struct Settings {
   std::uint64_t seed = 0;
-  dsl::Budget budget{kUsualWork};
+  lang::Limits budget{kUsualWork};
   engine::Differs* differs = nullptr;
   int tweaks = 2;  ///< The most mutants in a generation that need the interpreter.
   /// A program that takes the interpreter more ticks than this on a grid is tweaked less often.

@@ -24,20 +24,20 @@ constexpr double kMostBudget = 600'000;
 /// Of the stage's own budget; the rest is for mending.
 constexpr double kBreedingShare = 0.35;
 constexpr std::size_t kMostProposals = 8;
-/// For a draft's first mending. Each later one gets four times more.
+/// For a near miss's first mending. Each later one gets four times more.
 constexpr double kMendingBudget = 20'000;
 constexpr std::uint64_t kLeastMendingBudget = 4000;
-/// For a new step of the best fit. Steps come several to a phrase, so one is less than a free
+/// For a new step of the best fit. Steps come several to a production, so one is less than a free
 /// choice. The other programs pay in full, so that evolution does not take both answers lightly.
-constexpr double kPhraseStepBits = 4;
+constexpr double kProductionStepBits = 4;
 
-/// In the meter's coin.
+/// In the budget's coin.
 std::uint64_t effort_of(const Tally& tally) {
   return 4 * tally.programs + 2 * tally.evaluations + tally.ticks / 1000;
 }
 
 /// The near misses that a population starts from, and what each took to describe.
-class Founders {
+class SeedPrograms {
  public:
   void add(std::string source, double bits) {
     Entry& entry = entries_.emplace_back();
@@ -74,19 +74,19 @@ class Founders {
 /// Beside a short fit, what evolution finds is more often a chance fit than a better one.
 bool is_open(const Candidates& candidates) { return need_of_search(candidates) == 1; }
 
-/// Lets the other stages go on from one draft after another. Their near misses join the pool.
-void mend(Notebook& notebook, DraftPool& pool, evolution::Random random, Meter& meter,
+/// Lets the other stages go on from one near miss after another. Their near misses join the pool.
+void mend(CandidateSink& sink, NearMissPool& pool, Random random, Budget& budget,
           const EvolutionStage::Explore& explore) {
-  while (meter.left() > kLeastMendingBudget) {
-    // Whether a short draft or a near one is the better start differs by task, so tastes vary.
-    const DraftPool::Taste taste{1.0 * random.below(70), 1.0 * random.below(40)};
-    DraftPool::Member* const parent = pool.choose(taste, notebook.bits_to_beat() - kCallBits);
+  while (budget.left() > kLeastMendingBudget) {
+    // Whether a short near miss or a near one is the better start differs by task, so tastes vary.
+    const NearMissPool::Weights weights{1.0 * random.below(70), 1.0 * random.below(40)};
+    NearMissPool::Member* const parent = pool.choose(weights, sink.bits_to_beat() - kCallBits);
     if (parent == nullptr) return;
-    meter.spend(100);
-    const double budget = kMendingBudget * std::pow(4, parent->tries++);
-    const Outlook outlook = view_from(parent->draft, notebook.problem(), 1);
-    Notebook view(notebook, outlook.problem, outlook.view);
-    Meter share = meter.share(std::min(1.0, budget / static_cast<double>(meter.left())));
+    budget.spend(100);
+    const double allowance = kMendingBudget * std::pow(4, parent->tries++);
+    const Subproblem subproblem = view_from(parent->near_miss, sink.problem(), 1);
+    CandidateSink view(sink, subproblem.problem, subproblem.view);
+    Budget share = budget.share(std::min(1.0, allowance / static_cast<double>(budget.left())));
     explore(view, share);
   }
 }
@@ -132,23 +132,24 @@ Breeder& EvolutionStage::breeder() {
   return *breeder_;
 }
 
-void EvolutionStage::breed(const Unit& unit, const Notebook& notebook, const Candidates& candidates,
-                           Notebook& own, Meter& meter) {
-  Founders founders;
+void EvolutionStage::breed(const Unit& unit, const CandidateSink& sink,
+                           const Candidates& candidates, CandidateSink& own, Budget& budget) {
+  SeedPrograms founders;
   for (const Candidate& candidate : candidates) {
     // A fit needs no mending, and a long one would hide the short ones that there may be.
     if (candidate.fits()) continue;
     // What is odd in its answers is not inherited: each child's are judged anew.
     founders.add(candidate.source,
-                 candidate.bits - implausibility(notebook.problem(), candidate.answers));
+                 candidate.bits - implausibility(sink.problem(), candidate.answers));
   }
-  for (const Draft& draft : notebook.drafts()) founders.add(draft.term.function_text(), draft.bits);
+  for (const NearMiss& near_miss : sink.near_misses())
+    founders.add(near_miss.term.function_text(), near_miss.bits);
 
   Breeder& farm = breeder();
   Shelf shelf;
-  shelf.demos = static_cast<std::uint32_t>(notebook.problem().demos());
+  shelf.demos = static_cast<std::uint32_t>(sink.problem().demos());
   evolution::Population population = farm.start(unit.task, shelf, unit.round);
-  Meter share = meter.share(is_alone_ ? 1 : kBreedingShare);
+  Budget share = budget.share(is_alone_ ? 1 : kBreedingShare);
   std::uint64_t charged = effort_of(farm.tally());
   const auto charge = [&] {
     const std::uint64_t earlier = std::exchange(charged, effort_of(farm.tally()));
@@ -163,12 +164,14 @@ void EvolutionStage::breed(const Unit& unit, const Notebook& notebook, const Can
   const auto propose = [&](const std::string& source, std::uint32_t size, const Ancestry& line,
                            double step_bits) {
     const std::optional<Term> term = line.change == "seed" ? std::nullopt : farm.term_of(source);
-    if (term) own.propose(*term, founders.bits_of(size, line, step_bits), Stage::kEvolution, meter);
+    if (term)
+      own.propose(*term, founders.bits_of(size, line, step_bits), Stage::kEvolution, budget);
   };
   const std::vector<Entry>& best = population.shelf.entries;
   for (const Entry& entry : std::span(best).first(std::min(best.size(), kMostProposals))) {
     const bool is_best_fit = &entry == best.data() && population.shelf.fits(entry);
-    propose(entry.source, entry.size, entry.ancestry, is_best_fit ? kPhraseStepBits : kCallBits);
+    propose(entry.source, entry.size, entry.ancestry,
+            is_best_fit ? kProductionStepBits : kCallBits);
   }
   // The shelf's best are much alike, and often patched. The parents are varied and short.
   const auto& parents = population.members;
@@ -178,13 +181,13 @@ void EvolutionStage::breed(const Unit& unit, const Notebook& notebook, const Can
   }
 }
 
-void EvolutionStage::run(const Unit& unit, const Notebook& notebook, DraftPool& pool,
-                         Candidates& candidates, Meter& meter, const Explore& explore) {
-  if (meter.is_spent() || !(is_alone_ || is_open(candidates))) return;
+void EvolutionStage::run(const Unit& unit, const CandidateSink& sink, NearMissPool& pool,
+                         Candidates& candidates, Budget& budget, const Explore& explore) {
+  if (budget.is_spent() || !(is_alone_ || is_open(candidates))) return;
   Candidates finds = candidates;
-  Notebook own(notebook.problem(), finds, &pool);
-  breed(unit, notebook, candidates, own, meter);
-  if (!is_alone_) mend(own, pool, evolution::Random(mix(seed_, unit.round)), meter, explore);
+  CandidateSink own(sink.problem(), finds, &pool);
+  breed(unit, sink, candidates, own, budget);
+  if (!is_alone_) mend(own, pool, Random(mix(seed_, unit.round)), budget, explore);
   take_best(std::move(finds), candidates);
 }
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "search/notebook.hpp"
+#include "search/candidate_sink.hpp"
 #include "search/searcher.hpp"
 
 namespace arcbatt::search {
@@ -17,7 +17,7 @@ class Breeder;
 class EvolutionStage {
  public:
   /// Searches a view with the other stages.
-  using Explore = std::function<void(Notebook&, Meter&)>;
+  using Explore = std::function<void(CandidateSink&, Budget&)>;
 
   EvolutionStage(engine::Engine& engine, std::uint64_t seed, Stages stages);
   ~EvolutionStage();
@@ -27,16 +27,16 @@ class EvolutionStage {
   /// The share of a unit's budget to set aside. A small one goes further in the other stages.
   [[nodiscard]] double share_of(const Unit& unit) const;
 
-  /// `notebook` is the task's own, and has filled `pool` and `candidates`. They gain at most one
+  /// `sink` is the task's own, and has filled `pool` and `candidates`. They gain at most one
   /// new answer.
-  void run(const Unit& unit, const Notebook& notebook, DraftPool& pool, Candidates& candidates,
-           Meter& meter, const Explore& explore);
+  void run(const Unit& unit, const CandidateSink& sink, NearMissPool& pool, Candidates& candidates,
+           Budget& budget, const Explore& explore);
 
  private:
   evolution::Breeder& breeder();
   /// Mutates and crosses the near misses, and proposes the best to `own`.
-  void breed(const Unit& unit, const Notebook& notebook, const Candidates& candidates,
-             Notebook& own, Meter& meter);
+  void breed(const Unit& unit, const CandidateSink& sink, const Candidates& candidates,
+             CandidateSink& own, Budget& budget);
 
   engine::Engine& engine_;
   std::uint64_t seed_;

@@ -1,15 +1,15 @@
 #include "search/evolution/typer.hpp"
 
-#include "dsl/interpreter.hpp"
-#include "dsl/module.hpp"
+#include "lang/interpreter.hpp"
+#include "lang/module.hpp"
 
 namespace arcbatt::search::evolution {
 
-constexpr dsl::Budget kFactBudget{2'000'000, 8 << 20};
+constexpr lang::Limits kFactBudget{2'000'000, 8 << 20};
 
 Typer::Typer(const Vocabulary& vocabulary)
     : vocabulary_(vocabulary),
-      facts_(std::make_unique<dsl::Interpreter>(vocabulary.module().graph(), kFactBudget)) {}
+      facts_(std::make_unique<lang::Interpreter>(vocabulary.module().graph(), kFactBudget)) {}
 Typer::~Typer() = default;
 
 void Typer::set_task(const arc::Task& task) {
@@ -31,7 +31,7 @@ const Typer::Meaning& Typer::learn(Operand atom) {
     meaning.type = linker_.constant(known.value);
   } else if (known.kind == Atom::Kind::kFact) {
     const auto [value, failure] = facts_->run(vocabulary_.module().program(known.program));
-    if (!failure && (value.is_integer() || value.kind() == dsl::Kind::kPair)) {
+    if (!failure && (value.is_integer() || value.kind() == lang::Kind::kPair)) {
       meaning.value = value;
       meaning.type = linker_.constant(value);
     }

@@ -8,7 +8,7 @@
 #include "arc/task.hpp"
 #include "search/evolution/genome.hpp"
 
-namespace arcbatt::dsl {
+namespace arcbatt::lang {
 class Interpreter;
 }
 
@@ -21,7 +21,7 @@ class Typer {
   /// An atom, on this task. A fact has a type only if it is a number or a pair of them, so that no
   /// mutant can look a demo's output up.
   struct Meaning {
-    dsl::Value value;
+    lang::Value value;
     Linker::Type type = 0;
     Sort sort = Sort::kOther;
     std::uint64_t era = 0;
@@ -73,7 +73,7 @@ class Typer {
 
   const Vocabulary& vocabulary_;
   Linker linker_;
-  std::unique_ptr<dsl::Interpreter> facts_;
+  std::unique_ptr<lang::Interpreter> facts_;
   std::vector<Meaning> meanings_;
   std::uint64_t era_ = 1;
   std::vector<std::uint8_t> is_needed_;

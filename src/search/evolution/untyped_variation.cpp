@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dsl/primitives.hpp"
+#include "lang/primitives.hpp"
 #include "search/enumeration/steps.hpp"
 #include "search/evolution/variation.hpp"
 
@@ -15,14 +15,14 @@ void Variation::insert_operation(Genome& genome, Operand after) {
          random_.below(1U << chosen->bits / 2) > 3) {
     chosen = &random_.among(board_steps());
   }
-  const Genome phrase = vocabulary_.read_phrase(chosen->term.text());
-  const auto added = static_cast<Operand>(phrase.steps.size());
+  const Genome production = vocabulary_.read_production(chosen->term.text());
+  const auto added = static_cast<Operand>(production.steps.size());
   for (Step& later : genome.steps) {
     for (Operand& part : later.parts()) part += part >= after ? added : 0;
   }
   genome.result += genome.result >= after ? added : 0;
-  const auto first = genome.steps.insert(genome.steps.begin() + after + 1, phrase.steps.begin(),
-                                         phrase.steps.end());
+  const auto first = genome.steps.insert(genome.steps.begin() + after + 1, production.steps.begin(),
+                                         production.steps.end());
   for (Step& step : std::span(first, added)) {
     for (Operand& part : step.parts())
       part = is_step(part) ? after + 1 + part : part == kInput ? after : part;
@@ -36,8 +36,8 @@ bool Variation::tweak(Genome& genome) {
   Operand& part = step.operands[1 + random_.below(step.count - 1)];
   const Operand old = part;
   mate_ = nullptr;
-  const dsl::Primitive& callee =
-      dsl::primitives()[is_step(step.operands[0]) ? 0 : vocabulary_[step.operands[0]].primitive()];
+  const lang::Primitive& callee =
+      lang::primitives()[is_step(step.operands[0]) ? 0 : vocabulary_[step.operands[0]].primitive()];
   const ops::Operation* const operation = ops::find_operation(callee.name);
   const std::size_t position = &part - &step.operands[1];
   if (operation != nullptr && random_.chance(30)) {
@@ -47,7 +47,7 @@ bool Variation::tweak(Genome& genome) {
              operation->parameters[position].choices > 0) {
     change_ = Change::kConstant;
     part = vocabulary_.constant(
-        dsl::Value::integer(random_.below(operation->parameters[position].choices)));
+        lang::Value::integer(random_.below(operation->parameters[position].choices)));
   } else if (is_step(old) || old == kInput) {
     // An argument stands in for its step where their annotations are the same.
     if (position >= callee.parameters.size() ||
@@ -58,10 +58,10 @@ bool Variation::tweak(Genome& genome) {
     for (Step& later : genome.steps) std::ranges::replace(later.parts(), n, old);
     if (genome.result == n) genome.result = old;
   } else {
-    const dsl::Value value = vocabulary_[old].value;
-    if (!value.is_integer() && value.kind() != dsl::Kind::kPair) return false;
+    const lang::Value value = vocabulary_[old].value;
+    if (!value.is_integer() && value.kind() != lang::Kind::kPair) return false;
     change_ = Change::kConstant;
-    part = literal(phrasebook_.role(step, &part - step.operands.data()), value);
+    part = literal(grammar_.role(step, &part - step.operands.data()), value);
   }
   genome.prune();
   // Hashes are made anew, and steps that have become equal are merged.
@@ -70,22 +70,22 @@ bool Variation::tweak(Genome& genome) {
 }
 
 void Variation::generalise(Genome& genome) {
-  if (genome.language != dsl::Language::kArcDsl) return;
+  if (genome.language != lang::Language::kArcDsl) return;
   for (Step& step : genome.steps) {
     for (std::size_t position = 1; position < step.count; ++position) {
       Operand& part = step.operands[position];
-      const Hole role = phrasebook_.role(step, position);
+      const Hole role = grammar_.role(step, position);
       if (is_step(part) || (role != Hole::kInk && role != Hole::kHue && role != Hole::kSize)) {
         continue;
       }
-      const dsl::Value value = vocabulary_[part].value;
-      for (const Phrase* const phrase :
-           phrasebook_[role == Hole::kSize ? Hole::kSizeFact : Hole::kColourFact].all) {
-        const dsl::Value fact = typer_.meaning(phrase->genome.result).value;
+      const lang::Value value = vocabulary_[part].value;
+      for (const Production* const production :
+           grammar_[role == Hole::kSize ? Hole::kSizeFact : Hole::kColourFact].all) {
+        const lang::Value fact = typer_.meaning(production->genome.result).value;
         if (fact.is_none() || fact.kind() != value.kind() || fact.number() != value.number()) {
           continue;
         }
-        part = phrase->genome.result;
+        part = production->genome.result;
         break;
       }
     }

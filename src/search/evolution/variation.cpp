@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kLeastNumber = -2;
 constexpr int kMostNumber = 30;
-/// From this depth on phrases are simple ones, and at twice that they are given up.
+/// From this depth on productions are simple ones, and at twice that they are given up.
 constexpr int kSimpleDepth = 3;
 constexpr int kSiteDraws = 12;
 constexpr std::size_t kMostGaps = 8;
@@ -69,11 +69,11 @@ Variation::Variation(Vocabulary& vocabulary, Typer& typer, Random& random)
     : vocabulary_(vocabulary),
       typer_(typer),
       random_(random),
-      phrasebook_(vocabulary),
-      truths_{vocabulary.constant(dsl::Value::boolean(false)),
-              vocabulary.constant(dsl::Value::boolean(true))} {
+      grammar_(vocabulary),
+      truths_{vocabulary.constant(lang::Value::boolean(false)),
+              vocabulary.constant(lang::Value::boolean(true))} {
   for (int value = kLeastNumber; value <= kMostNumber; ++value) {
-    numbers_.push_back(vocabulary.constant(dsl::Value::integer(value)));
+    numbers_.push_back(vocabulary.constant(lang::Value::integer(value)));
   }
 }
 
@@ -183,7 +183,7 @@ Variation::Site Variation::find_site(Wanted wanted) {
 }
 
 Hole Variation::hole_at(const Site& site) {
-  const Hole role = phrasebook_.role(work_->steps[site.step], site.position);
+  const Hole role = grammar_.role(work_->steps[site.step], site.position);
   return role != Hole::kUnknown ? role : hole_for(sort(site.operand));
 }
 
@@ -193,8 +193,8 @@ bool Variation::change_constant(bool to_fact) {
            (bit(sort(place.operand)) & (bit(Sort::kInteger) | bit(Sort::kPair))) != 0;
   });
   if (site.step == kNothing) return false;
-  Hole hole = phrasebook_.role(work_->steps[site.step], site.position);
-  const dsl::Value old = typer_.meaning(site.operand).value;
+  Hole hole = grammar_.role(work_->steps[site.step], site.position);
+  const lang::Value old = typer_.meaning(site.operand).value;
   Operand value = kNothing;
   if (!to_fact) {
     value = literal(hole, old);
@@ -204,23 +204,23 @@ bool Variation::change_constant(bool to_fact) {
              : hole == Hole::kNumber ? Hole::kNumberFact
                                      : Hole::kColourFact;
     }
-    value = random_.among(phrasebook_[hole].all)->genome.result;
+    value = random_.among(grammar_[hole].all)->genome.result;
   }
   const bool everywhere = !old.is_boolean() && random_.chance(30);
   return everywhere ? substitute(site.operand, value) : set_part(site, value);
 }
 
-Operand Variation::literal(Hole hole, dsl::Value old) {
+Operand Variation::literal(Hole hole, lang::Value old) {
   if (hole == Hole::kFlag || old.is_boolean()) return truths_[old.is_true() ? 0 : 1];
   if (hole == Hole::kSelector) return number(random_.below(8));
-  if (old.kind() == dsl::Kind::kPair) {
+  if (old.kind() == lang::Kind::kPair) {
     if (hole != Hole::kSize && random_.chance(60))
-      return random_.among(phrasebook_[Hole::kDirection].all)->genome.result;
+      return random_.among(grammar_[Hole::kDirection].all)->genome.result;
     const auto near = [&](int value) {
       return std::clamp(value, -kMostNumber, kMostNumber) + static_cast<int>(random_.below(3)) - 1;
     };
     const int i = near(old.i());
-    return vocabulary_.constant(dsl::Value::pair(i, near(old.j())));
+    return vocabulary_.constant(lang::Value::pair(i, near(old.j())));
   }
   if (hole == Hole::kInk) return number(random_.among(inks_));
   if (hole == Hole::kHue || (hole != Hole::kNumber && random_.chance(40))) {
@@ -232,11 +232,10 @@ Operand Variation::literal(Hole hole, dsl::Value old) {
 
 bool Variation::swap_primitive() {
   const Site site = find_site([&](const Site& place) {
-    return !is_step(place.operand) &&
-           !phrasebook_.kin(vocabulary_[place.operand].primitive()).empty();
+    return !is_step(place.operand) && !grammar_.kin(vocabulary_[place.operand].primitive()).empty();
   });
   if (site.step == kNothing) return false;
-  const Operand other = random_.among(phrasebook_.kin(vocabulary_[site.operand].primitive()));
+  const Operand other = random_.among(grammar_.kin(vocabulary_[site.operand].primitive()));
   return random_.chance(15) ? substitute(site.operand, other) : set_part(site, other);
 }
 
@@ -268,9 +267,9 @@ bool Variation::insert_step() {
     hole = random_.chance(reframes) ? Hole::kFrame : Hole::kEdit;
   }
   // A grid may also be drawn anew from the values that led to it.
-  const auto& phrases = hole == Hole::kFrame ? phrasebook_[hole].all : phrasebook_[hole].wrapping;
-  if (phrases.empty()) return false;
-  return substitute(target, say(*random_.among(phrases), 0, wrapped_by(hole), target));
+  const auto& productions = hole == Hole::kFrame ? grammar_[hole].all : grammar_[hole].wrapping;
+  if (productions.empty()) return false;
+  return substitute(target, say(*random_.among(productions), 0, wrapped_by(hole), target));
 }
 
 bool Variation::delete_step() {
@@ -355,10 +354,11 @@ Operand Variation::copy(const Genome& from, Operand root, std::span<const Bindin
     Step step = from.steps[n];
     for (std::size_t position = step.count; position-- > 0;) {
       Operand& part = step.operands[position];
-      const dsl::Value value = recolours && !is_step(part) ? vocabulary_[part].value : dsl::Value();
+      const lang::Value value =
+          recolours && !is_step(part) ? vocabulary_[part].value : lang::Value();
       part = place_of(part);
       if (!value.is_integer() || value.number() < 0 || value.number() > 9) continue;
-      const Hole role = phrasebook_.role(from.steps[n], position);
+      const Hole role = grammar_.role(from.steps[n], position);
       if (!is_colour(role)) continue;
       Operand& colour = colours[value.number()];
       // Black is mostly the background, here too.
@@ -393,23 +393,23 @@ Operand Variation::grow(Hole hole, int depth) {
     if (roll >= 88 && depth < 2) value = graft(sorts);
     if (value != kNothing) return value;
   }
-  const Phrasebook::Choices& choices = phrasebook_[hole];
+  const Grammar::Choices& choices = grammar_[hole];
   const bool is_simple = !choices.simple.empty() && (is_deep || (depth > 1 && random_.chance(45)));
-  const auto& phrases = is_simple ? choices.simple : choices.all;
-  return phrases.empty() ? kNothing : say(*random_.among(phrases), depth);
+  const auto& productions = is_simple ? choices.simple : choices.all;
+  return productions.empty() ? kNothing : say(*random_.among(productions), depth);
 }
 
-Operand Variation::say(const Phrase& phrase, int depth, Hole wrapped, Operand value) {
+Operand Variation::say(const Production& production, int depth, Hole wrapped, Operand value) {
   std::array<Binding, kMostGaps> bindings{};
   std::size_t count = 0;
-  for (const Phrase::Gap& gap : phrase.gaps) {
+  for (const Production::Gap& gap : production.gaps) {
     const bool takes_value = gap.hole == wrapped && value != kNothing;
     const Operand filling =
         takes_value ? std::exchange(value, kNothing) : grow(gap.hole, depth + 1);
     if (filling == kNothing) return kNothing;
     bindings.at(count++) = {gap.atom, filling};
   }
-  return copy(phrase.genome, phrase.genome.result, {bindings.data(), count}, false);
+  return copy(production.genome, production.genome.result, {bindings.data(), count}, false);
 }
 
 Operand Variation::some_grid() {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "search/evolution/phrasebook.hpp"
+#include "search/evolution/grammar.hpp"
 #include "search/evolution/typer.hpp"
 #include "search/library/entry.hpp"
 
@@ -99,9 +99,9 @@ class Variation {
   Operand copy(const Genome& from, Operand root, std::span<const Binding> bindings, bool recolours);
 
   Operand grow(Hole hole, int depth);
-  Operand say(const Phrase& phrase, int depth, Hole wrapped = Hole::kUnknown,
+  Operand say(const Production& production, int depth, Hole wrapped = Hole::kUnknown,
               Operand value = kNothing);
-  Operand literal(Hole hole, dsl::Value old);
+  Operand literal(Hole hole, lang::Value old);
   Operand some_grid();
   Operand existing(unsigned sorts);
   Operand graft(unsigned sorts);
@@ -111,7 +111,7 @@ class Variation {
   Vocabulary& vocabulary_;
   Typer& typer_;
   Random& random_;
-  Phrasebook phrasebook_;
+  Grammar grammar_;
   std::vector<Operand> numbers_;
   std::array<Operand, 2> truths_;
 

@@ -45,6 +45,7 @@ struct Actions {
 };
 
 /// Adds the actions of a table that are deeper than `from`, as far as its own depth.
-void add_actions(ObjectTable& table, const Goal& goal, double from, Meter& meter, Actions& actions);
+void add_actions(ObjectTable& table, const Goal& goal, double from, Budget& budget,
+                 Actions& actions);
 
 }  // namespace arcbatt::search::objects

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "learn/description_length.hpp"
-#include "search/notebook.hpp"
+#include "search/candidate_sink.hpp"
 #include "search/traits.hpp"
 
 namespace arcbatt::search::objects {
@@ -65,13 +65,13 @@ void keep_least(std::vector<Item>& items, std::size_t count, Key key) {
 
 class ClauseFinder {
  public:
-  ClauseFinder(const Goal& goal, const Plan& plan, double most_bits, Meter& meter)
+  ClauseFinder(const Goal& goal, const Plan& plan, double most_bits, Budget& budget)
       : goal_(goal),
         plan_(plan),
         left_(goal.worth_of(plan.open)),
         room_(most_bits - plan.bits),
         best_(score(0, 0) + 2),
-        meter_(meter) {}
+        budget_(budget) {}
 
   std::vector<Clause> run(const Actions& actions, const ObjectTable* barred, std::size_t breadth);
 
@@ -99,7 +99,7 @@ class ClauseFinder {
   double room_;
   /// A clause that costs far more than it explains is a guess.
   double best_;
-  Meter& meter_;
+  Budget& budget_;
   std::vector<Option> options_;
   /// Actions whose objects want different colours.
   std::vector<Option> varied_;
@@ -208,7 +208,7 @@ void ClauseFinder::add_ink_options(const Option& varied) {
     }
     offer(list, option, has_wrong);
   }
-  meter_.spend(1 + inks.size() * (10 + gainers.size()) / 1000);
+  budget_.spend(1 + inks.size() * (10 + gainers.size()) / 1000);
   keep_least(list, kMostInks, [](const Option& each) { return each.promise; });
   options_.insert(options_.end(), list.begin(), list.end());
 }
@@ -291,7 +291,7 @@ void ClauseFinder::add_tables(const Option& varied) {
       best_ = std::min(best_, score(clause.bits, clause.gain));
       tables.push_back(std::move(clause));
     }
-    meter_.spend(1 + tried * (10 + members.size()) / 250);
+    budget_.spend(1 + tried * (10 + members.size()) / 250);
   }
   keep_least(tables, kMostTables, [&](const Clause& each) { return score(each.bits, each.gain); });
   for (Clause& each : tables) found_.push_back(std::move(each));
@@ -393,7 +393,7 @@ void ClauseFinder::choose_objects(const Option& option) {
       weighed += conditions.size();
     }
   }
-  meter_.spend(1 + weighed / 300 + table.size() / 100);
+  budget_.spend(1 + weighed / 300 + table.size() / 100);
   keep_least(clauses, kMostChoices, [&](const Clause& c) { return score(c.bits, c.gain); });
   best_ = std::min(best_, least);
   found_.insert(found_.end(), clauses.begin(), clauses.end());
@@ -416,17 +416,17 @@ std::vector<Clause> ClauseFinder::run(const Actions& actions, const ObjectTable*
     add_plain_options(action, own);
     marks += 60 + action.marks.size() + 5 * own.size();
   }
-  meter_.spend(2 + marks / 600);
+  budget_.spend(2 + marks / 600);
   const auto weigh_options = [&] {
     keep_least(options_, breadth, promise);
     for (const Option& option : std::exchange(options_, {})) {
-      if (option.promise < best_ + kSlack && !meter_.is_spent()) choose_objects(option);
+      if (option.promise < best_ + kSlack && !budget_.is_spent()) choose_objects(option);
     }
   };
   weigh_options();
   keep_least(varied_, (breadth + 3) / 4, promise);
   for (const Option& option : varied_) {
-    if (option.promise + 4 > best_ + kSlack || meter_.is_spent()) break;
+    if (option.promise + 4 > best_ + kSlack || budget_.is_spent()) break;
     add_ink_options(option);
     weigh_options();
     if (option.promise + 8 < best_ + kSlack) add_tables(option);
@@ -438,8 +438,8 @@ std::vector<Clause> ClauseFinder::run(const Actions& actions, const ObjectTable*
 
 std::vector<Clause> next_clauses(const Goal& goal, const Plan& plan, const Actions& actions,
                                  const ObjectTable* barred, std::size_t breadth, double most_bits,
-                                 Meter& meter) {
-  return ClauseFinder(goal, plan, most_bits, meter).run(actions, barred, breadth);
+                                 Budget& budget) {
+  return ClauseFinder(goal, plan, most_bits, budget).run(actions, barred, breadth);
 }
 
 }  // namespace arcbatt::search::objects

@@ -36,6 +36,6 @@ inline double bits_to_go(const Goal& goal, int left) {
 /// about `breadth` actions fully, and none of the table that is `barred`.
 std::vector<Clause> next_clauses(const Goal& goal, const Plan& plan, const Actions& actions,
                                  const ObjectTable* barred, std::size_t breadth, double most_bits,
-                                 Meter& meter);
+                                 Budget& budget);
 
 }  // namespace arcbatt::search::objects

@@ -58,12 +58,12 @@ bool is_plain(const ops::Trait& which) {
 }  // namespace
 
 ObjectTable::ObjectTable(const Problem& problem, Term layer, const std::vector<arc::Grid>& layers,
-                         ops::Reading reading, double bits, Meter& meter)
+                         ops::Reading reading, double bits, Budget& budget)
     : layer_(std::move(layer)),
       reading_(reading),
       bits_(bits),
       demos_(problem.demos()),
-      meter_(meter),
+      budget_(budget),
       firsts_{0} {
   scenes_.reserve(layers.size());
   for (const arc::Grid& grid : layers) {
@@ -71,10 +71,10 @@ ObjectTable::ObjectTable(const Problem& problem, Term layer, const std::vector<a
     firsts_.push_back(size() + scene.size());
     for (const ops::Object& object : scene.objects()) cells_ += object.size();
     couples_ += scene.size() <= Scene::kMostRelated ? scene.size() * scene.size() : 0;
-    meter.spend(1 + grid.cells.size() / 400);
+    budget.spend(1 + grid.cells.size() / 400);
     if (size() > kMostObjects) return;
   }
-  meter.spend(cells_ / 100);
+  budget.spend(cells_ / 100);
   by_grid_.resize(scenes_.size());
   for (std::size_t g = 0; g < scenes_.size(); ++g) {
     for (int n = first(g); n < first(g + 1); ++n) {
@@ -130,10 +130,10 @@ std::span<const int> ObjectTable::numbers(int trait) {
     }
   }
   const bool is_relation = usual.trait.back() < static_cast<int>(Relation::kEnd);
-  meter_.spend(1 + size() / 50 +
-               (usual.base < 0 ? 1 + cells_ / 150
-                : is_relation  ? couples_ / 600
-                               : 0));
+  budget_.spend(1 + size() / 50 +
+                (usual.base < 0 ? 1 + cells_ / 150
+                 : is_relation  ? couples_ / 600
+                                : 0));
   return all;
 }
 
@@ -193,7 +193,7 @@ void ObjectTable::for_each_test(const Column& column, Add add) const {
     add({over, usual.bits + 4.5, {Test::kOver, column.trait, limit}});
     add({everyone_.set - over, usual.bits + 4.5, {Test::kUnder, column.trait, limit + 1}});
   }
-  meter_.spend(1 + count * (60 + size()) / 800);
+  budget_.spend(1 + count * (60 + size()) / 800);
 }
 
 void ObjectTable::add_condition(const Choice& choice) {
@@ -222,7 +222,7 @@ void ObjectTable::add_relation(int group, Relation relation, double bits) {
   add_condition({everyone_.set - having, bits + 1, test(Test::kHasNone)});
   add_condition({being, bits + 1, test(Test::kIsPartner)});
   add_condition({others - being, bits + 2, test(Test::kIsNone)});
-  meter_.spend(1 + size() / 60 + couples_ / 2000);
+  budget_.spend(1 + size() / 60 + couples_ / 2000);
 }
 
 const std::vector<Choice>& ObjectTable::conditions() {
@@ -354,7 +354,7 @@ void ObjectTable::list_pairs() {
   }
   std::ranges::stable_sort(links_, {}, &Link::rarity);
   std::ranges::reverse(links_);
-  meter_.spend(links_.size() / 20 + cells_ / 50);
+  budget_.spend(links_.size() / 20 + cells_ / 50);
 }
 
 bool ObjectTable::try_next_pairs() {
@@ -370,7 +370,7 @@ bool ObjectTable::try_next_pairs() {
              std::vector<int>(size())};
   const ops::Flags eligible = flags(made.candidates.set);
   const ops::Flags seekers = link.is_by_rank ? flags(link.group->set) : ops::Flags();
-  meter_.spend(1 + (link.is_by_rank ? size() / 30 : couples_ / 1500));
+  budget_.spend(1 + (link.is_by_rank ? size() / 30 : couples_ / 1500));
   // A rule may have nothing to do in one demo, but hardly in the test.
   for (std::size_t g = scenes_.size(); g-- > 0;) {
     const std::span<int> own = in_grid(made.partners, g);
@@ -415,7 +415,7 @@ void ObjectTable::add_inks(const Pairs& pairs) {
     }
     add_ink(std::move(ink));
   }
-  meter_.spend((is_key ? 1 : 0) + (100 + size()) / 150);
+  budget_.spend((is_key ? 1 : 0) + (100 + size()) / 150);
 }
 
 const std::deque<Column>& ObjectTable::inks() {

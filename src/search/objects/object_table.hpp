@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "base/meter.hpp"
+#include "base/budget.hpp"
 #include "base/seen.hpp"
 #include "ops/motions.hpp"
 #include "search/objects/object_set.hpp"
@@ -74,7 +74,7 @@ struct Column {
 class ObjectTable {
  public:
   ObjectTable(const Problem& problem, Term layer, const std::vector<arc::Grid>& layers,
-              ops::Reading reading, double bits, Meter& meter);
+              ops::Reading reading, double bits, Budget& budget);
 
   [[nodiscard]] const Term& layer() const { return layer_; }
   [[nodiscard]] ops::Reading reading() const { return reading_; }
@@ -144,7 +144,7 @@ class ObjectTable {
   ops::Reading reading_;
   double bits_;
   std::size_t demos_;
-  Meter& meter_;
+  Budget& budget_;
   std::vector<ops::Scene> scenes_;
   std::vector<int> firsts_;
   std::uint64_t cells_ = 0;    ///< Of the objects.

@@ -22,8 +22,8 @@ constexpr std::array<std::pair<Reading, double>, 10> kReadingBits = {{{Reading::
 
 }  // namespace
 
-Readings::Readings(const Problem& problem, const Goal& goal, Meter& meter)
-    : problem_(problem), meter_(meter) {
+Readings::Readings(const Problem& problem, const Goal& goal, Budget& budget)
+    : problem_(problem), budget_(budget) {
   const std::span all(kReadingBits);
   const auto add = [&](Layer made, double bits, const auto& readings) {
     const int position = static_cast<int>(layers_.size());
@@ -60,7 +60,7 @@ Readings::Readings(const Problem& problem, const Goal& goal, Meter& meter)
   }
   std::ranges::stable_sort(ways_, {}, &Way::bits);
   std::ranges::reverse(ways_);
-  meter.spend(5 + goal.cells.size() / 60);
+  budget.spend(5 + goal.cells.size() / 60);
 }
 
 const Readings::Layer& Readings::layer(int position) {
@@ -81,7 +81,7 @@ const Readings::Layer& Readings::layer(int position) {
 void Readings::open(const Way& way) {
   const Layer& source = layer(way.layer);
   const ObjectTable& table =
-      tables_.emplace_back(problem_, source.term, source.grids, way.reading, way.bits, meter_);
+      tables_.emplace_back(problem_, source.term, source.grids, way.reading, way.bits, budget_);
   bool is_usable = table.size() <= kMostObjects;
   std::uint64_t hash = 0;
   for (const ops::Scene& scene : table.scenes()) {
@@ -96,7 +96,7 @@ void Readings::open(const Way& way) {
 
 std::deque<ObjectTable>& Readings::tables(double depth) {
   constexpr double kLeastDepth = 2;
-  for (; !ways_.empty() && ways_.back().bits + kLeastDepth <= depth && !meter_.is_spent();
+  for (; !ways_.empty() && ways_.back().bits + kLeastDepth <= depth && !budget_.is_spent();
        ways_.pop_back()) {
     open(ways_.back());
   }

@@ -12,7 +12,7 @@ namespace arcbatt::search::objects {
 
 class Readings {
  public:
-  Readings(const Problem& problem, const Goal& goal, Meter& meter);
+  Readings(const Problem& problem, const Goal& goal, Budget& budget);
 
   /// The tables that differ, the likeliest first, each as deep as a search of `depth` takes it.
   std::deque<ObjectTable>& tables(double depth);
@@ -36,7 +36,7 @@ class Readings {
   void open(const Way& way);
 
   const Problem& problem_;
-  Meter& meter_;
+  Budget& budget_;
   std::vector<Layer> layers_;
   /// Those not yet opened, the likeliest last.
   std::vector<Way> ways_;

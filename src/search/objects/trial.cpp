@@ -22,19 +22,19 @@ Action stay(ObjectTable& table, const Goal& goal) {
 
 }  // namespace
 
-void add_actions(ObjectTable& table, const Goal& goal, double from, Meter& meter,
+void add_actions(ObjectTable& table, const Goal& goal, double from, Budget& budget,
                  Actions& actions) {
   if (from == 0 && table.depth() > 0) {
     Action action = stay(table, goal);
     action.origin = static_cast<int>(actions.list.size());
-    meter.spend(1 + action.marks.size() / 200);
+    budget.spend(1 + action.marks.size() / 200);
     const auto gains = [&](Mark mark) { return goal.cells[mark.cell].worth > 0; };
     if (std::ranges::any_of(action.marks, gains)) actions.list.push_back(std::move(action));
   }
   const auto trial = [&](Trial::Sort sort, double lead) {
     // Actions are more particular about their reading than traits are.
     lead -= 1.2 * (table.bits() - 1);
-    return Trial(sort, table, goal, from == 0 ? 0 : from + lead, table.depth() + lead, meter,
+    return Trial(sort, table, goal, from == 0 ? 0 : from + lead, table.depth() + lead, budget,
                  actions);
   };
   Trial remakes = trial(Trial::Sort::kRemake, 0.5);

@@ -14,24 +14,24 @@ class Trial {
   enum class Sort : std::uint8_t { kRemake, kMove };
 
   /// It tries the actions whose rarity is over `from` and at most `to`.
-  Trial(Sort sort, ObjectTable& table, const Goal& goal, double from, double to, Meter& meter,
+  Trial(Sort sort, ObjectTable& table, const Goal& goal, double from, double to, Budget& budget,
         Actions& actions)
       : is_move_(sort == Sort::kMove),
         table_(table),
         goal_(goal),
         from_(from),
         to_(to),
-        meter_(meter),
+        budget_(budget),
         actions_(actions) {}
 
   [[nodiscard]] ObjectTable& table() const { return table_; }
   [[nodiscard]] const Goal& goal() const { return goal_; }
   /// A rarity is about an action's bits, and more for one that takes long to try.
-  [[nodiscard]] bool reaches(double rarity) const { return rarity <= to_ && !meter_.is_spent(); }
+  [[nodiscard]] bool reaches(double rarity) const { return rarity <= to_ && !budget_.is_spent(); }
   [[nodiscard]] bool is_due(double rarity) const { return rarity > from_ && reaches(rarity); }
   void spend_nanoseconds(std::uint64_t count) {
     work_ += count;
-    meter_.spend(work_ / 1000);
+    budget_.spend(work_ / 1000);
     work_ %= 1000;
   }
 
@@ -101,7 +101,7 @@ class Trial {
   const Goal& goal_;
   double from_;
   double to_;
-  Meter& meter_;
+  Budget& budget_;
   Actions& actions_;
   std::uint64_t work_ = 0;
 

@@ -34,7 +34,7 @@ bool Recipe::clears() const {
   });
 }
 
-Sketch Recipe::table(const std::vector<int>& test_keys) const {
+LazyTerm Recipe::table(const std::vector<int>& test_keys) const {
   std::size_t width = 0;
   double bits = 0;
   for (const auto& [key, row] : rows) {

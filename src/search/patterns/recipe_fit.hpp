@@ -8,7 +8,7 @@
 
 #include "learn/table.hpp"
 #include "ops/recipes.hpp"
-#include "search/patterns/sketch.hpp"
+#include "search/patterns/lazy_term.hpp"
 
 namespace arcbatt::search::patterns {
 
@@ -45,7 +45,7 @@ struct Recipe {
 
   [[nodiscard]] bool clears() const;
   /// As a literal. It costs more if it lacks one of the keys that the test inputs have.
-  [[nodiscard]] Sketch table(const std::vector<int>& test_keys = {}) const;
+  [[nodiscard]] LazyTerm table(const std::vector<int>& test_keys = {}) const;
 };
 
 }  // namespace arcbatt::search::patterns

@@ -6,19 +6,19 @@
 #include "base/seen.hpp"
 #include "learn/decision_list.hpp"
 #include "learn/description_length.hpp"
-#include "search/growth/strokes.hpp"
 #include "search/rules/rules.hpp"
+#include "search/strokes/strokes.hpp"
 
 namespace arcbatt::search {
 namespace {
 
-using namespace growth;
+using namespace strokes;
 using namespace ops;
 
 /// How far one pass looks.
 struct Breadth {
   double brush_bits = 0;
-  int prospects = 1;
+  int candidates = 1;
   int width = 1;  ///< Of the beam of conditions.
   std::size_t turn_sets = 2;
   int lists = 1;  ///< The width of the covering search.
@@ -44,19 +44,16 @@ class StrokeCover {
   using Rule = const Call*;
   using List = learn::DecisionList<Rule>;
 
-  StrokeCover(const Deduction& deduction, const Sheet& sheet)
-      : deduction_(deduction),
-        sheet_(sheet),
-        table_(sheet, deduction.meter),
-        finder_(sheet, table_) {}
+  StrokeCover(const RuleContext& context, const FigureGround& scene)
+      : context_(context), scene_(scene), table_(scene, context.budget), finder_(scene, table_) {}
 
   /// Prepares a pass, and returns its first list.
   List start(const Breadth& breadth) {
     breadth_ = breadth;
-    Meter share = deduction_.meter.share(0.45);
+    Budget share = context_.budget.share(0.45);
     table_.deepen(share);
-    finder_.deepen(breadth.brush_bits, deduction_.meter);
-    return {0, {}, table_.all_cells(), kBaseBits + sheet_.bits};
+    finder_.deepen(breadth.brush_bits, context_.budget);
+    return {0, {}, table_.all_cells(), kBaseBits + scene_.bits};
   }
 
   void propose_misses(std::vector<List> lists) {
@@ -65,19 +62,19 @@ class StrokeCover {
       while (!calls.empty() && calls.back()->gain < calls.back()->bits / 2) calls.pop_back();
       int gain = 0;
       for (const Rule call : calls) gain += call->gain;
-      if (!has_fit_ && 4 * gain >= sheet_.changes) propose(calls);
+      if (!has_fit_ && 4 * gain >= scene_.changes) propose(calls);
     }
   }
 
   [[nodiscard]] double most_bits() const {
-    return std::min(most_bits_, deduction_.notebook.bits_to_beat());
+    return std::min(most_bits_, context_.sink.bits_to_beat());
   }
   [[nodiscard]] double bits_to_go(const List& list) const {
     return bits_for(learn::count_common(list.open, finder_.changed()));
   }
-  std::vector<learn::Extension<Rule>> extensions(const List& list, double room, Meter& meter);
+  std::vector<learn::Extension<Rule>> extensions(const List& list, double room, Budget& budget);
 
-  void accept(const List& list, Meter& /*meter*/) { propose(pruned(list.rules)); }
+  void accept(const List& list, Budget& /*budget*/) { propose(pruned(list.rules)); }
 
  private:
   static constexpr double kBaseBits = 10;
@@ -86,24 +83,24 @@ class StrokeCover {
   static constexpr double kRivalBits = 8;
 
   [[nodiscard]] double bits_for(int wrong) const {
-    return wrong == 0 ? 0 : 6 + 80.0 * wrong / sheet_.changes;
+    return wrong == 0 ? 0 : 6 + 80.0 * wrong / scene_.changes;
   }
   /// The likeliest first.
-  std::vector<Call*> next_calls(const List& list, double room, Meter& meter);
+  std::vector<Call*> next_calls(const List& list, double room, Budget& budget);
 
-  Call& add_call(const Prospect& prospect, Conjunction conjunction, const CellSet& open) {
-    Call& call = calls_.emplace_back(Call{prospect.stroke,
+  Call& add_call(const StrokeCandidate& candidate, Conjunction conjunction, const CellSet& open) {
+    Call& call = calls_.emplace_back(Call{candidate.stroke,
                                           {},
-                                          kCallOwnBits + prospect.bits + conjunction.bits,
-                                          finder_.painting(prospect, conjunction)});
+                                          kCallOwnBits + candidate.bits + conjunction.bits,
+                                          finder_.painting(candidate, conjunction)});
     call.conjunction = std::move(conjunction);
     std::uint64_t demos = 0;
-    for (int cell = 0; cell < sheet_.changes; ++cell) {
+    for (int cell = 0; cell < scene_.changes; ++cell) {
       if (!has(call.painting.covered, cell) || !has(open, cell)) continue;
       ++call.gain;
       demos |= std::uint64_t{1} << table_.cells()[cell].demo % 64;
     }
-    call.bits += learn::doubt_bits({call.gain, std::popcount(demos), sheet_.demos()});
+    call.bits += learn::doubt_bits({call.gain, std::popcount(demos), scene_.demos()});
     return call;
   }
 
@@ -127,10 +124,10 @@ class StrokeCover {
   }
 
   void propose(const std::vector<Rule>& calls) {
-    double bits = kBaseBits + sheet_.bits;
+    double bits = kBaseBits + scene_.bits;
     for (const Rule call : calls) bits += call->bits;
     if (bits > most_bits()) return;
-    Term canvas = sheet_.layer;
+    Term canvas = scene_.layer;
     for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
       std::vector<Term> rows;
       for (const Condition& condition : (*call)->conjunction.conditions) {
@@ -138,17 +135,17 @@ class StrokeCover {
       }
       if (rows.empty()) rows.push_back(tuple_of(tokens_of(Condition{{}, kNoColour, false})));
       canvas =
-          Term::call("paint_where", {canvas, sheet_.layer, tuple_of(tokens_of((*call)->stroke)),
+          Term::call("paint_where", {canvas, scene_.layer, tuple_of(tokens_of((*call)->stroke)),
                                      Term::tuple(std::move(rows))});
     }
     if (!proposed_.improves(canvas.key())) return;
-    if (!deduction_.propose(sheet_.finished(canvas), bits)) return;
+    if (!context_.propose(scene_.finished(canvas), bits)) return;
     has_fit_ = true;
     most_bits_ = std::min(most_bits_, bits + kRivalBits);
   }
 
-  const Deduction& deduction_;
-  const Sheet& sheet_;
+  const RuleContext& context_;
+  const FigureGround& scene_;
   CellTable table_;
   StrokeFinder finder_;
 
@@ -160,26 +157,27 @@ class StrokeCover {
 };
 
 std::vector<StrokeCover::Call*> StrokeCover::next_calls(const List& list, double room,
-                                                        Meter& meter) {
+                                                        Budget& budget) {
   constexpr std::array kTurnSets = {Turns::kAll, Turns::kUpright, Turns::kMirrored,
                                     Turns::kSideways};
   const auto merit = [&](int gain, double bits) { return gain / (bits + 10); };
   const int wrong = learn::count_common(list.open, finder_.changed());
   std::vector<Call*> calls;
   double best = 0;
-  for (const Prospect& prospect : finder_.prospects(
-           list.open, breadth_.prospects, std::span(kTurnSets).first(breadth_.turn_sets), meter)) {
-    const double bits = kCallOwnBits + prospect.bits;
+  for (const StrokeCandidate& candidate :
+       finder_.candidates(list.open, breadth_.candidates,
+                          std::span(kTurnSets).first(breadth_.turn_sets), budget)) {
+    const double bits = kCallOwnBits + candidate.bits;
     const bool is_wide = breadth_.turn_sets > 2;
     const double bar = best * (is_wide ? 0.7 : 1);
-    if (merit(prospect.reach, bits + 3) < bar || bits > room) continue;
-    Goal goal = finder_.goal_of(prospect);
-    const double least = std::max(0.2, 0.7 * bar / merit(prospect.reach, bits + 3));
+    if (merit(candidate.reach, bits + 3) < bar || bits > room) continue;
+    Goal goal = finder_.goal_of(candidate);
+    const double least = std::max(0.2, 0.7 * bar / merit(candidate.reach, bits + 3));
     // One start may do the work of many, as a path's first cell does.
     goal.least_useful = is_wide ? 1 : std::max(1, static_cast<int>(least * goal.useful_cells));
-    goal.most_bits = std::min(room - bits, bar == 0 ? room : prospect.reach / bar - 10 - bits + 4);
-    for (Conjunction& conjunction : separate(table_, goal, breadth_.width, meter)) {
-      Call& call = add_call(prospect, std::move(conjunction), list.open);
+    goal.most_bits = std::min(room - bits, bar == 0 ? room : candidate.reach / bar - 10 - bits + 4);
+    for (Conjunction& conjunction : separate(table_, goal, breadth_.width, budget)) {
+      Call& call = add_call(candidate, std::move(conjunction), list.open);
       // The calls that follow are seldom better value.
       if (call.gain == 0 ||
           call.bits + call.bits * (wrong - call.gain) / call.gain / 1.3 > room + 20)
@@ -187,7 +185,7 @@ std::vector<StrokeCover::Call*> StrokeCover::next_calls(const List& list, double
       calls.push_back(&call);
       best = std::max(best, merit(call.gain, call.bits));
     }
-    if (!finder_.pay(meter)) break;
+    if (!finder_.pay(budget)) break;
   }
   std::ranges::stable_sort(calls, std::greater(),
                            [&](const Call* call) { return merit(call->gain, call->bits); });
@@ -196,9 +194,9 @@ std::vector<StrokeCover::Call*> StrokeCover::next_calls(const List& list, double
 
 std::vector<learn::Extension<StrokeCover::Rule>> StrokeCover::extensions(const List& list,
                                                                          double room,
-                                                                         Meter& meter) {
+                                                                         Budget& budget) {
   std::vector<learn::Extension<Rule>> result;
-  for (Call* const call : next_calls(list, room, meter)) {
+  for (Call* const call : next_calls(list, room, budget)) {
     result.push_back({call, call->painting.covered, call->bits});
   }
   return result;
@@ -206,7 +204,7 @@ std::vector<learn::Extension<StrokeCover::Rule>> StrokeCover::extensions(const L
 
 }  // namespace
 
-void deduce_brushwork(const Deduction& deduction) {
+void deduce_brushwork(const RuleContext& context) {
   constexpr std::array<Breadth, 7> kPasses = {{{7, 1, 1, 2, 1},
                                                {9, 2, 2, 2, 1},
                                                {10, 3, 3, 2, 2},
@@ -215,23 +213,22 @@ void deduce_brushwork(const Deduction& deduction) {
                                                {20, 8, 12, 4, 9},
                                                {24, 12, 30, 4, 16}}};
   constexpr double kShortestBits = 22;
-  const std::vector<Sheet> sheets = sheets_of(deduction.problem);
+  const std::vector<FigureGround> scenes = scenes_of(context.problem);
   std::deque<StrokeCover> covers;
   std::deque<learn::CoverSearch<StrokeCover>> searches;
-  // A less likely sheet is some passes behind.
+  // A less likely scene is some passes behind.
   constexpr std::size_t kLag = 2;
   for (std::size_t pass = 0; pass < kPasses.size() + kLag; ++pass) {
-    for (std::size_t n = 0; n < sheets.size() && kLag * n <= pass; ++n) {
+    for (std::size_t n = 0; n < scenes.size() && kLag * n <= pass; ++n) {
       const double room =
-          (covers.empty() ? deduction.notebook.bits_to_beat() : covers[0].most_bits()) -
-          sheets[n].bits;
+          (covers.empty() ? context.sink.bits_to_beat() : covers[0].most_bits()) - scenes[n].bits;
       if (pass - kLag * n >= kPasses.size() || room < kShortestBits + 3.0 * pass ||
-          deduction.meter.is_spent())
+          context.budget.is_spent())
         continue;
-      if (n == covers.size()) searches.emplace_back(covers.emplace_back(deduction, sheets[n]));
+      if (n == covers.size()) searches.emplace_back(covers.emplace_back(context, scenes[n]));
       const Breadth& breadth = kPasses[pass - kLag * n];
       if (n < covers.size())
-        searches[n].run({covers[n].start(breadth)}, deduction.meter, breadth.lists);
+        searches[n].run({covers[n].start(breadth)}, context.budget, breadth.lists);
     }
   }
   if (!covers.empty()) covers[0].propose_misses(searches[0].nearest());

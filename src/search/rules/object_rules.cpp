@@ -72,7 +72,7 @@ learn::Bits cells_of(const Goal& goal, const Clause& clause) {
 struct ObjectCover {
   using Rule = Clause;
 
-  const Deduction& deduction;
+  const RuleContext& context;
   const Goal& goal;
   Actions actions{};
   double longest = 0;
@@ -96,7 +96,7 @@ struct ObjectCover {
 
   [[nodiscard]] double limit() const {
     constexpr double kRivalBits = 10;
-    return std::min(fit_bits + kRivalBits, deduction.notebook.bits_to_beat());
+    return std::min(fit_bits + kRivalBits, context.sink.bits_to_beat());
   }
   [[nodiscard]] double most_bits() const { return std::min(limit(), longest); }
   [[nodiscard]] double bits_to_go(const Plan& plan) const {
@@ -104,22 +104,22 @@ struct ObjectCover {
   }
 
   std::vector<learn::Extension<Clause>> extensions(const Plan& plan, double room,
-                                                   Meter& meter) const {
+                                                   Budget& budget) const {
     const int left = goal.worth_of(plan.open);
     const double to_go = objects::bits_to_go(goal, left);
     std::vector<learn::Extension<Clause>> result;
     for (const Clause& clause :
-         next_clauses(goal, plan, actions, barred, breadth, plan.bits + room, meter)) {
+         next_clauses(goal, plan, actions, barred, breadth, plan.bits + room, budget)) {
       // A clause that costs far more than it explains is a guess.
       if (clause.bits + objects::bits_to_go(goal, left - clause.gain) >= to_go + 8) continue;
       result.push_back({clause, cells_of(goal, clause), clause.bits});
-      meter.spend(clause.action->marks.size() / 1000);
+      budget.spend(clause.action->marks.size() / 1000);
     }
     std::ranges::stable_sort(result, {}, &learn::Extension<Clause>::bits);
     return result;
   }
 
-  void accept(const Plan& plan, Meter& /*meter*/) {
+  void accept(const Plan& plan, Budget& /*budget*/) {
     // Plans that choose the same objects and colours have the same answers.
     std::uint64_t hash = plan.base;
     for (const Clause& clause : plan.rules) {
@@ -141,43 +141,43 @@ struct ObjectCover {
   }
 
   [[nodiscard]] bool propose(const Plan& plan) const {
-    return deduction.propose(term_for(goal, plan), plan.bits);
+    return context.propose(term_for(goal, plan), plan.bits);
   }
 };
 
 }  // namespace
 
-void deduce_object_rules(const Deduction& deduction) {
-  if (!deduction.problem.keeps_shape()) return;
-  const Goal goal(deduction.problem);
+void deduce_object_rules(const RuleContext& context) {
+  if (!context.problem.keeps_shape()) return;
+  const Goal goal(context.problem);
   if (goal.total == 0) return;
-  Meter& meter = deduction.meter;
-  objects::Readings readings(deduction.problem, goal, meter);
-  ObjectCover cover{deduction, goal};
+  Budget& budget = context.budget;
+  objects::Readings readings(context.problem, goal, budget);
+  ObjectCover cover{context, goal};
   learn::CoverSearch search(cover);
   const std::vector<Plan> starts = cover.bare_plans();
   std::vector<double> depths;
   // Each pass tries rarer readings, traits and actions, and longer plans, at about twice the cost.
   constexpr int kPasses = 11;
-  for (int pass = 0; pass < kPasses && !meter.is_spent(); ++pass) {
+  for (int pass = 0; pass < kPasses && !budget.is_spent(); ++pass) {
     const double depth = 6 + 2 * pass;
     if (pass > 0 && 16 + 2 * depth >= cover.limit()) break;
     std::deque<ObjectTable>& tables = readings.tables(depth);
     depths.resize(tables.size());
-    Meter for_actions = meter.share(0.7);
+    Budget for_actions = budget.share(0.7);
     for (std::size_t n = 0; n < tables.size(); ++n) {
       add_actions(tables[n], goal, std::exchange(depths[n], tables[n].depth()), for_actions,
                   cover.actions);
     }
     cover.longest = std::min(65.0 + 10 * pass, kLongestPlan);
     cover.breadth = 15 + 5 * pass;
-    search.run(starts, meter, 3 + pass);
+    search.run(starts, budget, 3 + pass);
     if (for_actions.is_spent()) break;
   }
   if (cover.fit_table != nullptr) {
     // Readings that agree on the demos often differ on the test, but crowd each other out.
     cover.barred = cover.fit_table;
-    search.run(starts, meter, 3);
+    search.run(starts, budget, 3);
     return;
   }
   for (const Plan& miss : search.nearest()) {

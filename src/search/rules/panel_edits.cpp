@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "ops/panel_recipes.hpp"
+#include "search/patterns/panel_cuts.hpp"
 #include "search/patterns/recipe_fit.hpp"
-#include "search/patterns/sheets.hpp"
 
 namespace arcbatt::search::patterns {
 namespace {
@@ -15,7 +15,7 @@ constexpr int kOptions = PanelSources::kCount * kTurns;
 
 /// How a sheet becomes an output again.
 struct Binding {
-  Sketch sheet;
+  LazyTerm sheet;
   /// The sheet has the input's shape. If not, it is closed up.
   bool lies_on_input = true;
   /// For each demo, the output's panels.
@@ -24,29 +24,30 @@ struct Binding {
   std::vector<Colour> lines{};
 
   /// Where `edited` clears a cell of a panel, the lines' colour shows.
-  [[nodiscard]] Sketch output(const Desk& desk, const Sketch& edited, bool clears) const {
+  [[nodiscard]] LazyTerm output(const DemoMatcher& matcher, const LazyTerm& edited,
+                                bool clears) const {
     if (!lies_on_input) return call("close_up", {edited}).costing(1);
-    if (!clears) return over(desk.input(), edited);
-    const Sketch between = call("outside", {desk.input(), sheet}).costing(0);
-    return over(call("wash", {desk.input(), between}).costing(0), edited);
+    if (!clears) return over(matcher.input(), edited);
+    const LazyTerm between = call("outside", {matcher.input(), sheet}).costing(0);
+    return over(call("wash", {matcher.input(), between}).costing(0), edited);
   }
 };
 
 /// There is none if a demo changes what lies between the panels.
-std::optional<Binding> binding_for(Desk& desk, const Sketch& sheet) {
-  Binding binding{sheet, same_shape(sheet.on(0), desk.output(0))};
-  for (std::size_t demo = 0; demo < desk.demos(); ++demo) {
-    const Grid &cut = sheet.on(demo), &given = desk.input().on(demo);
+std::optional<Binding> binding_for(DemoMatcher& matcher, const LazyTerm& sheet) {
+  Binding binding{sheet, same_shape(sheet.on(0), matcher.output(0))};
+  for (std::size_t demo = 0; demo < matcher.demos(); ++demo) {
+    const Grid &cut = sheet.on(demo), &given = matcher.input().on(demo);
     if (binding.lies_on_input != same_shape(cut, given)) return std::nullopt;
-    desk.spend_steps(cut.cells.size());
+    matcher.spend_steps(cut.cells.size());
     Grid wanted = cut;
     Census lines;
     std::size_t next = 0;
     for (Colour& cell : wanted.cells) {
       if (cell != kClear) {
-        cell = desk.output(demo).cells[next++];
+        cell = matcher.output(demo).cells[next++];
       } else if (binding.lies_on_input) {
-        if (given.cells[next] != desk.output(demo).cells[next]) return std::nullopt;
+        if (given.cells[next] != matcher.output(demo).cells[next]) return std::nullopt;
         lines.add(given.cells[next++]);
       }
     }
@@ -59,19 +60,19 @@ std::optional<Binding> binding_for(Desk& desk, const Sketch& sheet) {
 /// Finds the recipes for `redraw_panels`.
 class Redrawer {
  public:
-  Redrawer(Desk& desk, const Binding& binding, const Panelling& panelling)
-      : desk_(desk), binding_(binding), panelling_(panelling) {}
+  Redrawer(DemoMatcher& matcher, const Binding& binding, const Panelling& panelling)
+      : matcher_(matcher), binding_(binding), panelling_(panelling) {}
 
   void run() {
     if (!find_options()) return;
-    for (const Keying& keying : keyings_of(desk_, panelling_)) {
-      if (!desk_.wants(keying.sketch.bits() + kCallBits)) continue;
+    for (const Keying& keying : keyings_of(matcher_, panelling_)) {
+      if (!matcher_.wants(keying.guess.bits() + kCallBits)) continue;
       const std::optional<Recipe> recipe = recipe_by(keying);
       if (!recipe) continue;
-      const Sketch table = recipe->table(keying.test_keys(desk_.demos()));
-      const Sketch edited =
-          call("redraw_panels", {binding_.sheet, keying.sketch, table, panelling_.ground});
-      desk_.offer(binding_.output(desk_, edited, recipe->clears()));
+      const LazyTerm table = recipe->table(keying.test_keys(matcher_.demos()));
+      const LazyTerm edited =
+          call("redraw_panels", {binding_.sheet, keying.guess, table, panelling_.ground});
+      matcher_.offer(binding_.output(matcher_, edited, recipe->clears()));
     }
   }
 
@@ -96,7 +97,7 @@ class Redrawer {
             })) {
       known->second = std::move(row);
     }
-    desk_.spend_steps(steps);
+    matcher_.spend_steps(steps);
     return known->second;
   }
 
@@ -105,11 +106,11 @@ class Redrawer {
     constexpr int kSamplesInDemo = 3;
     std::vector<bool> is_useful(kOptions);
     is_useful[0] = true;
-    sources_.reserve(desk_.demos());
-    for (std::size_t demo = 0; demo < desk_.demos(); ++demo) {
+    sources_.reserve(matcher_.demos());
+    for (std::size_t demo = 0; demo < matcher_.demos(); ++demo) {
       const Panels& panels = panelling_.panels[demo];
       sources_.emplace_back(panels);
-      desk_.spend_steps(6 * panels.census.cells() + 30 * panels.size());
+      matcher_.spend_steps(6 * panels.census.cells() + 30 * panels.size());
       for (int n = 0, samples = 0; n < panels.size(); ++n) {
         Case& each = cases_.emplace_back(Case{demo, n});
         if (panels.grids[n] == binding_.targets[demo][n]) continue;
@@ -119,7 +120,7 @@ class Redrawer {
           if (option % PanelSources::kCount >= PanelSources::kNamed + panels.size()) continue;
           if (row_for(each, option)) is_useful[option] = has_one = true;
         }
-        if (!has_one || !desk_.wants(0)) return false;
+        if (!has_one || !matcher_.wants(0)) return false;
       }
     }
     for (int option = 0; option < kOptions; ++option) {
@@ -136,7 +137,7 @@ class Redrawer {
       if (best && best->bits() <= bits + 1) continue;
       RecipeRow row{{source, turn}, bits};
       const bool holds = std::ranges::all_of(members, [&](Case* each) {
-        desk_.spend_steps(5);
+        matcher_.spend_steps(5);
         const std::optional<RecipeRow>& own = row_for(*each, option);
         if (!own) return false;
         for (int slot = 0; slot < std::ssize(own->entries); ++slot) {
@@ -152,7 +153,7 @@ class Redrawer {
   std::optional<Recipe> recipe_by(const Keying& keying) {
     std::map<int, std::vector<Case*>> classes;
     for (Case& each : cases_) classes[keying.keys[each.demo].cells[each.panel]].push_back(&each);
-    desk_.spend_steps(2 * cases_.size());
+    matcher_.spend_steps(2 * cases_.size());
     Recipe recipe;
     for (const auto& [key, members] : classes) {
       std::optional<RecipeRow> row = best_row(members);
@@ -162,7 +163,7 @@ class Redrawer {
     return recipe;
   }
 
-  Desk& desk_;
+  DemoMatcher& matcher_;
   const Binding& binding_;
   const Panelling& panelling_;
   std::vector<PanelSources> sources_;
@@ -170,31 +171,32 @@ class Redrawer {
   std::vector<int> options_;
 };
 
-void reorder(Desk& desk, const Binding& binding, const Panelling& panelling) {
-  if (!desk.in_every_demo([&](std::size_t demo) {
+void reorder(DemoMatcher& matcher, const Binding& binding, const Panelling& panelling) {
+  if (!matcher.in_every_demo([&](std::size_t demo) {
         return std::ranges::is_permutation(panelling.panels[demo].grids, binding.targets[demo]);
       })) {
     return;
   }
-  for (const Keying& keying : keyings_of(desk, panelling)) {
-    desk.offer(binding.output(desk, call("sort_panels", {binding.sheet, keying.sketch}), false));
+  for (const Keying& keying : keyings_of(matcher, panelling)) {
+    matcher.offer(
+        binding.output(matcher, call("sort_panels", {binding.sheet, keying.guess}), false));
   }
 }
 
 }  // namespace
 }  // namespace arcbatt::search::patterns
 
-void arcbatt::search::deduce_panel_edits(const Deduction& deduction) {
+void arcbatt::search::deduce_panel_edits(const RuleContext& context) {
   using namespace patterns;
-  if (!deduction.problem.keeps_shape()) return;
-  Desk desk(deduction);
-  for (const Sketch& sheet : sheets_of(desk)) {
-    if (!desk.wants(sheet.bits() + kCallBits)) continue;
-    const std::optional<Binding> binding = binding_for(desk, sheet);
+  if (!context.problem.keeps_shape()) return;
+  DemoMatcher matcher(context);
+  for (const LazyTerm& sheet : sheets_of(matcher)) {
+    if (!matcher.wants(sheet.bits() + kCallBits)) continue;
+    const std::optional<Binding> binding = binding_for(matcher, sheet);
     if (!binding) continue;
-    for (const Panelling& panelling : panellings_of(desk, sheet)) {
-      reorder(desk, *binding, panelling);
-      Redrawer(desk, *binding, panelling).run();
+    for (const Panelling& panelling : panellings_of(matcher, sheet)) {
+      reorder(matcher, *binding, panelling);
+      Redrawer(matcher, *binding, panelling).run();
     }
   }
 }

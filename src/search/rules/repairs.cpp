@@ -1,7 +1,7 @@
 // Restoring a pattern that is partly hidden, spoilt by noise, or to be continued.
 
 #include "ops/repair.hpp"
-#include "search/patterns/desk.hpp"
+#include "search/patterns/demo_matcher.hpp"
 
 namespace arcbatt::search::patterns {
 namespace {
@@ -11,22 +11,22 @@ constexpr int kBlots = static_cast<int>(Blot::kInsideRim);
 /// No repair is shorter.
 constexpr double kLeastBits = 14;
 
-Sketch mending(Mending how) { return named("FROM_ANYTHING", static_cast<int>(how)); }
-Sketch mended(const Sketch& layer, Mending how) { return call("mend", {layer, mending(how)}); }
+LazyTerm mending(Mending how) { return named("FROM_ANYTHING", static_cast<int>(how)); }
+LazyTerm mended(const LazyTerm& layer, Mending how) { return call("mend", {layer, mending(how)}); }
 
 /// The objects in whose boxes a repair may work apart.
 struct Regions {
-  Sketch layer;
+  LazyTerm layer;
   Reading reading;
 };
 
 class Repairer {
  public:
-  explicit Repairer(const Deduction& deduction) : desk_(deduction), input_(desk_.input()) {}
+  explicit Repairer(const RuleContext& context) : matcher_(context), input_(matcher_.input()) {}
 
   void run() {
-    if (!desk_.wants(kLeastBits)) return;
-    if (desk_.problem().keeps_shape()) {
+    if (!matcher_.wants(kLeastBits)) return;
+    if (matcher_.problem().keeps_shape()) {
       repair_in_place();
     } else {
       show_hidden_patch();
@@ -38,15 +38,15 @@ class Repairer {
  private:
   /// The masks that may be what hides the pattern, and that pass `test` in every demo.
   template <class Test>
-  std::vector<Sketch> masks_that(const std::vector<Colour>& colours, Test test) {
-    std::vector<Sketch> masks;
-    const auto consider = [&](const Sketch& mask) {
+  std::vector<LazyTerm> masks_that(const std::vector<Colour>& colours, Test test) {
+    std::vector<LazyTerm> masks;
+    const auto consider = [&](const LazyTerm& mask) {
       const auto passes = [&](std::size_t demo) {
         return !mask.on(demo).cells.empty() && test(mask.on(demo), demo);
       };
-      if (desk_.in_every_demo(passes)) desk_.add_distinct(masks, mask);
+      if (matcher_.in_every_demo(passes)) matcher_.add_distinct(masks, mask);
     };
-    const auto consider_blots = [&](const Sketch& colour) {
+    const auto consider_blots = [&](const LazyTerm& colour) {
       for (int blot = 0; blot < kBlots; ++blot) {
         consider(call("blots", {input_, named("PLAIN_BOX", blot), colour}));
       }
@@ -64,14 +64,14 @@ class Repairer {
     return masks;
   }
 
-  [[nodiscard]] Sketch uncovered(const Sketch& mask) const {
+  [[nodiscard]] LazyTerm uncovered(const LazyTerm& mask) const {
     return call("outside", {input_, mask}).costing(1);
   }
 
   [[nodiscard]] bool covers_changes(const Grid& mask, std::size_t demo) const {
     const Grid& given = input_.on(demo);
     for (std::size_t n = 0; n < mask.cells.size(); ++n) {
-      if (mask.cells[n] == kClear && given.cells[n] != desk_.output(demo).cells[n]) return false;
+      if (mask.cells[n] == kClear && given.cells[n] != matcher_.output(demo).cells[n]) return false;
     }
     return true;
   }
@@ -79,21 +79,21 @@ class Repairer {
   /// Whether the mask has cells, and the output lacks their colour.
   [[nodiscard]] bool vanishes(const Grid& mask, std::size_t demo) const {
     const Colour colour = Census(mask).commonest();
-    return colour != kClear && Census(desk_.output(demo)).counts[colour] == 0;
+    return colour != kClear && Census(matcher_.output(demo)).counts[colour] == 0;
   }
 
   [[nodiscard]] bool is_all_that_shows(const Grid& mask, std::size_t demo) const {
     Census rest;
     for (std::size_t n = 0; n < mask.cells.size(); ++n) {
-      if (mask.cells[n] == kClear) rest.add(desk_.output(demo).cells[n]);
+      if (mask.cells[n] == kClear) rest.add(matcher_.output(demo).cells[n]);
     }
     return rest.colours() == 1 && 2 * rest.cells() > std::ssize(mask.cells);
   }
 
   std::vector<Regions> regions() {
-    const Sketch ink = call("foreground", {input_}).costing(2);
+    const LazyTerm ink = call("foreground", {input_}).costing(2);
     std::vector<Regions> found = {{ink, Reading::kMixedCorners}, {ink, Reading::kWhole}};
-    const Sketch sheet = call("cut_at_lines", {input_, named("WHOLE_LINES"), named("CLEAR")});
+    const LazyTerm sheet = call("cut_at_lines", {input_, named("WHOLE_LINES"), named("CLEAR")});
     if (!sheet.on(0).cells.empty()) found.push_back({sheet, Reading::kMixedSides});
     if (Census(input_.on(0)).commonest() != 0) {
       found.push_back({call("without", {input_, 0}).costing(3), Reading::kMixedCorners});
@@ -105,39 +105,39 @@ class Repairer {
   }
 
   void repair_in_place() {
-    const std::vector<Colour> changed = desk_.changed_colours();
-    const std::vector<Colour> colours = changed.size() == 1 ? changed : desk_.constant_colours();
-    std::vector<Sketch> layers;
-    for (const Sketch& mask : masks_that(colours, [&](const Grid&cells, std::size_t demo) {
+    const std::vector<Colour> changed = matcher_.changed_colours();
+    const std::vector<Colour> colours = changed.size() == 1 ? changed : matcher_.constant_colours();
+    std::vector<LazyTerm> layers;
+    for (const LazyTerm& mask : masks_that(colours, [&](const Grid&cells, std::size_t demo) {
            return covers_changes(cells, demo) || is_all_that_shows(cells, demo);
          })) {
       layers.push_back(uncovered(mask));
     }
     if (changed.size() == 2 || changed.size() == 3) {
-      Sketch layer = input_;
+      LazyTerm layer = input_;
       for (const Colour colour : changed) layer = call("without", {layer, colour}).costing(3);
       layers.push_back(layer);
     }
     bool is_done = false;
-    for (const Sketch& layer : layers) is_done = mend_whole(layer) || is_done;
+    for (const LazyTerm& layer : layers) is_done = mend_whole(layer) || is_done;
     if (is_done) return;
     if (changed.size() == 1 && continue_cells(input_, call("foreground", {input_}).costing(2)))
       return;
-    const bool may_be_noisy = removes_ink() || desk_.can_afford_long_shots();
+    const bool may_be_noisy = removes_ink() || matcher_.can_afford_long_shots();
     if ((may_be_noisy && outvote_whole(input_)) || mend_and_shift(colours)) return;
-    for (const Sketch& layer : layers) {
-      if (!is_sparse(layer) && desk_.can_afford_long_shots() && outvote_whole(layer)) return;
+    for (const LazyTerm& layer : layers) {
+      if (!is_sparse(layer) && matcher_.can_afford_long_shots() && outvote_whole(layer)) return;
     }
     for (const Regions& each : regions()) {
       if (removes_ink() && outvote_within(each)) return;
-      for (const Sketch& layer : layers) {
+      for (const LazyTerm& layer : layers) {
         const bool is_long_shot = is_sparse(layer) || &layer != layers.data();
-        if ((!is_long_shot || desk_.can_afford_long_shots()) && mend_within(layer, each)) return;
+        if ((!is_long_shot || matcher_.can_afford_long_shots()) && mend_within(layer, each)) return;
       }
     }
   }
 
-  [[nodiscard]] static bool is_sparse(const Sketch& layer) {
+  [[nodiscard]] static bool is_sparse(const LazyTerm& layer) {
     const std::vector<Colour>& cells = layer.on(0).cells;
     return 3 * std::ranges::count(cells, kClear) > 2 * std::ssize(cells);
   }
@@ -146,70 +146,71 @@ class Repairer {
   [[nodiscard]] bool removes_ink() const {
     const Colour ground = Census(input_.on(0)).commonest();
     return !std::ranges::equal(
-        input_.on(0).cells, desk_.output(0).cells,
+        input_.on(0).cells, matcher_.output(0).cells,
         [&](Colour from, Colour to) { return from == to || from == ground; });
   }
 
   /// Every way is tried even when one fits, as they may differ on a test input.
-  bool mend_whole(const Sketch& layer) {
+  bool mend_whole(const LazyTerm& layer) {
     bool fits = false;
     for (int number = 0; number < kMendings; ++number) {
       const auto how = static_cast<Mending>(number);
       const bool needs_context = how == Mending::kAny || how == Mending::kLocal;
       const bool turns = how == Mending::kPlain || how == Mending::kMirrors;
-      if (is_sparse(layer) && (needs_context || (turns && !desk_.can_afford_long_shots())))
+      if (is_sparse(layer) && (needs_context || (turns && !matcher_.can_afford_long_shots())))
         continue;
-      fits = desk_.offer_recoloured(over(input_, mended(layer, how))) || fits;
+      fits = matcher_.offer_recoloured(over(input_, mended(layer, how))) || fits;
     }
     return continue_blocks(input_, layer) || fits;
   }
 
-  bool continue_blocks(const Sketch& base, const Sketch& layer) {
+  bool continue_blocks(const LazyTerm& base, const LazyTerm& layer) {
     bool fits = false;
     for (const std::string_view edging : {"EDGE_WRAP", "EDGE_MIRROR", "EDGE_BOUNCE"}) {
-      const Sketch result = call("continue_block", {layer, named(edging).costing(2)});
-      fits = desk_.offer_recoloured(over(base, result)) || fits;
+      const LazyTerm result = call("continue_block", {layer, named(edging).costing(2)});
+      fits = matcher_.offer_recoloured(over(base, result)) || fits;
     }
     return fits;
   }
 
   /// Along lines, or in rings.
-  bool continue_cells(const Sketch& base, const Sketch& layer) {
+  bool continue_cells(const LazyTerm& base, const LazyTerm& layer) {
     for (const std::string_view ways : {"STRAIGHT_WAYS", "HORIZONTALLY", "VERTICALLY", "EAST",
                                         "SOUTH", "WEST", "NORTH", "DIAGONAL_WAYS", "ALL_WAYS"}) {
       for (const int least : {2, 3, 1}) {
-        const Sketch lines = call("continue_lines", {layer, named(ways).costing(3), least});
-        if (desk_.offer_recoloured(over(base, lines))) return true;
+        const LazyTerm lines = call("continue_lines", {layer, named(ways).costing(3), least});
+        if (matcher_.offer_recoloured(over(base, lines))) return true;
       }
     }
     for (const int shape : {0, 1}) {
-      const Sketch rings = call("continue_rings", {layer, named("SQUARE_RINGS", shape)});
-      if (desk_.offer_recoloured(over(base, rings))) return true;
+      const LazyTerm rings = call("continue_rings", {layer, named("SQUARE_RINGS", shape)});
+      if (matcher_.offer_recoloured(over(base, rings))) return true;
     }
     return false;
   }
 
-  bool outvote_whole(const Sketch& layer) {
+  bool outvote_whole(const LazyTerm& layer) {
     bool fits = false;
     for (int ballot = 0; ballot < static_cast<int>(Ballot::kEnd); ++ballot) {
-      const Sketch result = call("outvote", {layer, named("AMONG_MIRRORS", ballot)}).costing(9);
-      fits = desk_.offer_recoloured(result) || fits;
+      const LazyTerm result = call("outvote", {layer, named("AMONG_MIRRORS", ballot)}).costing(9);
+      fits = matcher_.offer_recoloured(result) || fits;
     }
     return fits;
   }
 
-  bool mend_within(const Sketch& layer, const Regions& each) {
+  bool mend_within(const LazyTerm& layer, const Regions& each) {
     for (const Mending how : {Mending::kTile, Mending::kShifts, Mending::kPlain}) {
-      const Sketch result = call("mend_each", {layer, mending(how), each.layer, each.reading});
-      if (desk_.offer_recoloured(over(input_, result))) return true;
+      const LazyTerm result = call("mend_each", {layer, mending(how), each.layer, each.reading});
+      if (matcher_.offer_recoloured(over(input_, result))) return true;
     }
     return false;
   }
 
   bool outvote_within(const Regions& each) {
     for (int ballot = 1; ballot < static_cast<int>(Ballot::kEnd); ++ballot) {
-      const Sketch among = named("AMONG_MIRRORS", ballot);
-      if (desk_.offer_recoloured(call("outvote_each", {input_, among, each.layer, each.reading}))) {
+      const LazyTerm among = named("AMONG_MIRRORS", ballot);
+      if (matcher_.offer_recoloured(
+              call("outvote_each", {input_, among, each.layer, each.reading}))) {
         return true;
       }
     }
@@ -218,30 +219,30 @@ class Repairer {
 
   bool mend_and_shift(const std::vector<Colour>& colours) {
     const auto test = [&](const Grid& mask, std::size_t demo) { return vanishes(mask, demo); };
-    for (const Sketch& mask : masks_that(colours, test)) {
-      const Sketch whole = mended(uncovered(mask), Mending::kTile);
-      if (desk_.offer_recoloured(whole)) return true;
+    for (const LazyTerm& mask : masks_that(colours, test)) {
+      const LazyTerm whole = mended(uncovered(mask), Mending::kTile);
+      if (matcher_.offer_recoloured(whole)) return true;
       if (!arc::is_picture(whole.on(0))) continue;
       for (const Offset step : kSteps) {
-        desk_.offer(mended(call("nudge", {whole, step}), Mending::kTile));
+        matcher_.offer(mended(call("nudge", {whole, step}), Mending::kTile));
       }
     }
-    return desk_.has_fit();
+    return matcher_.has_fit();
   }
 
   void show_hidden_patch() {
     const auto has_its_shape = [&](const Grid& mask, std::size_t demo) {
       const Box box = bounds(mask);
-      return box.height == desk_.output(demo).height && box.width == desk_.output(demo).width;
+      return box.height == matcher_.output(demo).height && box.width == matcher_.output(demo).width;
     };
-    for (const Sketch& mask : masks_that(desk_.constant_colours(), has_its_shape)) {
-      const Sketch layer = uncovered(mask);
+    for (const LazyTerm& mask : masks_that(matcher_.constant_colours(), has_its_shape)) {
+      const LazyTerm layer = uncovered(mask);
       for (int how = 0; how < kMendings; ++how) {
-        const Sketch whole = over(input_, mended(layer, static_cast<Mending>(how)));
-        const Sketch patch = call("crop_to", {whole, mask, 0}).costing(2);
-        if (desk_.offer_recoloured(patch)) continue;
+        const LazyTerm whole = over(input_, mended(layer, static_cast<Mending>(how)));
+        const LazyTerm patch = call("crop_to", {whole, mask, 0}).costing(2);
+        if (matcher_.offer_recoloured(patch)) continue;
         for (const int turn : {kVmirror, kHmirror, kRot180}) {
-          desk_.offer(turned_sketch(patch, turn));
+          matcher_.offer(turned_guess(patch, turn));
         }
       }
     }
@@ -249,31 +250,32 @@ class Repairer {
 
   /// The tile of a noisy pattern, or the part that breaks a pattern, as it is or should be.
   void show_cleaned_part() {
-    const bool shrinks = desk_.in_every_demo([&](std::size_t demo) {
-      return 2 * desk_.output(demo).cells.size() < input_.on(demo).cells.size();
+    const bool shrinks = matcher_.in_every_demo([&](std::size_t demo) {
+      return 2 * matcher_.output(demo).cells.size() < input_.on(demo).cells.size();
     });
-    if (!shrinks || desk_.has_fit()) return;
+    if (!shrinks || matcher_.has_fit()) return;
     for (const int ballot : {0, 1}) {
-      const Sketch clean = call("outvote", {input_, named("AMONG_MIRRORS", ballot)}).costing(9);
-      const Sketch flaws = call("disagreement", {input_, clean}).costing(3);
-      desk_.offer(call("smallest_tile", {clean}));
-      for (const Sketch& grid : {clean, input_}) {
-        desk_.offer_recoloured(call("crop_to", {grid, flaws, 0}).costing(2));
+      const LazyTerm clean = call("outvote", {input_, named("AMONG_MIRRORS", ballot)}).costing(9);
+      const LazyTerm flaws = call("disagreement", {input_, clean}).costing(3);
+      matcher_.offer(call("smallest_tile", {clean}));
+      for (const LazyTerm& grid : {clean, input_}) {
+        matcher_.offer_recoloured(call("crop_to", {grid, flaws, 0}).costing(2));
       }
     }
   }
 
   /// `layer` on clear canvases of the outputs' shapes.
-  std::vector<Sketch> canvases_for(const Sketch& layer) {
-    std::vector<Sketch> canvases;
-    for (const Sketch& margins : desk_.margins_for(layer)) {
+  std::vector<LazyTerm> canvases_for(const LazyTerm& layer) {
+    std::vector<LazyTerm> canvases;
+    for (const LazyTerm& margins : matcher_.margins_for(layer)) {
       canvases.push_back(call("add_margins", {layer, margins, named("EDGE_CLEAR")}).costing(3));
     }
-    const Grid& first = desk_.output(0);
-    if (desk_.in_every_demo([&](std::size_t n) { return same_shape(desk_.output(n), first); })) {
+    const Grid& first = matcher_.output(0);
+    if (matcher_.in_every_demo(
+            [&](std::size_t n) { return same_shape(matcher_.output(n), first); })) {
       const Offset shape{first.height, first.width};
       for (const Offset side : {Offset{-1, -1}, Offset{1, -1}, Offset{-1, 1}, Offset{}}) {
-        desk_.add_distinct(canvases, call("pad_to", {layer, shape, side}).costing(4));
+        matcher_.add_distinct(canvases, call("pad_to", {layer, shape, side}).costing(4));
       }
     }
     return canvases;
@@ -281,43 +283,43 @@ class Repairer {
 
   /// Whether each colour of the canvas lies under one colour of the first output.
   [[nodiscard]] bool lies_under_output(const Grid& canvas) const {
-    if (!same_shape(canvas, desk_.output(0))) return false;
+    if (!same_shape(canvas, matcher_.output(0))) return false;
     std::array<Census, kColours> above;
     for_each_cell(canvas, [&](Offset place, Colour colour) {
-      above[colour].add(at(desk_.output(0), place));
+      above[colour].add(at(matcher_.output(0), place));
     });
     return std::ranges::all_of(above, [](const Census& census) { return census.colours() <= 1; });
   }
 
   void continue_pattern() {
-    if (!desk_.in_every_demo([&](std::size_t demo) {
-          return desk_.output(demo).cells.size() >= input_.on(demo).cells.size();
+    if (!matcher_.in_every_demo([&](std::size_t demo) {
+          return matcher_.output(demo).cells.size() >= input_.on(demo).cells.size();
         })) {
       return;
     }
-    std::vector<Sketch> layers = {input_};
+    std::vector<LazyTerm> layers = {input_};
     const auto has_cells = [](const Grid& mask, std::size_t) { return bounds(mask).height > 0; };
-    for (const Sketch& mask : masks_that({0}, has_cells)) layers.push_back(uncovered(mask));
-    for (const Sketch& layer : layers) {
-      for (const Sketch& canvas : canvases_for(layer)) {
+    for (const LazyTerm& mask : masks_that({0}, has_cells)) layers.push_back(uncovered(mask));
+    for (const LazyTerm& layer : layers) {
+      for (const LazyTerm& canvas : canvases_for(layer)) {
         if (!lies_under_output(canvas.on(0))) continue;
-        const Sketch ground = call("wash", {canvas, input_}).costing(1);
+        const LazyTerm ground = call("wash", {canvas, input_}).costing(1);
         for (const Mending how :
              {Mending::kTile, Mending::kBricks, Mending::kShifts, Mending::kPlain}) {
-          desk_.offer_recoloured(over(ground, mended(canvas, how)));
+          matcher_.offer_recoloured(over(ground, mended(canvas, how)));
         }
-        if (!desk_.has_fit() && !continue_blocks(ground, canvas)) continue_cells(ground, canvas);
+        if (!matcher_.has_fit() && !continue_blocks(ground, canvas)) continue_cells(ground, canvas);
       }
     }
   }
 
-  Desk desk_;
-  Sketch input_;
+  DemoMatcher matcher_;
+  LazyTerm input_;
 };
 
 }  // namespace
 }  // namespace arcbatt::search::patterns
 
-void arcbatt::search::deduce_repairs(const Deduction& deduction) {
-  patterns::Repairer(deduction).run();
+void arcbatt::search::deduce_repairs(const RuleContext& context) {
+  patterns::Repairer(context).run();
 }

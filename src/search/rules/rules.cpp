@@ -2,10 +2,10 @@
 
 namespace arcbatt::search {
 
-void deduce_rules(Notebook& notebook, Meter& meter) {
-  const auto run = [&](void (*deduce)(const Deduction&), std::string_view name, double fraction) {
-    Meter share = meter.share(fraction);
-    if (!share.is_spent()) deduce({notebook.problem(), notebook, share, name});
+void deduce_rules(CandidateSink& sink, Budget& budget) {
+  const auto run = [&](void (*deduce)(const RuleContext&), std::string_view name, double fraction) {
+    Budget share = budget.share(fraction);
+    if (!share.is_spent()) deduce({sink.problem(), sink, share, name});
   };
 #define RULE(name, share) run(deduce_##name, #name, share);
 #include "search/rules/rules.def"

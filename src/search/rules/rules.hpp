@@ -2,30 +2,30 @@
 
 #include <string_view>
 
-#include "search/notebook.hpp"
+#include "search/candidate_sink.hpp"
 
 namespace arcbatt::search {
 
-/// What a deduction works with. It reads parameters and tables from the demos, and proposes
+/// What a rule works with. It reads parameters and tables from the demos, and proposes
 /// programs that hold them as literals.
-struct Deduction {
+struct RuleContext {
   const Problem& problem;
-  Notebook& notebook;
-  Meter& meter;
+  CandidateSink& sink;
+  Budget& budget;
   std::string_view name;
 
   /// Returns whether `term` fits. One that comes near may be finished by another stage.
   bool propose(const Term& term, double bits) const {
-    return notebook.propose(term, bits, Stage::kRules, meter, name);
+    return sink.propose(term, bits, Stage::kRules, budget, name);
   }
 };
 
 // Each is defined in the file of its name.
-#define RULE(name, share) void deduce_##name(const Deduction& deduction);
+#define RULE(name, share) void deduce_##name(const RuleContext& context);
 #include "search/rules/rules.def"
 #undef RULE
 
-/// Runs every deduction, sharing the meter among them.
-void deduce_rules(Notebook& notebook, Meter& meter);
+/// Runs every rule, sharing the budget among them.
+void deduce_rules(CandidateSink& sink, Budget& budget);
 
 }  // namespace arcbatt::search

@@ -7,14 +7,14 @@
 #include "learn/decision_list.hpp"
 #include "ops/layers.hpp"
 #include "ops/ornaments.hpp"
-#include "search/growth/sheet.hpp"
 #include "search/rules/rules.hpp"
+#include "search/strokes/figure_ground.hpp"
 
 namespace arcbatt::search {
 namespace {
 
 using namespace ops;
-using growth::Sheet;
+using strokes::FigureGround;
 
 constexpr double kBaseBits = 14;
 constexpr double kMostBits = 120;
@@ -56,7 +56,7 @@ struct DemoCells {
 };
 
 /// The cells and figures that recur in the demos.
-std::vector<Motif> motifs_of(const Sheet& sheet, Meter& meter) {
+std::vector<Motif> motifs_of(const FigureGround& scene, Budget& budget) {
   constexpr std::size_t kMostShapes = 24;
   std::vector<Objects> figures;
   std::vector<Grid> shapes;
@@ -66,16 +66,16 @@ std::vector<Motif> motifs_of(const Sheet& sheet, Meter& meter) {
         shapes.push_back(shape);
     }
   };
-  for (const Grid& layer : sheet.layers) {
+  for (const Grid& layer : scene.layers) {
     figures.emplace_back(layer, Reading::kMixedCorners);
     const Census census(layer);
     for (Colour c = 0; c < kAnyColour; ++c) {
       if (census.counts[c] > 0 && census.counts[c] <= kLargestMotif) add(blank(1, 1, c));
     }
   }
-  for (int demo = 0; demo < sheet.demos(); ++demo) {
+  for (int demo = 0; demo < scene.demos(); ++demo) {
     for (const Object& figure : figures[demo]) {
-      if (figure.size() <= kLargestMotif) add(cut_out(sheet.layers[demo], figure));
+      if (figure.size() <= kLargestMotif) add(cut_out(scene.layers[demo], figure));
     }
   }
   std::vector<Motif> motifs;
@@ -84,13 +84,13 @@ std::vector<Motif> motifs_of(const Sheet& sheet, Meter& meter) {
       Motif motif{shape, turns,
                   (shape.cells.size() == 1 ? 5.0 : 8.0) + (turns == Turns::kMirrored ? 2 : 0)};
       std::vector<std::pair<int, Offset>> places;
-      for (int demo = 0; demo < sheet.demos(); ++demo) {
-        for (Site& site : sites_of(sheet.layers[demo], figures[demo], shape, turns)) {
+      for (int demo = 0; demo < scene.demos(); ++demo) {
+        for (Site& site : sites_of(scene.layers[demo], figures[demo], shape, turns)) {
           places.emplace_back(demo, site.figure);
           motif.sites.emplace_back(demo, std::move(site));
         }
       }
-      meter.spend(1 + places.size() / 8 + (shape.cells.size() == 1 ? sheet.demos() : 0));
+      budget.spend(1 + places.size() / 8 + (shape.cells.size() == 1 ? scene.demos() : 0));
       const bool recurs = !places.empty() && places.front() != places.back();
       if (recurs && places.size() <= kMostSites) motifs.push_back(std::move(motif));
     }
@@ -99,25 +99,26 @@ std::vector<Motif> motifs_of(const Sheet& sheet, Meter& meter) {
 }
 
 /// Finds the marks of one motif.
-class Carver {
+class StampFitter {
  public:
-  Carver(const Sheet& sheet, const Motif& motif, const DemoCells& cells, const learn::Bits& open)
-      : sheet_(sheet),
+  StampFitter(const FigureGround& scene, const Motif& motif, const DemoCells& cells,
+              const learn::Bits& open)
+      : scene_(scene),
         cells_(cells),
         open_(open),
         covered_(open.size()),
         stamp_{&motif, {}, 0, motif.bits} {
-    for (const Grid& layer : sheet.layers) reach_ = std::max({reach_, layer.height, layer.width});
+    for (const Grid& layer : scene.layers) reach_ = std::max({reach_, layer.height, layer.width});
     range_ = {-reach_, -reach_, 2 * reach_ + 1, 2 * reach_ + 1};
     spots_.resize(range_.area());
     work_ += spots_.size() / 2;
   }
 
-  learn::Extension<Stamp> carve(int least_gain, Meter& meter) {
+  learn::Extension<Stamp> carve(int least_gain, Budget& budget) {
     survey();
     int promise = 0;
     for (const Spot& each : spots_) promise += each.pens != 0 ? each.gain : 0;
-    meter.spend(1 + std::exchange(work_, 0) / kWorkInEvaluation);
+    budget.spend(1 + std::exchange(work_, 0) / kWorkInEvaluation);
     if (promise < least_gain) return {};
     std::vector<Mark> marks;
     for_each_place(range_, [&](Offset start) {
@@ -131,7 +132,7 @@ class Carver {
       if (stamp_.bits > kMostBits) break;
       take(mark);
     }
-    meter.spend(1 + work_ / kWorkInEvaluation);
+    budget.spend(1 + work_ / kWorkInEvaluation);
     return {stamp_, covered_, stamp_.bits};
   }
 
@@ -149,7 +150,7 @@ class Carver {
   void survey() {
     for (const auto& entry : stamp_.motif->sites) {
       const Site& site = entry.second;
-      const Grid& output = sheet_.problem->outputs[entry.first];
+      const Grid& output = scene_.problem->outputs[entry.first];
       std::array<Pens, kAnyColour> pens{};
       for (int c = 0; c < kAnyColour; ++c) pens[c] = Pens{1} << c;
       for (int n = 0; n < std::ssize(site.colours); ++n)
@@ -208,7 +209,7 @@ class Carver {
     std::vector<std::pair<int, Offset>> witnesses;
     std::vector<int> covered;
     for (const auto& [demo, site] : stamp_.motif->sites) {
-      const Grid& layer = sheet_.layers[demo];
+      const Grid& layer = scene_.layers[demo];
       for (Offset o = mark.start; range_.contains(o); o = o + mark.stride, ++work_) {
         if (const Offset place = site.place(o); contains(layer, place)) {
           covered.push_back(cells_.firsts[demo] + place.i * layer.width + place.j);
@@ -237,7 +238,7 @@ class Carver {
     stamp_.marks.push_back(mark);
   }
 
-  const Sheet& sheet_;
+  const FigureGround& scene_;
   const DemoCells& cells_;
   const learn::Bits& open_;
   learn::Bits covered_;
@@ -248,14 +249,14 @@ class Carver {
   std::uint64_t work_ = 0;
 };
 
-Term term_of(const Sheet& sheet, const Stamp& stamp) {
+Term term_of(const FigureGround& scene, const Stamp& stamp) {
   std::vector<Term> rows;
   rows.reserve(stamp.marks.size());
   for (const auto& [start, stride, pen, gain] : stamp.marks) {
     rows.emplace_back(std::vector{start.i, start.j, stride.i, stride.j, pen});
   }
   return Term::call("embellish",
-                    {sheet.layer, stamp.motif->cells, Term::name(token_of(stamp.motif->turns).name),
+                    {scene.layer, stamp.motif->cells, Term::name(token_of(stamp.motif->turns).name),
                      Term::tuple(std::move(rows))});
 }
 
@@ -265,16 +266,16 @@ class StampCover {
  public:
   using Rule = Stamp;
 
-  StampCover(const Deduction& deduction, const Sheet& sheet)
-      : deduction_(deduction), sheet_(sheet), motifs_(motifs_of(sheet, deduction.meter)) {
-    for (const Grid& layer : sheet.layers)
+  StampCover(const RuleContext& context, const FigureGround& scene)
+      : context_(context), scene_(scene), motifs_(motifs_of(scene, context.budget)) {
+    for (const Grid& layer : scene.layers)
       cells_.firsts.push_back(cells_.firsts.back() + static_cast<int>(layer.cells.size()));
     start_.open = cells_.changed = learn::no_examples(cells_.firsts.back());
-    start_.bits = kBaseBits + sheet.bits;
-    for (int demo = 0, cell = 0; demo < sheet.demos(); ++demo) {
-      const auto& colours = sheet.layers[demo].cells;
+    start_.bits = kBaseBits + scene.bits;
+    for (int demo = 0, cell = 0; demo < scene.demos(); ++demo) {
+      const auto& colours = scene.layers[demo].cells;
       for (std::size_t n = 0; n < colours.size(); ++n, ++cell) {
-        if (colours[n] != sheet.targets[demo].cells[n]) learn::insert(cells_.changed, cell);
+        if (colours[n] != scene.targets[demo].cells[n]) learn::insert(cells_.changed, cell);
         if (!is_under() || colours[n] == kClear) learn::insert(start_.open, cell);
       }
     }
@@ -282,24 +283,24 @@ class StampCover {
 
   [[nodiscard]] const Stamps& start() const { return start_; }
   [[nodiscard]] double most_bits() const {
-    return std::min(kMostBits, deduction_.notebook.bits_to_beat());
+    return std::min(kMostBits, context_.sink.bits_to_beat());
   }
   [[nodiscard]] int wrong(const Stamps& stamps) const {
     return learn::count_common(stamps.open, cells_.changed);
   }
   [[nodiscard]] double bits_to_go(const Stamps& stamps) const {
-    return kMostBits * wrong(stamps) / sheet_.changes;
+    return kMostBits * wrong(stamps) / scene_.changes;
   }
 
   /// Only the best bargain.
   std::vector<learn::Extension<Stamp>> extensions(const Stamps& stamps, double /*room*/,
-                                                  Meter& meter) const {
+                                                  Budget& budget) const {
     const int least_gain = wrong(stamps) / 6;
     learn::Extension<Stamp> best;
     for (const Motif& motif : motifs_) {
-      if (meter.is_spent()) break;
-      auto next = Carver(sheet_, motif, cells_, stamps.open)
-                      .carve(1 + std::max(least_gain, best.rule.gain / 2), meter);
+      if (budget.is_spent()) break;
+      auto next = StampFitter(scene_, motif, cells_, stamps.open)
+                      .carve(1 + std::max(least_gain, best.rule.gain / 2), budget);
       if (next.rule.gain * (best.bits + 10) > best.rule.gain * (next.bits + 10))
         best = std::move(next);
     }
@@ -308,21 +309,21 @@ class StampCover {
     return {best};
   }
 
-  void accept(const Stamps& stamps, Meter& /*meter*/) const {
+  void accept(const Stamps& stamps, Budget& /*budget*/) const {
     std::vector<Term> drawings;
-    for (const Stamp& stamp : stamps.rules) drawings.push_back(term_of(sheet_, stamp));
-    drawings.insert(is_under() ? drawings.begin() : drawings.end(), sheet_.layer);
+    for (const Stamp& stamp : stamps.rules) drawings.push_back(term_of(scene_, stamp));
+    drawings.insert(is_under() ? drawings.begin() : drawings.end(), scene_.layer);
     Term drawing = drawings.back();
     for (auto top = drawings.rbegin() + 1; top != drawings.rend(); ++top)
       drawing = term("overlay(_0, _1)", {drawing, *top});
-    deduction_.propose(sheet_.finished(drawing), stamps.bits);
+    context_.propose(scene_.finished(drawing), stamps.bits);
   }
 
  private:
-  [[nodiscard]] bool is_under() const { return sheet_.figure_changes == 0; }
+  [[nodiscard]] bool is_under() const { return scene_.figure_changes == 0; }
 
-  const Deduction& deduction_;
-  const Sheet& sheet_;
+  const RuleContext& context_;
+  const FigureGround& scene_;
   std::vector<Motif> motifs_;
   DemoCells cells_;
   Stamps start_;
@@ -330,16 +331,16 @@ class StampCover {
 
 }  // namespace
 
-void deduce_stamps(const Deduction& deduction) {
-  const std::vector<Sheet> sheets = growth::sheets_of(deduction.problem);
-  if (sheets.empty()) return;
-  const Sheet& sheet = sheets[0];
-  if (sheet.figure_changes == sheet.changes) return;
-  StampCover cover(deduction, sheet);
+void deduce_stamps(const RuleContext& context) {
+  const std::vector<FigureGround> scenes = strokes::scenes_of(context.problem);
+  if (scenes.empty()) return;
+  const FigureGround& scene = scenes[0];
+  if (scene.figure_changes == scene.changes) return;
+  StampCover cover(context, scene);
   learn::CoverSearch search(cover);
-  search.run({cover.start()}, deduction.meter);
+  search.run({cover.start()}, context.budget);
   for (const Stamps& miss : search.nearest()) {
-    if (2 * cover.wrong(miss) <= sheet.changes) cover.accept(miss, deduction.meter);
+    if (2 * cover.wrong(miss) <= scene.changes) cover.accept(miss, context.budget);
   }
 }
 

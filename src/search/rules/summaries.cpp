@@ -16,19 +16,19 @@ using ops::shape_of;
 
 class Summariser {
  public:
-  Summariser(const Deduction& deduction, bool shows_figures)
-      : deduction_(deduction),
-        problem_(deduction.problem),
+  Summariser(const RuleContext& context, bool shows_figures)
+      : context_(context),
+        problem_(context.problem),
         shows_figures_(shows_figures),
-        catalogue_(deduction.problem, deduction.meter),
-        finisher_(deduction, catalogue_),
-        cuttings_(deduction, catalogue_, finisher_) {}
+        catalogue_(context.problem, context.budget),
+        finisher_(context, catalogue_),
+        cuttings_(context, catalogue_, finisher_) {}
 
   void run(int most_bits) {
     chart_colours(problem_, finisher_);
     for (int bits = 4; bits <= most_bits && is_worth(bits - 4); bits += kRoundBits) {
       catalogue_.grow(bits);
-      depict_quantities(deduction_, catalogue_, finisher_);
+      depict_quantities(context_, catalogue_, finisher_);
       if (shows_figures_) show_selections(bits);
       finisher_.retry();
       if (shows_figures_ && bits == kBitsToChoose && is_worth(bits)) cuttings_.choose();
@@ -41,7 +41,7 @@ class Summariser {
   static constexpr int kBitsToChoose = 10;
 
   [[nodiscard]] bool is_worth(double bits) const {
-    return !deduction_.meter.is_spent() && kSummaryBits + bits < deduction_.notebook.bits_to_beat();
+    return !context_.budget.is_spent() && kSummaryBits + bits < context_.sink.bits_to_beat();
   }
 
   /// The costlier ways to show a selection wait for a later round.
@@ -51,12 +51,12 @@ class Summariser {
     for (std::size_t way = 0; way < kDelays.size(); ++way) {
       for (std::size_t& next = shown_[way]; next < selections.size(); ++next) {
         const Selection& selection = selections[next];
-        if (selection.bits + kDelays[way] > bits || deduction_.meter.is_spent()) break;
+        if (selection.bits + kDelays[way] > bits || context_.budget.is_spent()) break;
         if (selection.fewest == 0 || !is_worth(selection.bits + kDelays[way])) continue;
         if (way == 0) crop(selection);
         if (way == 1) squeeze(selection);
         if (way > 1)
-          assemble_selection(deduction_, catalogue_, finisher_, selection, way == 2 ? 0 : 7);
+          assemble_selection(context_, catalogue_, finisher_, selection, way == 2 ? 0 : 7);
       }
     }
     cuttings_.combine(bits + 2);
@@ -191,7 +191,7 @@ class Summariser {
            },
            selection.bits + 6});
     }
-    deduction_.meter.spend(input.cells.size() / 100);
+    context_.budget.spend(input.cells.size() / 100);
     if (box.area() < std::ssize(problem_.outputs[0].cells) || box.area() == 1) return;
     const Figure cells = alone(selection);
     for (int way = 0; way < static_cast<int>(ops::Surplus::kEnd); ++way) {
@@ -204,9 +204,9 @@ class Summariser {
            },
            cells.bits + 2 + ops::kSurplusWords[way].bits});
     }
-    deduction_.meter.spend(box.area() / 50);
+    context_.budget.spend(box.area() / 50);
     if (selection.depth() > 0 || box.area() < 4 * std::ssize(problem_.outputs[0].cells)) return;
-    deduction_.meter.spend(box.area() * (box.height + box.width) / 1000);
+    context_.budget.spend(box.area() * (box.height + box.width) / 1000);
     finisher_.offer({[&](std::size_t n) { return ops::patchwork(cells.make(n)); },
                      [&] { return Term::call("patchwork", {cells.term()}); }, cells.bits + 6});
   }
@@ -216,7 +216,7 @@ class Summariser {
     cuttings_.keep(figure);
   }
 
-  const Deduction& deduction_;
+  const RuleContext& context_;
   const Problem& problem_;
   bool shows_figures_;
   Catalogue catalogue_;
@@ -243,11 +243,11 @@ bool rearranges(const Problem& problem) {
 }  // namespace
 }  // namespace summaries
 
-void deduce_summaries(const Deduction& deduction) {
+void deduce_summaries(const RuleContext& context) {
   constexpr int kMostBits = 30;
   constexpr int kMostBitsInPlace = 12;
   constexpr std::size_t kLargestSign = 36;
-  const Problem& problem = deduction.problem;
+  const Problem& problem = context.problem;
   const auto is_plain = [](const arc::Grid& grid) { return ops::Census(grid).colours() == 1; };
   const auto is_sign = [&](const arc::Grid& grid) {
     return is_plain(grid) ||
@@ -258,8 +258,8 @@ void deduce_summaries(const Deduction& deduction) {
       !summaries::rearranges(problem)) {
     return;
   }
-  Meter meter = deduction.meter.share(0.5);
-  const Deduction own{problem, deduction.notebook, meter, deduction.name};
+  Budget budget = context.budget.share(0.5);
+  const RuleContext own{problem, context.sink, budget, context.name};
   summaries::Summariser summariser(own, !std::ranges::all_of(problem.outputs, is_plain));
   summariser.run(problem.keeps_shape() ? kMostBitsInPlace : kMostBits);
 }

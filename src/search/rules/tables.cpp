@@ -3,14 +3,14 @@
 #include "base/seen.hpp"
 #include "learn/description_length.hpp"
 #include "ops/layers.hpp"
-#include "search/growth/cell_table.hpp"
 #include "search/rules/rules.hpp"
+#include "search/strokes/cell_table.hpp"
 
 namespace arcbatt::search {
 namespace {
 
 using namespace ops;
-using growth::Sheet;
+using strokes::FigureGround;
 
 constexpr double kBaseBits = 14;
 constexpr double kMostBits = 100;
@@ -23,10 +23,10 @@ constexpr int kKept = kColours;
 class Tabulator {
  public:
   /// The table applies where `mask` is not clear, which `masks` gives for each input.
-  Tabulator(const Deduction& deduction, const std::vector<Grid>& layers, Term layer,
+  Tabulator(const RuleContext& context, const std::vector<Grid>& layers, Term layer,
             const std::vector<Grid>& masks, Term mask)
-      : deduction_(deduction), layer_(std::move(layer)), mask_(std::move(mask)) {
-    const Problem& problem = deduction.problem;
+      : context_(context), layer_(std::move(layer)), mask_(std::move(mask)) {
+    const Problem& problem = context.problem;
     senses_.reserve(layers.size());
     std::array<std::vector<Cell>, 2> kinds;
     for (int grid = 0; grid < std::ssize(layers); ++grid) {
@@ -53,7 +53,7 @@ class Tabulator {
         if (n < kind.size()) cells_.push_back(kind[n * kPrime % kind.size()]);
       }
     }
-    deduction.meter.spend(2 + area_ / 60);
+    context.budget.spend(2 + area_ / 60);
   }
 
   /// Proposes the table for these probes, if there is one. Each reading takes `shift` bits of a
@@ -104,12 +104,12 @@ class Tabulator {
   /// first.
   void search() {
     own_ = column_of({});
-    const auto& orbits = growth::usual_probes();
+    const auto& orbits = strokes::usual_probes();
     auto orbit = orbits.begin();
     std::vector<Column> columns;
     Seen seen;
     for (int level = 2; level <= kDeepest && kBaseBits + 4 + level < most_bits(); ++level) {
-      for (; orbit != orbits.end() && growth::bits_of(orbit->front(), Turns::kAll) < level;
+      for (; orbit != orbits.end() && strokes::bits_of(orbit->front(), Turns::kAll) < level;
            ++orbit) {
         for (const Probe probe : *orbit) {
           if (info_of(probe.sense).gives == SenseInfo::kHues) continue;
@@ -133,9 +133,9 @@ class Tabulator {
   }
 
   bool pay() {
-    deduction_.meter.spend(work_ / 1000);
+    context_.budget.spend(work_ / 1000);
     work_ %= 1000;
-    return !deduction_.meter.is_spent();
+    return !context_.budget.is_spent();
   }
 
  private:
@@ -155,11 +155,11 @@ class Tabulator {
   };
 
   Column column_of(Probe probe) {
-    Column column{probe, 1 + growth::bits_of(probe, Turns::kUpright),
+    Column column{probe, 1 + strokes::bits_of(probe, Turns::kUpright),
                   std::vector<std::uint8_t>(cells_.size())};
     std::vector<const int*> planes;
-    planes.reserve(deduction_.problem.demos());
-    for (std::size_t n = 0; n < deduction_.problem.demos(); ++n)
+    planes.reserve(context_.problem.demos());
+    for (std::size_t n = 0; n < context_.problem.demos(); ++n)
       planes.push_back(senses_[n].read(probe).data());
     std::array<std::uint8_t, 256> numbers{};
     std::uint8_t* next = column.values.data();
@@ -200,7 +200,7 @@ class Tabulator {
   }
 
   [[nodiscard]] double most_bits() const {
-    return std::min(most_bits_, deduction_.notebook.bits_to_beat());
+    return std::min(most_bits_, context_.sink.bits_to_beat());
   }
 
   void propose(const std::vector<Probe>& probes, std::vector<Term> table, double bits) {
@@ -213,10 +213,10 @@ class Tabulator {
     Term drawing = Term::call(
         "look_up", {layer_, Term::tuple(std::move(rows)), Term::tuple(std::move(table))});
     if (mask_ != Term()) drawing = term("within(_0, _1)", {drawing, mask_});
-    deduction_.propose(term("overlay(I, _0)", {drawing}), bits);
+    context_.propose(term("overlay(I, _0)", {drawing}), bits);
   }
 
-  const Deduction& deduction_;
+  const RuleContext& context_;
   Term layer_;
   Term mask_;
   std::vector<Senses> senses_;
@@ -231,26 +231,26 @@ class Tabulator {
 
 }  // namespace
 
-void deduce_tables(const Deduction& deduction) {
-  const Problem& problem = deduction.problem;
-  const std::vector<Sheet> sheets = growth::sheets_of(problem);
-  if (sheets.empty()) return;
-  Tabulator(deduction, problem.inputs, {}, problem.inputs, {}).tabulate({{}}, kBaseBits);
-  const Sheet& sheet = sheets[0];
-  if (deduction.notebook.bits_to_beat() < 30) return;
-  const bool keeps_figures = sheet.figure_changes == 0,
-             keeps_ground = sheet.figure_changes == sheet.changes;
+void deduce_tables(const RuleContext& context) {
+  const Problem& problem = context.problem;
+  const std::vector<FigureGround> scenes = strokes::scenes_of(problem);
+  if (scenes.empty()) return;
+  Tabulator(context, problem.inputs, {}, problem.inputs, {}).tabulate({{}}, kBaseBits);
+  const FigureGround& scene = scenes[0];
+  if (context.sink.bits_to_beat() < 30) return;
+  const bool keeps_figures = scene.figure_changes == 0,
+             keeps_ground = scene.figure_changes == scene.changes;
   std::vector<Grid> layers, masks;
   for (std::size_t n = 0; n < problem.inputs.size(); ++n) {
-    layers.push_back(without(problem.inputs[n], sheet.grounds[n]));
-    masks.push_back(keeps_figures  ? only(problem.inputs[n], sheet.grounds[n])
+    layers.push_back(without(problem.inputs[n], scene.grounds[n]));
+    masks.push_back(keeps_figures  ? only(problem.inputs[n], scene.grounds[n])
                     : keeps_ground ? layers[n]
                                    : problem.inputs[n]);
   }
-  const Term mask = keeps_figures  ? term("outside(I, _0)", {sheet.layer})
-                    : keeps_ground ? sheet.layer
+  const Term mask = keeps_figures  ? term("outside(I, _0)", {scene.layer})
+                    : keeps_ground ? scene.layer
                                    : Term();
-  Tabulator tabulator(deduction, layers, sheet.layer, masks, mask);
+  Tabulator tabulator(context, layers, scene.layer, masks, mask);
   for (const int neighbours : {4, 8}) {
     constexpr int kColourBits = 5;
     std::vector<Probe> probes(1);

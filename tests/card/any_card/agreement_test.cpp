@@ -47,8 +47,8 @@ TEST_F(OnCard, TheBatteryGivesTheSameScoresFaultsAndOutputs) {
 }
 
 TEST_F(OnCard, RandomProgramsGiveWhatTheInterpreterDoes) {
-  RandomPrograms arc_dsl(dsl::Language::kArcDsl);
-  RandomPrograms dialect(dsl::Language::kDialect);
+  RandomPrograms arc_dsl(lang::Language::kArcDsl);
+  RandomPrograms dialect(lang::Language::kDialect);
   std::string text;
   std::vector<Evaluation> batch;
   for (std::uint32_t seed = 0; seed < (is_emulated ? 3'000 : 30'000); ++seed) {

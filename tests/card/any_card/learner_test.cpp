@@ -37,7 +37,7 @@ class Learner : public OnSearchDevice {
     }
     kernels::search::Arena arena = device->arena(8 << 20);
     return {arena, reinterpret_cast<const std::uint32_t*>(arena.copy_of(all)), places, kShape,
-            meter};
+            budget};
   }
   std::vector<Bits> random_rows(std::size_t count) {
     std::vector<Bits> rows(count);
@@ -70,7 +70,7 @@ TEST_P(Learner, SiftsOutTheRowsThatAPlainScanFinds) {
     queries.push_back({shunned[n], wanted[n], 2100 - 31 * n});
   const BitMatrix matrix = matrix_of(rows);
   EXPECT_EQ(matrix.row(2099), rows[2099]);
-  const auto matches = matrix.sift(queries, meter);
+  const auto matches = matrix.sift(queries, budget);
   std::size_t found = 0;
   for (std::size_t n = 0; n < queries.size(); ++n) {
     std::vector<std::pair<std::uint32_t, int>> expected;
@@ -97,7 +97,7 @@ TEST_P(Learner, FindsAConjunctionOfThreeAmongManyRows) {
   const ConjunctionSearch search{
       .matrix = &matrix, .bits_of = [](Literal) { return 5.0; }, .most_bits = 50, .reach = 1100};
   const auto found =
-      search.run({{wanted, complement(wanted), 1, 2}, {wanted, complement(wanted), 1, 1}}, meter);
+      search.run({{wanted, complement(wanted), 1, 2}, {wanted, complement(wanted), 1, 1}}, budget);
   ASSERT_FALSE(found[0].empty());
   const std::array<Literal, 3> expected = {{{17, false}, {44, false}, {300, true}}};
   EXPECT_TRUE(std::ranges::is_permutation(found[0][0].literals(), expected));
@@ -116,17 +116,17 @@ TEST_P(Learner, MakesRowsOfValuesAndWeighsThem) {
       {{3, 3, {1, 2, 0, 0, 0, 0, 0, 0, 1}}, {1, 20, std::vector<std::int8_t>(20, 1)}}};
   kernels::search::Arena arena = device->arena(8 << 20);
   Values values(arena, problem, 100, arena.left() / 2);
-  values.add_seed({}, 0, problem.inputs, meter);
+  values.add_seed({}, 0, problem.inputs, budget);
   const Move move{values.add_step(step_for(term("without(I, 0)"), 0)), kNoValue, 1};
   values.plan(0, values.add_moves({&move, 1}), 1);
-  values.run(meter);
+  values.run(budget);
   values.finish();
   const CellRows rows(arena, values, problem.inputs, 2);
   EXPECT_EQ(count(rows.all()), 31);
   EXPECT_EQ(count(rows.demos()[1]), 20);
 
   // `only(I, 0)` is the complement of the first, and the layer's own colours are the input's.
-  const Masks masks(arena, values, rows, {0, 1}, 10, meter);
+  const Masks masks(arena, values, rows, {0, 1}, 10, budget);
   ASSERT_EQ(masks.matrix().size(), 3U);
   const std::array<std::pair<const char*, int>, 3> expected = {
       {{"without(I, 0)", 24}, {"only(I, 1)", 21}, {"only(I, 2)", 3}}};
@@ -136,10 +136,11 @@ TEST_P(Learner, MakesRowsOfValuesAndWeighsThem) {
               expected.at(n).second);
   }
 
-  Paints paints(arena, values, rows, {0, 1}, meter);
+  Paints paints(arena, values, rows, {0, 1}, budget);
   EXPECT_EQ(count(paints.cells(Paints::kColours).wrong), 1);
   std::vector<std::array<int, 4>> weighed;
-  for (const auto& each : paints.weigh({rows.all(), rows.all(), rows.demos()[0], 1, 0, 9}, meter)) {
+  for (const auto& each :
+       paints.weigh({rows.all(), rows.all(), rows.demos()[0], 1, 0, 9}, budget)) {
     weighed.push_back({static_cast<int>(each.pair), each.gain, each.harm, each.part});
   }
   const std::vector<std::array<int, 4>> right = {

@@ -147,8 +147,8 @@ TEST_P(Operations, GiveThePlainResultsEachOnceAndInOrder) {
     const Grid second = random.layer(random.one_in(6) ? random.shape() : shape);
     kernels::search::Arena arena = device->arena(8 << 20);
     Values values(arena, problem, 5000, arena.left() / 2);
-    values.add_seed({}, 0, problem.inputs, meter);
-    values.add_seed({}, 0, {&second, 1}, meter);
+    values.add_seed({}, 0, problem.inputs, budget);
+    values.add_seed({}, 0, {&second, 1}, budget);
     const std::vector<Term> terms = terms_to_try(random);
     std::vector<Move> moves;
     moves.reserve(terms.size());
@@ -156,13 +156,13 @@ TEST_P(Operations, GiveThePlainResultsEachOnceAndInOrder) {
       moves.push_back({values.add_step(step_for(each, 0)), values.size() - 1, 1});
     ValueId next = values.size();
     values.plan(0, values.add_moves(moves), moves.size());
-    values.run(meter);
+    values.run(budget);
 
     lang::Evaluator plain(problem.inputs);
     const Term literal(second);
     std::vector<Grid> known = {first, second};
     for (std::size_t n = 0; n < terms.size(); ++n) {
-      const Grid expected = plain.run(terms[n].on({}, literal), 0, meter);
+      const Grid expected = plain.run(terms[n].on({}, literal), 0, budget);
       const bool is_new = expected.height <= 32 && expected.width <= 32 &&
                           ops::Census(expected).cells() > 0 &&
                           std::ranges::find(known, expected) == known.end();
@@ -186,16 +186,16 @@ TEST_P(Operations, FindWhatIsRightEvenWhereMemoryHasEnded) {
   for (const std::size_t most : {0, 1000}) {
     kernels::search::Arena arena = device->arena(8 << 20);
     Values values(arena, problem, most, arena.left() / 2);
-    values.add_seed({}, 0, problem.inputs, meter);
+    values.add_seed({}, 0, problem.inputs, budget);
     for (std::int8_t n = 0; n < 20; ++n) {
-      values.add_seed({}, 0, std::vector{ops::blank(1, n + 1, 1), ops::blank(1, 1, 1)}, meter);
+      values.add_seed({}, 0, std::vector{ops::blank(1, n + 1, 1), ops::blank(1, 1, 1)}, budget);
     }
     std::vector<Move> moves;
     for (const char* const text : {"vmirror(I)", "without(I, 0)", "vmirror(without(I, 0))"}) {
       moves.push_back({values.add_step(step_for(term(text), 0)), kNoValue, 1});
     }
     values.plan(0, values.add_moves(moves), 3);
-    const std::vector<Value> right = values.run(meter);
+    const std::vector<Value> right = values.run(budget);
     ASSERT_EQ(right.size(), 1U);
     EXPECT_EQ(values.term_of(right[0]).text(), "vmirror(without(I, 0))");
     EXPECT_EQ(right[0].found.fill, 7);

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "base/meter.hpp"
+#include "base/budget.hpp"
 #include "engine/search_kernels.hpp"
 #include "kernels/cards.hpp"
 
@@ -32,7 +32,7 @@ class OnSearchDevice : public testing::TestWithParam<std::string> {
   std::optional<engine::SearchKernels> device;
   bool is_emulated = false;
   const std::function<void()> no_tick;
-  Meter meter{UINT64_MAX, {}, no_tick};
+  Budget budget{UINT64_MAX, {}, no_tick};
 };
 
 inline auto every_device() { return testing::Values("portable", "avx2", "avx512", "card"); }

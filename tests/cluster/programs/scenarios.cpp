@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "arc/input_error.hpp"
+#include "base/input_error.hpp"
 #include "cluster/collectives.hpp"
 #include "cluster/dispatch.hpp"
 #include "cluster/mpi_group.hpp"
@@ -75,7 +75,7 @@ void exchange(World& world, const std::vector<int>& card_ranks, bool has_card) {
 int play(World& world, const std::string& scenario, const std::vector<int>& ranks) {
   const bool named = std::count(ranks.begin(), ranks.end(), world.rank()) > 0;
   const auto step = [&] {
-    if (named) throw arc::InputError("bad input");
+    if (named) throw InputError("bad input");
   };
   if (scenario == "on_root") world.on_root(step);
   if (scenario == "together") world.together(step);

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "dsl/lexer.hpp"
-#include "dsl/primitives.hpp"
+#include "lang/lexer.hpp"
+#include "lang/primitives.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t room);
 
@@ -24,7 +24,7 @@ constexpr std::array<std::int64_t, 18> kEdges = {
 class Mutator {
  public:
   Mutator(std::string_view text, unsigned seed) : text_(text), random_(seed) {
-    const std::vector<dsl::Token> tokens = dsl::tokenize(text);
+    const std::vector<lang::Token> tokens = lang::tokenize(text);
     for (std::size_t n = 1; n + 1 < tokens.size(); ++n) note_expression(tokens, n);
   }
 
@@ -38,8 +38,8 @@ class Mutator {
   }
 
  private:
-  void note_expression(const std::vector<dsl::Token>& tokens, std::size_t first) {
-    const dsl::Token& before = tokens[first - 1];
+  void note_expression(const std::vector<lang::Token>& tokens, std::size_t first) {
+    const lang::Token& before = tokens[first - 1];
     if (!before.is("(") && !before.is(",") && !before.is("=") && !before.is("return")) return;
     if (first >= 3 && tokens[first - 3].is("def")) return;
     std::size_t end = first;
@@ -50,7 +50,7 @@ class Mutator {
     if (end == first) return;
     const std::string_view last = tokens[end - 1].text;
     expressions_.emplace_back(tokens[first].text.data(), last.data() + last.size());
-    if (tokens[first].kind == dsl::TokenKind::kName || tokens[first].is("(")) {
+    if (tokens[first].kind == lang::TokenKind::kName || tokens[first].is("(")) {
       wholes_.push_back(expressions_.back());
     }
   }
@@ -88,9 +88,9 @@ class Mutator {
     return tuple(1 + below(8), [&] { return tuple(width, [&] { return cells[below(kinds)]; }); });
   }
 
-  const dsl::Primitive& primitive() {
+  const lang::Primitive& primitive() {
     for (;;) {
-      const dsl::Primitive& chosen = dsl::primitives()[below(dsl::primitives().size())];
+      const lang::Primitive& chosen = lang::primitives()[below(lang::primitives().size())];
       if (!chosen.hidden) return chosen;
     }
   }
@@ -104,7 +104,7 @@ class Mutator {
   }
 
   std::string call_on(const std::string& old) {
-    const dsl::Primitive& callee = primitive();
+    const lang::Primitive& callee = primitive();
     const std::size_t count = callee.parameters.size();
     const std::size_t place = below(2) == 0 ? 0 : below(count + 1);
     std::size_t n = 0;

@@ -5,11 +5,11 @@
 #include <filesystem>
 #include <optional>
 
-#include "arc/input_error.hpp"
-#include "io/evolve_file.hpp"
+#include "base/input_error.hpp"
 #include "io/program_file.hpp"
-#include "io/results_file.hpp"
-#include "io/solve_file.hpp"
+#include "io/results/evolve_file.hpp"
+#include "io/results/results_file.hpp"
+#include "io/results/solve_file.hpp"
 #include "jobs/journal/frames.hpp"
 #include "jobs/journal/replay.hpp"
 #include "jobs/journal/upgrade.hpp"
@@ -43,7 +43,7 @@ std::optional<jobs::JobState> accepted(std::span<const std::byte> file) {
   try {
     const auto upgraded = stored::upgrade(file);
     return stored::replay(upgraded ? *upgraded : file);
-  } catch (const arc::InputError&) {
+  } catch (const InputError&) {
     return std::nullopt;
   }
 }
@@ -60,7 +60,7 @@ void write_outputs(const jobs::JobState& state, const View& view) {
   }
   const auto path =
       std::filesystem::temp_directory_path() / ("arcbatt-fuzz-" + std::to_string(getpid()) + ".h5");
-  io::OutputFile file(path);
+  OutputFile file(path);
   io::write_results(file, view, state.seconds);
   file.commit();
   require(std::filesystem::remove(path), "a journal that is read gives a results file");

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "tests/dsl/solvers.hpp"
 #include "tests/fuzz/targets/targets.hpp"
+#include "tests/lang/solvers.hpp"
 
 namespace arcbatt::fuzz {
 namespace {
@@ -21,13 +21,13 @@ void check_message(const std::string& message, std::string_view text) {
           "a message's place is in the text");
 }
 
-void check_piecewise(std::string_view text, const dsl::File& whole) {
-  const dsl::Outline outline = dsl::parse_outline(text);
+void check_piecewise(std::string_view text, const lang::File& whole) {
+  const lang::Outline outline = lang::parse_outline(text);
   require(outline.errors == whole.errors && outline.globals.size() == whole.globals.size(),
           "an outline has all that is outside the functions");
   std::size_t count = 0;
-  dsl::for_each_function(text, [&](const dsl::Function& function) {
-    const dsl::Function& twin = whole.functions.at(count++);
+  lang::for_each_function(text, [&](const lang::Function& function) {
+    const lang::Function& twin = whole.functions.at(count++);
     require(function.source == twin.source && function.error == twin.error,
             "a function is the same when read on its own");
     require(!twin.error.empty() || std::ranges::count(outline.functions, twin.name.text) != 0,
@@ -39,19 +39,19 @@ void check_piecewise(std::string_view text, const dsl::File& whole) {
 }  // namespace
 
 void parser(std::string_view bytes) {
-  const dsl::File file = dsl::parse_file(bytes);
+  const lang::File file = lang::parse_file(bytes);
   check_piecewise(bytes, file);
-  for (const std::string& error : dsl::Solvers(bytes).errors) check_message(error, bytes);
+  for (const std::string& error : lang::Solvers(bytes).errors) check_message(error, bytes);
   // Reports and libraries keep a function's text without its file.
-  for (const dsl::Function& function : file.functions) {
+  for (const lang::Function& function : file.functions) {
     if (!function.error.empty() || function.name.indent > 4) continue;
-    const dsl::File alone = dsl::parse_file(function.source);
+    const lang::File alone = lang::parse_file(function.source);
     require(!alone.functions.empty() && alone.functions[0].name.text == function.name.text,
             "a function's source starts with that function");
   }
   try {
-    dsl::Module().add(dsl::parse_expression(bytes), dsl::Language::kDialect);
-  } catch (const dsl::SourceError& error) {
+    lang::Module().add(lang::parse_expression(bytes), lang::Language::kDialect);
+  } catch (const lang::SourceError& error) {
     check_message(error.what(), bytes);
   }
 }

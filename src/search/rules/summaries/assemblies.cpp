@@ -41,10 +41,10 @@ struct Order {
 
 class Assembler {
  public:
-  Assembler(const Deduction& deduction, Catalogue& catalogue, Finisher& finisher,
+  Assembler(const RuleContext& context, Catalogue& catalogue, Finisher& finisher,
             const Selection& selection, double order_bits)
-      : problem_(deduction.problem),
-        meter_(deduction.meter),
+      : problem_(context.problem),
+        budget_(context.budget),
         catalogue_(catalogue),
         finisher_(finisher),
         selection_(selection),
@@ -84,7 +84,7 @@ class Assembler {
         for (const int position : positions(order, n)) hash = mix(hash, position);
       }
       if (seen.insert(hash).second) orders_.push_back(order);
-      meter_.spend(1);
+      budget_.spend(1);
     };
     add({});
     for (const Gauge* gauge : gauges(order_bits_)) {
@@ -103,7 +103,7 @@ class Assembler {
         cuts[n].push_back({cut(n, member), source_.scenes[n][member].box});
       }
     }
-    meter_.spend(1 + cuts.size() * selection_.most / 16);
+    budget_.spend(1 + cuts.size() * selection_.most / 16);
     return cuts;
   }
 
@@ -111,7 +111,7 @@ class Assembler {
                               const Order& order) const {
     ops::Pieces pieces;
     for (const int position : positions(order, input)) pieces.push_back(&cuts[input][position]);
-    meter_.spend(pieces.size() / 8);
+    budget_.spend(pieces.size() / 8);
     return ops::assemble(pieces, plan);
   }
 
@@ -153,7 +153,7 @@ class Assembler {
 
   /// The shape of a row or a pile does not depend on the order.
   [[nodiscard]] bool gives_shape(const Cuts& cuts, const Plan& plan) const {
-    meter_.spend(1);
+    budget_.spend(1);
     for (std::size_t n = 0; n < problem_.demos(); ++n) {
       if (!ops::same_shape(assemble(cuts, n, plan, {}), problem_.outputs[n])) return false;
     }
@@ -183,7 +183,7 @@ class Assembler {
           cuts[n], [&](const Piece& piece) { return ops::same_shape(piece.cells, output); });
     }
     const auto offer_if = [&](bool is_possible, Layout layout) {
-      if (is_possible && meter_.spend(20)) offer_objects(cuts, {layout}, {});
+      if (is_possible && budget_.spend(20)) offer_objects(cuts, {layout}, {});
     };
     offer_if(fills, Layout::kJigsaw);
     offer_if(fills, Layout::kTurnedJigsaw);
@@ -389,7 +389,7 @@ class Assembler {
       if (wanted.empty()) continue;
       for (const Gauge* gauge : gauges(kRareGaugeBits)) {
         const ops::Trait& trait = gauge->measure->trait;
-        if (trait.empty() || !meter_.spend(1)) continue;
+        if (trait.empty() || !budget_.spend(1)) continue;
         const Grid table = learn_table(trait, wanted);
         if (table.height < 2) continue;
         const Term colours = Term::call(
@@ -401,7 +401,7 @@ class Assembler {
   }
 
   const Problem& problem_;
-  Meter& meter_;
+  Budget& budget_;
   Catalogue& catalogue_;
   Finisher& finisher_;
   const Selection& selection_;
@@ -412,10 +412,10 @@ class Assembler {
 
 }  // namespace
 
-void assemble_selection(const Deduction& deduction, Catalogue& catalogue, Finisher& finisher,
+void assemble_selection(const RuleContext& context, Catalogue& catalogue, Finisher& finisher,
                         const Selection& selection, double order_bits) {
   if (selection.most < 2 || selection.most > kMostAssembled) return;
-  Assembler(deduction, catalogue, finisher, selection, order_bits).run();
+  Assembler(context, catalogue, finisher, selection, order_bits).run();
 }
 
 }  // namespace arcbatt::search::summaries

@@ -191,8 +191,8 @@ std::optional<Classes> classify(const std::vector<int>& labels, const Quantity& 
   return classes;
 }
 
-void depict_by_table(const Deduction& deduction, const Catalogue& catalogue, Finisher& finisher) {
-  const Problem& problem = deduction.problem;
+void depict_by_table(const RuleContext& context, const Catalogue& catalogue, Finisher& finisher) {
+  const Problem& problem = context.problem;
   std::vector<Grid> seen;
   const std::vector<int> labels = of_outputs(problem, [&](const Grid& output) {
     const auto label = static_cast<int>(std::ranges::find(seen, output) - seen.begin());
@@ -205,12 +205,12 @@ void depict_by_table(const Deduction& deduction, const Catalogue& catalogue, Fin
   Explanations pictures;
   for (const Grid& output : seen)
     pictures.push_back({output, bits / static_cast<double>(seen.size())});
-  choose_by_key(deduction, catalogue, finisher, labels, pictures);
+  choose_by_key(context, catalogue, finisher, labels, pictures);
 }
 
 }  // namespace
 
-void choose_by_key(const Deduction& deduction, const Catalogue& catalogue, Finisher& finisher,
+void choose_by_key(const RuleContext& context, const Catalogue& catalogue, Finisher& finisher,
                    const std::vector<int>& labels, const Explanations& pictures) {
   double bits = 0;
   for (const Explanation& picture : pictures) bits += picture.bits;
@@ -219,7 +219,7 @@ void choose_by_key(const Deduction& deduction, const Catalogue& catalogue, Finis
     for (const Quantity& quantity : catalogue.quantities(kind)) {
       if (auto classes = classify(labels, quantity)) best.emplace_back(*classes, &quantity);
     }
-    deduction.meter.spend(catalogue.quantities(kind).size() / 10);
+    context.budget.spend(catalogue.quantities(kind).size() / 10);
   }
   std::ranges::stable_sort(best, {}, [](const auto& one) { return one.first.bits; });
   constexpr std::size_t kMostTables = 6;
@@ -250,10 +250,10 @@ void chart_colours(const Problem& problem, Finisher& finisher) {
   }
 }
 
-void depict_quantities(const Deduction& deduction, const Catalogue& catalogue, Finisher& finisher) {
+void depict_quantities(const RuleContext& context, const Catalogue& catalogue, Finisher& finisher) {
   constexpr std::size_t kMostPlaces = 127;
-  const Problem& problem = deduction.problem;
-  depict_by_table(deduction, catalogue, finisher);
+  const Problem& problem = context.problem;
+  depict_by_table(context, catalogue, finisher);
   const int colours = std::ranges::max(
       of_outputs(problem, [](const Grid& grid) { return Census(grid).colours(); }));
   if (colours == 1) depict_plainly(problem, finisher);
@@ -273,7 +273,7 @@ void depict_quantities(const Deduction& deduction, const Catalogue& catalogue, F
   }
   depict_as_places(problem, black, finisher);
   if (backgrounds != black) depict_as_places(problem, backgrounds, finisher);
-  deduction.meter.spend(20);
+  context.budget.spend(20);
 }
 
 }  // namespace arcbatt::search::summaries

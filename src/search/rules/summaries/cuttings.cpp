@@ -105,8 +105,8 @@ constexpr std::array<Pairing, 16> kPairings = {{
 }  // namespace
 
 bool Cuttings::add(std::vector<Grid> grids, const Term& term, double bits) {
-  const Problem& problem = deduction_.problem;
-  deduction_.meter.spend(2 + grids.size() * grids[0].cells.size() / 400);
+  const Problem& problem = context_.problem;
+  context_.budget.spend(2 + grids.size() * grids[0].cells.size() / 400);
   if (std::ranges::any_of(grids, [](const Grid& grid) { return grid.cells.empty(); }) ||
       !seen_.insert(hash_of_grids(grids)).second) {
     return false;
@@ -121,9 +121,8 @@ void Cuttings::keep(const Figure& figure) {
   constexpr double kMostBitsToVary = 8;
   if (cuttings_.size() >= kMostCuttings) return;
   std::vector<Grid> grids;
-  grids.reserve(deduction_.problem.inputs.size());
-  for (std::size_t n = 0; n < deduction_.problem.inputs.size(); ++n)
-    grids.push_back(figure.make(n));
+  grids.reserve(context_.problem.inputs.size());
+  for (std::size_t n = 0; n < context_.problem.inputs.size(); ++n) grids.push_back(figure.make(n));
   const Term whole = figure.term();
   if (!add(grids, whole, figure.bits) || figure.bits > kMostBitsToVary) return;
   for (const Variant& variant : kVariants) {
@@ -136,12 +135,12 @@ void Cuttings::keep(const Figure& figure) {
 
 void Cuttings::combine(double bits) {
   for (Cutting& base : cuttings_) {
-    const Grid& output = deduction_.problem.outputs[0];
+    const Grid& output = context_.problem.outputs[0];
     if (output.height % base.grids[0].height != 0 || output.width % base.grids[0].width != 0)
       continue;
-    deduction_.meter.spend(1 + cuttings_.size() / 200);
+    context_.budget.spend(1 + cuttings_.size() / 200);
     base.is_paired.resize(cuttings_.size());
-    for (std::size_t n = 0; n < cuttings_.size() && !deduction_.meter.is_spent(); ++n) {
+    for (std::size_t n = 0; n < cuttings_.size() && !context_.budget.is_spent(); ++n) {
       const Cutting& other = cuttings_[n];
       if (base.is_paired[n] || base.bits + other.bits > bits || &other == &base) continue;
       base.is_paired[n] = true;
@@ -165,8 +164,8 @@ void Cuttings::multiply(const Cutting& plan, const Cutting& tile) {
     return Offset{plan.grids[n].height * tile.grids[n].height,
                   plan.grids[n].width * tile.grids[n].width};
   };
-  for (std::size_t n = 0; n < deduction_.problem.demos(); ++n) {
-    if (shape_in(n) != shape_of(deduction_.problem.outputs[n])) return;
+  for (std::size_t n = 0; n < context_.problem.demos(); ++n) {
+    if (shape_in(n) != shape_of(context_.problem.outputs[n])) return;
   }
   for (const bool plan_shows : {true, false}) {
     const auto make = [&](std::size_t n) {
@@ -187,7 +186,7 @@ void Cuttings::multiply(const Cutting& plan, const Cutting& tile) {
 
 /// The corners of the input in the first output's shape, and its halves.
 void Cuttings::keep_windows() {
-  const Problem& problem = deduction_.problem;
+  const Problem& problem = context_.problem;
   const Offset fixed = shape_of(problem.outputs[0]);
   const auto keep_window = [&](const Term& shape, auto shape_for) {
     for (int anchor = 0; anchor < static_cast<int>(ops::Anchor::kEnd); ++anchor) {
@@ -211,7 +210,7 @@ void Cuttings::keep_windows() {
 void Cuttings::choose() {
   constexpr std::size_t kMostChoices = 4;
   constexpr int kOpen = -1;
-  const Problem& problem = deduction_.problem;
+  const Problem& problem = context_.problem;
   keep_windows();
   std::vector<int> labels(problem.demos(), kOpen);
   std::vector<ops::Colour> grounds;
@@ -232,14 +231,14 @@ void Cuttings::choose() {
       best = &cutting;
       cheapest = (cutting.bits + 4) / count;
     }
-    deduction_.meter.spend(cuttings_.size() / 8);
+    context_.budget.spend(cuttings_.size() / 8);
     if (best == nullptr || pictures.size() == kMostChoices) return;
     for (std::size_t n = 0; n < labels.size(); ++n) {
       if (answers(*best, n)) labels[n] = static_cast<int>(pictures.size());
     }
     pictures.push_back({term("flatten(_0, mostcolor(I))", {best->term}), best->bits + 2});
   }
-  if (pictures.size() > 1) choose_by_key(deduction_, catalogue_, finisher_, labels, pictures);
+  if (pictures.size() > 1) choose_by_key(context_, catalogue_, finisher_, labels, pictures);
 }
 
 }  // namespace arcbatt::search::summaries

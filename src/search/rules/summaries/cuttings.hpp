@@ -12,8 +12,8 @@ namespace arcbatt::search::summaries {
 
 class Cuttings {
  public:
-  Cuttings(const Deduction& deduction, const Catalogue& catalogue, Finisher& finisher)
-      : deduction_(deduction), catalogue_(catalogue), finisher_(finisher) {}
+  Cuttings(const RuleContext& context, const Catalogue& catalogue, Finisher& finisher)
+      : context_(context), catalogue_(catalogue), finisher_(finisher) {}
 
   /// Keeps the figure, and if it is of few bits then also its parts and its turns.
   void keep(const Figure& figure);
@@ -38,7 +38,7 @@ class Cuttings {
   void multiply(const Cutting& plan, const Cutting& tile);
   void keep_windows();
 
-  const Deduction& deduction_;
+  const RuleContext& context_;
   const Catalogue& catalogue_;
   Finisher& finisher_;
   std::vector<Cutting> cuttings_;

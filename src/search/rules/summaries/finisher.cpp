@@ -123,7 +123,7 @@ Explanations Finisher::explain_colour(const std::vector<int>& wanted) const {
       continue;
     if (agrees(wanted, colour.values)) keep_best(best, colour.bits, [&] { return colour.term(); });
   }
-  deduction_.meter.spend(1 + colours.size() / 400);
+  context_.budget.spend(1 + colours.size() / 400);
   return best;
 }
 
@@ -154,7 +154,7 @@ Explanations Finisher::explain_amount(const std::vector<int>& wanted) const {
       if (&a <= &b) try_pair("multiply", std::multiplies());
     }
   }
-  deduction_.meter.spend(3 + amounts.size() / 100);
+  context_.budget.spend(3 + amounts.size() / 100);
   return best;
 }
 
@@ -170,10 +170,10 @@ void Finisher::propose(std::string_view pattern, const std::vector<Explanations>
       terms.push_back(chosen.term);
       total += chosen.bits;
     }
-    if (total >= deduction_.notebook.bits_to_beat()) continue;
+    if (total >= context_.sink.bits_to_beat()) continue;
     const Term whole = Term::parse(pattern, terms);
-    deduction_.meter.spend(5);
-    if (proposed_.insert(whole.function_text()).second) deduction_.propose(whole, total);
+    context_.budget.spend(5);
+    if (proposed_.insert(whole.function_text()).second) context_.propose(whole, total);
   }
 }
 
@@ -199,12 +199,12 @@ std::optional<Finisher::ColourMap> Finisher::map_colours(const Grid& figure, int
 }
 
 void Finisher::offer(const Term& term, double bits) {
-  const std::vector<Grid> grids = run_term(term, deduction_.problem.inputs, deduction_.meter);
+  const std::vector<Grid> grids = run_term(term, context_.problem.inputs, context_.budget);
   offer({[&](std::size_t n) { return grids[n]; }, [&] { return term; }, bits});
 }
 
 void Finisher::offer(const Figure& figure) {
-  const Problem& problem = deduction_.problem;
+  const Problem& problem = context_.problem;
   constexpr double kMostBitsToStretch = 6;
   std::uint64_t steps = (1ULL << kStepCount) - 1;
   bool has_shapes = true;
@@ -212,7 +212,7 @@ void Finisher::offer(const Figure& figure) {
   std::vector<Grid> grids;
   for (std::size_t n = 0; n < problem.inputs.size(); ++n) {
     const Grid& grid = grids.emplace_back(figure.make(n));
-    deduction_.meter.spend(1 + grid.cells.size() / 300);
+    context_.budget.spend(1 + grid.cells.size() / 300);
     if (n >= problem.demos()) continue;
     if (grid.cells.empty()) return;
     has_shapes &= ops::same_shape(grid, problem.outputs[n]);
@@ -247,7 +247,7 @@ void Finisher::retry() {
 }
 
 void Finisher::note_near_miss(const Figure& figure, const std::vector<Grid>& grids, int step) {
-  const Problem& problem = deduction_.problem;
+  const Problem& problem = context_.problem;
   int wrong = 0;
   int cells = 0;
   std::vector<Offset> shapes;
@@ -261,7 +261,7 @@ void Finisher::note_near_miss(const Figure& figure, const std::vector<Grid>& gri
       wrong += flat.cells[k] != output.cells[k] ? 1 : 0;
     }
     shapes.push_back(ops::shape_of(grids[n]));
-    deduction_.meter.spend(1 + flat.cells.size() / 100);
+    context_.budget.spend(1 + flat.cells.size() / 100);
   }
   const double bits = figure.bits + step_at(step).bits();
   const double length = bits + wrong;
@@ -283,8 +283,8 @@ Explanations Finisher::explain_side(const Match& match, bool is_height) const {
   const Step step = step_at(match.step);
   const int gap = step.refit == Refit::kSpaced ? 1 : 0;
   std::vector<int> wanted;
-  wanted.reserve(deduction_.problem.outputs.size());
-  for (const Grid& output : deduction_.problem.outputs) {
+  wanted.reserve(context_.problem.outputs.size());
+  for (const Grid& output : context_.problem.outputs) {
     wanted.push_back(side_of(step.before_turn(ops::shape_of(output)), is_height));
   }
   Explanations best = explain_amount(wanted);
@@ -406,8 +406,8 @@ Explanations Finisher::explain_inks(const Match& match) const {
 }
 
 bool Finisher::finish(const Match& match) {
-  deduction_.meter.spend(2);
-  if (kSummaryBits + match.bits >= deduction_.notebook.bits_to_beat()) return true;
+  context_.budget.spend(2);
+  if (kSummaryBits + match.bits >= context_.sink.bits_to_beat()) return true;
   const Explanations inks = explain_inks(match);
   if (inks.empty()) return false;
   std::vector<int> ground;

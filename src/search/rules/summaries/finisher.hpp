@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "search/rules/summaries/catalogue.hpp"
+#include "search/rules/summaries/selections.hpp"
 
 namespace arcbatt::search::summaries {
 
@@ -34,8 +34,8 @@ class Finisher {
   /// In a list of wanted values, one that does not matter.
   static constexpr int kAny = -2;
 
-  Finisher(const Deduction& deduction, const Catalogue& catalogue)
-      : deduction_(deduction), catalogue_(catalogue) {}
+  Finisher(const RuleContext& context, const Catalogue& catalogue)
+      : context_(context), catalogue_(catalogue) {}
 
   /// Proposes `figure` with any last steps that turn it into the outputs.
   void offer(const Figure& figure);
@@ -71,7 +71,7 @@ class Finisher {
   [[nodiscard]] Explanations explain_inks(const Match& match) const;
   [[nodiscard]] std::optional<Explanation> explain_legend(const Match& match) const;
 
-  const Deduction& deduction_;
+  const RuleContext& context_;
   const Catalogue& catalogue_;
   std::unordered_map<std::uint64_t, double> offered_;
   std::unordered_set<std::string> proposed_;
@@ -80,15 +80,15 @@ class Finisher {
 };
 
 /// Draws numbers and colours: as plain grids, as so many places, or by a table of outputs.
-void depict_quantities(const Deduction& deduction, const Catalogue& catalogue, Finisher& finisher);
+void depict_quantities(const RuleContext& context, const Catalogue& catalogue, Finisher& finisher);
 /// For bar charts in which each colour has a place of its own.
 void chart_colours(const Problem& problem, Finisher& finisher);
 /// Proposes to show on each input one of `pictures`, by the value of some quantity. `labels` has
 /// the position of each demo's.
-void choose_by_key(const Deduction& deduction, const Catalogue& catalogue, Finisher& finisher,
+void choose_by_key(const RuleContext& context, const Catalogue& catalogue, Finisher& finisher,
                    const std::vector<int>& labels, const Explanations& pictures);
 /// Puts a selection's objects together. With `order_bits` above 0 they are sorted first.
-void assemble_selection(const Deduction& deduction, Catalogue& catalogue, Finisher& finisher,
+void assemble_selection(const RuleContext& context, Catalogue& catalogue, Finisher& finisher,
                         const Selection& selection, double order_bits);
 
 }  // namespace arcbatt::search::summaries

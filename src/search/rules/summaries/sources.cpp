@@ -1,6 +1,6 @@
 // The layers, readings and measures that a catalogue starts from, with their bits.
 
-#include "search/rules/summaries/catalogue.hpp"
+#include "search/rules/summaries/selections.hpp"
 
 namespace arcbatt::search::summaries {
 namespace {
@@ -82,7 +82,7 @@ Layers& Catalogue::add_layers(const Term& term, double bits) {
 void Catalogue::list_sources() {
   const Term figure = figure_of(problem_);
   for (const Pattern& pattern : kLayers) add_layers(term(pattern.text, {figure}), pattern.bits);
-  meter_.spend(kLayers.size());
+  budget_.spend(kLayers.size());
   for (const int colour : shared_colours_) {
     add_layers(Term::call("only", {Term(), colour}), 4);
     add_layers(Term::call("without", {figure, colour}), 5);

@@ -1,0 +1,1 @@
+arcbatt_library(base)

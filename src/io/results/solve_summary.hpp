@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "io/results/run_summary.hpp"
+#include "io/results/solve_result.hpp"
+#include "search/answers.hpp"
+
+namespace arcbatt::io {
+
+struct SolveSummary : JobSummary {
+  std::vector<search::Answers> answers;  ///< In task order. They owe nothing to the test outputs.
+  std::uint64_t fitted_known = 0;        ///< Fitted tasks with a known test output.
+  std::uint64_t fitted_wrong = 0;        ///< Those of them that miss one.
+  std::uint64_t exhausted = 0;
+  std::map<std::string_view, std::uint64_t> right_by_stage;  ///< Test outputs.
+};
+
+SolveSummary summarise(const TaskSet& set, const SolveResult& result);
+
+/// A job of `solve`, as the writers see it.
+struct Solve {
+  const TaskSet& set;
+  const SolveResult& result;
+  const SolveSummary& summary;
+  const Provenance& provenance;
+};
+
+}  // namespace arcbatt::io

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "lang/value.hpp"
+
+namespace arcbatt::lang {
+
+/// Journals store the numbers, so a new reason goes last.
+enum class Reason : std::uint8_t {
+  kNone,
+  kNotInteger,
+  kNotContainer,
+  kNotTuple,
+  kNotSet,
+  kNotFunction,
+  kNotPair,
+  kNotGrid,
+  kNotPatch,
+  kNotIndices,
+  kNotObject,
+  kNotComparable,
+  kArity,
+  kEmpty,
+  kNoMatch,
+  kOutOfRange,
+  kZeroDivision,
+  kZeroStep,
+  kBadPower,
+  kOverflow,
+  kShapesDiffer,
+  kWorkLimit,
+  kMemoryLimit,
+  kNestingLimit,
+  kDeadline,
+};
+
+std::string_view reason_text(Reason reason);
+
+/// Whether the reason is a limit of ours, not a fault of the program.
+constexpr bool is_limit(Reason reason) { return reason >= Reason::kWorkLimit; }
+
+constexpr PrimitiveId kNoPrimitive = 0;
+
+struct Failure {
+  Reason reason = Reason::kNone;
+  PrimitiveId primitive = kNoPrimitive;
+  std::uint32_t line = 0;
+
+  explicit operator bool() const { return reason != Reason::kNone; }
+  bool operator==(const Failure&) const = default;
+};
+
+}  // namespace arcbatt::lang

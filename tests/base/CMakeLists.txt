@@ -1,0 +1,1 @@
+arcbatt_test(base arcbatt_base)

@@ -1,1 +1,0 @@
-arcbatt_test(dsl arcbatt_dsl)
