@@ -5,13 +5,12 @@
 #include "kernels/board/orient.hpp"
 #include "kernels/ops/workspace.hpp"
 
-#define ARCBATT_COPY_OPERATIONS(X)                                                               \
-  X(major_colours)                                                                               \
-  X(minor_colours)                                                                               \
-  X(odd_cells)                                                                                   \
-  X(other_colours)                                                                               \
-  X(turn_each) X(turn_about) X(kaleidoscope) X(fold_out) X(hop) X(nudge) X(roll_cells) X(settle) \
-      X(print_on) X(hmirror) X(vmirror) X(dmirror) X(cmirror) X(rot90) X(rot180) X(rot270)
+// clang-format off
+#define ARCBATT_COPY_OPERATIONS(X) \
+  X(major_colours) X(minor_colours) X(odd_cells) X(other_colours) X(turn_each) X(turn_about) \
+  X(kaleidoscope) X(fold_out) X(hop) X(nudge) X(roll_cells) X(settle) X(print_on) X(hmirror) \
+  X(vmirror) X(dmirror) X(cmirror) X(rot90) X(rot180) X(rot270)
+// clang-format on
 
 namespace arcbatt::kernels::board {
 

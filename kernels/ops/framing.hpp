@@ -4,14 +4,12 @@
 
 #include "kernels/ops/copies.hpp"
 
-#define ARCBATT_FRAMING_OPERATIONS(X)                                                        \
-  X(crop_to)                                                                                 \
-  X(tile_to)                                                                                 \
-  X(mirror_to)                                                                               \
-  X(stretch_to)                                                                              \
-  X(pad_to) X(close_up) X(coarse) X(compress) X(trim) X(tophalf) X(bottomhalf) X(lefthalf)   \
-      X(righthalf) X(upscale) X(downscale) X(hconcat) X(vconcat) X(shape) X(add) X(subtract) \
-          X(multiply) X(divide)
+// clang-format off
+#define ARCBATT_FRAMING_OPERATIONS(X) \
+  X(crop_to) X(tile_to) X(mirror_to) X(stretch_to) X(pad_to) X(close_up) X(coarse) X(compress) \
+  X(trim) X(tophalf) X(bottomhalf) X(lefthalf) X(righthalf) X(upscale) X(downscale) X(hconcat) \
+  X(vconcat) X(shape) X(add) X(subtract) X(multiply) X(divide)
+// clang-format on
 
 namespace arcbatt::kernels::board {
 

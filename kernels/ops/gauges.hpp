@@ -5,10 +5,11 @@
 #include "kernels/ops/layers.hpp"
 #include "kernels/ops/strokes.hpp"
 
+// clang-format off
 #define ARCBATT_GAUGE_OPERATIONS(X) \
-  X(neighbour_counts)               \
-  X(like_neighbours)                \
-  X(run_lengths) X(sightings) X(line_counts) X(distances) X(at_least) X(highest) X(lowest)
+  X(neighbour_counts) X(like_neighbours) X(run_lengths) X(sightings) X(line_counts) X(distances) \
+  X(at_least) X(highest) X(lowest)
+// clang-format on
 
 namespace arcbatt::kernels::board {
 

@@ -4,13 +4,11 @@
 
 #include "kernels/ops/layer.hpp"
 
-#define ARCBATT_LAYER_OPERATIONS(X)                                                              \
-  X(only)                                                                                        \
-  X(without)                                                                                     \
-  X(foreground)                                                                                  \
-  X(only_rank)                                                                                   \
-  X(without_rank) X(negative) X(wash) X(swap_ranks) X(overlay) X(within) X(outside) X(agreement) \
-      X(disagreement)
+// clang-format off
+#define ARCBATT_LAYER_OPERATIONS(X) \
+  X(only) X(without) X(foreground) X(only_rank) X(without_rank) X(negative) X(wash) \
+  X(swap_ranks) X(overlay) X(within) X(outside) X(agreement) X(disagreement)
+// clang-format on
 
 namespace arcbatt::kernels::board {
 

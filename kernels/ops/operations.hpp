@@ -9,13 +9,12 @@
 #include "kernels/ops/traits.hpp"
 #include "kernels/ops/zones.hpp"
 
-#define ARCBATT_BOARD_OPERATIONS(X)                                                 \
-  ARCBATT_LAYER_OPERATIONS(X)                                                       \
-  ARCBATT_STROKE_OPERATIONS(X)                                                      \
-  ARCBATT_GAUGE_OPERATIONS(X)                                                       \
-  ARCBATT_REGION_OPERATIONS(X)                                                      \
-  ARCBATT_ZONE_OPERATIONS(X) ARCBATT_COPY_OPERATIONS(X) ARCBATT_TRAIT_OPERATIONS(X) \
-      ARCBATT_FRAMING_OPERATIONS(X)
+// clang-format off
+#define ARCBATT_BOARD_OPERATIONS(X) \
+  ARCBATT_LAYER_OPERATIONS(X) ARCBATT_STROKE_OPERATIONS(X) ARCBATT_GAUGE_OPERATIONS(X) \
+  ARCBATT_REGION_OPERATIONS(X) ARCBATT_ZONE_OPERATIONS(X) ARCBATT_COPY_OPERATIONS(X) \
+  ARCBATT_TRAIT_OPERATIONS(X) ARCBATT_FRAMING_OPERATIONS(X)
+// clang-format on
 
 namespace arcbatt::kernels::board {
 

@@ -4,13 +4,11 @@
 
 #include "kernels/ops/gauges.hpp"
 
-#define ARCBATT_REGION_OPERATIONS(X)                                                             \
-  X(interior)                                                                                    \
-  X(rim)                                                                                         \
-  X(lone_cells)                                                                                  \
-  X(bends)                                                                                       \
-  X(nooks) X(blocks) X(largest_blocks) X(flood) X(soak) X(enclosed) X(territories) X(objects_at) \
-      X(smooth)
+// clang-format off
+#define ARCBATT_REGION_OPERATIONS(X) \
+  X(interior) X(rim) X(lone_cells) X(bends) X(nooks) X(blocks) X(largest_blocks) X(flood) \
+  X(soak) X(enclosed) X(territories) X(objects_at) X(smooth)
+// clang-format on
 
 namespace arcbatt::kernels::board {
 

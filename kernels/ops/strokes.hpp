@@ -4,13 +4,11 @@
 
 #include "kernels/ops/workspace.hpp"
 
-#define ARCBATT_STROKE_OPERATIONS(X)                                                       \
-  X(rays)                                                                                  \
-  X(dotted_rays)                                                                           \
-  X(rays_until)                                                                            \
-  X(rays_to)                                                                               \
-  X(ray_hits) X(rays_away) X(corner_rays) X(join_like) X(join_any) X(halo) X(extend_lines) \
-      X(full_lines)
+// clang-format off
+#define ARCBATT_STROKE_OPERATIONS(X) \
+  X(rays) X(dotted_rays) X(rays_until) X(rays_to) X(ray_hits) X(rays_away) X(corner_rays) \
+  X(join_like) X(join_any) X(halo) X(extend_lines) X(full_lines)
+// clang-format on
 
 namespace arcbatt::kernels::board {
 

@@ -5,7 +5,10 @@
 #include "kernels/ops/regions.hpp"
 #include "kernels/search/hash.hpp"
 
-#define ARCBATT_TRAIT_OPERATIONS(X) X(having) X(lacking) X(having_over) X(colour_as)
+// clang-format off
+#define ARCBATT_TRAIT_OPERATIONS(X) \
+  X(having) X(lacking) X(having_over) X(colour_as)
+// clang-format on
 
 namespace arcbatt::kernels::board {
 

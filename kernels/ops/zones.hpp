@@ -4,7 +4,10 @@
 
 #include "kernels/ops/workspace.hpp"
 
-#define ARCBATT_ZONE_OPERATIONS(X) X(zones)
+// clang-format off
+#define ARCBATT_ZONE_OPERATIONS(X) \
+  X(zones)
+// clang-format on
 
 namespace arcbatt::kernels::board {
 
