@@ -20,8 +20,8 @@
 #define ARCBATT_INLINE [[gnu::always_inline]] inline
 /// For large templates on the lanes with several callers.
 #define ARCBATT_OUTLINE [[gnu::noinline]]
-/// The same, and called on a card too. The search's operations would take minutes to compile as
-/// one.
+/// The same, but not inlined on a card either. Inlined, the search's operations would take minutes
+/// to compile.
 #define ARCBATT_APART [[gnu::noinline]]
 /// Before a loop that is not worth unrolling.
 #define ARCBATT_ROLLED _Pragma("GCC unroll 1")

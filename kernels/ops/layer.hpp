@@ -23,7 +23,7 @@ template <class L>
 struct Layer {
   Rows<L> shown;     ///< The cells that are not clear.
   Planes<L> planes;  ///< Only of a mixed layer. They are 0 where it is clear.
-  Colors colors;     ///< At least those that it has.
+  Colors colors;     ///< Those that it has, and perhaps more.
   int height;
   int width;
   std::uint32_t id;  ///< Not 0 for a stored layer, whose objects may be remembered.

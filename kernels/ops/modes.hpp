@@ -78,7 +78,8 @@ enum class Relation : std::uint8_t {
   kEnd,
 };
 
-/// Ways to make one number of each object from another. They follow the relations, which do too.
+/// Ways to derive a number for each object from another, such as its rank by size. They are
+/// numbered after the relations, as either can be a step of a trait.
 enum class Aspect : std::uint8_t {
   kFromHighest = static_cast<int>(Relation::kEnd),
   kFromLowest,

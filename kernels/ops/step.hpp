@@ -11,6 +11,7 @@ constexpr int kMostArguments = 4;
 /// Registers 0 and 1 are I and J, and each call fills the next.
 constexpr int kFirstResult = 2;
 
+/// One instruction of a step: a board definition and its arguments.
 struct Call {
   std::uint8_t opcode;     ///< See `opcode_of`.
   std::uint8_t registers;  ///< A bit for each argument that is the number of a register.

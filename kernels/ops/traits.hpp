@@ -159,7 +159,8 @@ ARCBATT_APART const Objects* trait_of(Workspace& workspace, const Layer<L>& laye
     return n < 4 ? static_cast<int>(trait.words >> 8 * n & 255) - 1 : -1;
   };
   const auto feature = static_cast<ops::Feature>(word(0));
-  // Codes differ from the plain definition's, so they serve only to count an object's like.
+  // Codes differ from the plain definition's, so they serve only to count the objects that share
+  // one.
   if (feature == ops::Feature::kShape && word(1) != static_cast<int>(ops::Aspect::kSharers))
     return nullptr;
   const Objects* const objects = objects_of<L>(workspace, layer, reading);

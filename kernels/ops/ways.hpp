@@ -89,7 +89,7 @@ ARCBATT_APART Rows<L> slide(const Rows<L>& cells, const Rows<L>& open, int way, 
   Rows<L> reached = cells;
   Rows<L> runs = open;
   const Point by = step_of(way);
-  // It is quicker to finish than to test for the end, which a processor cannot foretell.
+  // It is quicker to finish than to test for the end, which is an unpredictable branch.
   const int end = by.i == 0 ? kSide : L::kRowCount;
   ARCBATT_ROLLED
   for (int steps = period; steps < end; steps *= 2) {

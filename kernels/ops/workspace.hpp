@@ -22,7 +22,7 @@ struct Objects {
   Mask cells[kMostObjects];
   Object list[kMostObjects];
   std::uint64_t key;  ///< Which layer and reading they are of, or 0.
-  int count;          ///< One too many, if there are too many.
+  int count;          ///< Over `kMostObjects` if they did not all fit.
 };
 
 /// The memory of one core or warp.
@@ -33,10 +33,11 @@ struct OperationMemory {
   Mask claims[kMostRuns];
 };
 
+/// What an operation gets for the grid in hand: scratch memory, and a counter of its work.
 struct Workspace {
   OperationMemory* memory;
   int grid;
-  /// In turns of a loop over one mask. It does not depend on what was remembered.
+  /// In iterations of a loop over one mask. A cache hit counts in full, so that devices agree.
   std::uint32_t work;
 };
 
@@ -103,7 +104,7 @@ ARCBATT_INLINE bool is_of_one_color(ops::Reading reading) {
   return reading <= ops::Reading::kCorners || reading == ops::Reading::kByColour;
 }
 
-/// Null if there are too many. They last until the next call.
+/// A layer's objects, cached. Null if there are too many. They last until the next call.
 template <class L>
 ARCBATT_APART const Objects* objects_of(Workspace& workspace, const Layer<L>& layer,
                                         ops::Reading reading) {

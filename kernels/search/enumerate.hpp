@@ -52,7 +52,7 @@ ARCBATT_APART int count_wrong(const Word* words, const Word* expected) {
   return L::count(output.shown ^ board::equal_cells<L>(layer, output));
 }
 
-/// Of a framed value.
+/// Sets `found`'s `wrong`, `fill` and `kIsRight`. The value must have the outputs' shapes.
 template <class L>
 ARCBATT_INLINE void compare_with_outputs(const Enumerate& launch, const Word* words, Found& found) {
   const Word* output = launch.store.words + launch.outputs;
@@ -70,8 +70,8 @@ ARCBATT_INLINE void compare_with_outputs(const Enumerate& launch, const Word* wo
   found.fill = static_cast<std::int8_t>(fill);
 }
 
-/// Stages one item's result, and returns its words, or 0 if it is to be dropped. `Low` is the lanes
-/// that are tried first on grids of up to 16 rows.
+/// Computes one item into `scratch.staged`, and returns its size in words, or 0 if it is to be
+/// dropped. `Low` is the lanes that are tried first on grids of up to 16 rows.
 template <class L, class Low>
 ARCBATT_INLINE int stage(const Enumerate& launch, Word first, Move move, Scratch& scratch,
                          Found& found, Word& work) {

@@ -5,7 +5,8 @@
 //
 // A *value* is a layer for each of a problem's grids, one after another: a header, a word for each
 // row of the cells that are shown, and for a layer of several colours the same for four planes.
-// A *row* has a bit for each cell of some such grids, or for any other examples.
+// A value is *framed* if on the demos it has the outputs' shapes. A *row* has a bit for each cell
+// of some grids, or for any other examples.
 
 #include <cstdint>
 
@@ -21,6 +22,7 @@ constexpr Word kNowhere = ~Word{0};
 constexpr int kMostGrids = 32;
 constexpr int kMostLayerWords = 1 + (1 + kPlanes) * kSide;
 
+/// The first word of a stored layer, unpacked.
 struct Header {
   int height;
   int width;
@@ -32,23 +34,25 @@ struct Header {
   ARCBATT_INLINE Word shape() const { return height | width << 6; }
   ARCBATT_INLINE Word word() const { return shape() | colors << 12; }
   ARCBATT_INLINE bool is_mixed() const { return (colors & (colors - 1)) != 0; }
-  /// With itself.
+  /// The layer's size in words, this header included.
   ARCBATT_INLINE int words() const { return 1 + (is_mixed() ? 1 + kPlanes : 1) * height; }
 };
 
+/// What a launch's units add to, atomically.
 struct Counters {
   Word words;    ///< Of the store that are in use.
   Word records;  ///< That the launches have written.
   Word work;
 };
 
+/// An entry of a `Store`'s hash table.
 struct alignas(16) Slot {
   std::uint64_t key;  ///< 0 while it is free.
   Word winner;        ///< The lowest item that has given the key, with its bits flipped.
 };
 
-/// A set of runs of words. Each item of a launch offers one, and the first to come stores it. The
-/// lowest item is then named as its maker, so the results do not depend on who came first.
+/// A hash set of values or of rows. Each item of a launch offers one, and the first to come stores
+/// it. The lowest item is then named as its maker, so the results do not depend on who came first.
 struct Store {
   Word* words;
   Slot* slots;
@@ -56,12 +60,13 @@ struct Store {
   Word* winners;    ///< For each record: its slot, until `Resolve` makes that its item.
 };
 
+/// A step, with a value for its `J`.
 struct Move {
   Word step;
   Word second;  ///< Where the value J is.
 };
 
-/// Some moves on one value. Each is an item.
+/// Some moves on one value. Each is an *item*: a try that has its own number in the launch.
 struct Expansion {
   Word value;
   Word first_move;
@@ -99,12 +104,13 @@ struct Enumerate {
   bool stores;
 };
 
-/// A unit is 32 records.
+/// Replaces each record's slot with the item that won it. A unit is 32 records.
 struct Resolve {
   Store store;
   Word records;
 };
 
+/// What a cell of a value must pass to get a 1 in a row.
 enum class Test : std::uint8_t {
   kShown,
   kEquals,
@@ -158,20 +164,21 @@ constexpr int kWitnesses = 15;
 
 /// Asks for rows, and complements of rows, that hold none of some examples and many of others.
 struct SiftQuery {
-  Word sets;  ///< Where the shunned examples start. The wanted follow, each padded to whole masks.
+  Word sets;  ///< Where two padded sets start: the examples to exclude, and those to cover.
   Word end;   ///< It looks at the rows before this.
   Word most;  ///< How many to report from a block.
-  std::uint16_t probes[kProbes];        ///< A sample of the shunned.
-  std::uint16_t witnesses[kWitnesses];  ///< A sample of the wanted.
+  std::uint16_t probes[kProbes];        ///< A sample of those to exclude.
+  std::uint16_t witnesses[kWitnesses];  ///< A sample of those to cover.
 };
 
+/// A row, or its complement, that answers a `SiftQuery`.
 struct Match {
   Word literal;  ///< Twice the row, plus 1 for its complement.
   std::uint16_t query;
   std::uint16_t count;  ///< Of the wanted examples.
 };
 
-/// A unit is one block for one query.
+/// Answers `SiftQuery`s. A unit is one block for one query.
 struct Sift {
   Matrix matrix;
   const SiftQuery* queries;
@@ -185,6 +192,7 @@ constexpr int kBestInBlock = 4;
 /// Scores are whole numbers, so that every device ranks alike. This many make a bit.
 constexpr int kBit = 1 << 12;
 
+/// A pair of rows that `Weigh` reports, with the examples that it gets right and wrong.
 struct Weighed {
   enum Part : std::uint8_t { kWhole, kInside, kOutside };
 

@@ -47,7 +47,7 @@ class Sieve {
         counters_(counters) {}
 
   /// A sample of the examples rules out most rows at once. The others are checked in full, those
-  /// that hold the most witnesses first.
+  /// that hold the most witnesses (sampled examples to cover) first.
   ARCBATT_INLINE void run() {
     const Word rows = query_.end - first_ < kRowsInBlock ? query_.end - first_ : kRowsInBlock;
     const int whole = static_cast<int>(rows / kSide);

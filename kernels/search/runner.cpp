@@ -10,7 +10,7 @@ namespace {
 
 /// By kernel, the units that take a core about a millisecond.
 constexpr std::array<Word, kKernelNames.size()> kSlices = {64, 4096, 4096, 512, 1024, 256};
-/// A card takes so many times more at once.
+/// A card's launch takes this many times the units of a core's.
 constexpr Word kCardSlices = 1024;
 
 }  // namespace

@@ -54,7 +54,7 @@ class Runner {
   SearchDevice::Memory counters_;
 };
 
-/// Hands out some of a device's memory, from the front.
+/// A bump allocator over some of a device's memory.
 class Arena {
  public:
   /// What each allocation may take beyond its items.
@@ -83,7 +83,8 @@ class Arena {
     next_ = reinterpret_cast<std::byte*>(items);
     allocate<T>(count);
   }
-  /// An empty store for up to `most` runs, and `records` of them from one launch. It has no words.
+  /// An empty store for up to `most` entries, `records` of them from one launch. The caller
+  /// allocates its `words`.
   Store new_store(std::size_t most, std::size_t records);
 
  private:

@@ -10,7 +10,7 @@ namespace arcbatt::kernels::search {
 
 using board::Layer;
 
-/// The memory of one core or warp.
+/// The working memory of one core or warp. A result is staged here until it proves new.
 struct Scratch {
   board::OperationMemory operations;
   Word staged[kMostGrids * kMostLayerWords + 2 * kSide];
@@ -54,7 +54,7 @@ struct Stored {
   Word place;
 };
 
-/// The caller has made sure that there is room.
+/// Adds `words` to the store unless it has them. The caller has made sure that there is room.
 template <class L>
 ARCBATT_INLINE Stored offer(const Store& store, Counters* counters, const Word* words, int count,
                             Word item) {

@@ -1,6 +1,8 @@
 #pragma once
 
-// Tapes, and the jobs that run them, as both the host and a card see them.
+// Tapes, and the jobs that run them, as both the host and a card see them. A *tape* is a solver
+// compiled to bytecode for boards. It *leaves the board* when it meets what it cannot compute, and
+// the interpreter then redoes that evaluation.
 
 #include <cstdint>
 
@@ -20,7 +22,7 @@ enum class Opcode : std::uint8_t {
 /// Registers are shared memory on a card, so lowering reuses them by liveness.
 constexpr int kRegisters = 64;
 
-/// `out = opcode(a, b, c)`. Register 0 stands for an operand or a result that there is not.
+/// `out = opcode(a, b, c)`. Register 0 stands for a missing operand or result.
 struct alignas(16) Instruction {
   Opcode opcode;
   std::uint8_t variant;  ///< One of the opcode's own enumeration.
@@ -33,7 +35,7 @@ struct alignas(16) Instruction {
   std::int32_t y;
 };
 
-/// Where the program would not go on with a value that a tape can hold, fail. Without this flag,
+/// Fail where the program would not go on with a value that a tape can hold. Without this flag,
 /// leave the board, and let the interpreter say what happens.
 constexpr std::uint8_t kMayFail = 1;
 /// The patches are objects: their colours count.
@@ -120,6 +122,7 @@ constexpr int kFullGrade = 10'000;
 
 enum class Status : std::uint8_t { kRunning, kFinished, kFailed, kLeftBoard };
 
+/// How a `Job` ended.
 struct Result {
   Status status;
   std::uint16_t equal_cells;  ///< With the expected grid; 0 if there is none, or its shape differs.

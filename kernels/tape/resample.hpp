@@ -15,6 +15,7 @@ struct Sampling {
   ARCBATT_INLINE bool changes_nothing() const { return copies == 1 && (kept & (kept + 1)) == 0; }
 };
 
+/// Applies a `Sampling` of the rows and one of the columns to a board's planes.
 template <class L>
 class Resampler {
  public:

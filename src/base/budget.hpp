@@ -15,7 +15,7 @@ class Budget {
   Budget(std::uint64_t evaluations, Deadline deadline, const std::function<void()>& tick)
       : limit_(evaluations), deadline_(deadline), tick_(&tick) {}
 
-  /// A budget for a share of what is left, whose spending counts here too.
+  /// A sub-budget with `fraction` of what is left. Its spending is charged to this one too.
   [[nodiscard]] Budget share(double fraction) {
     Budget part(static_cast<std::uint64_t>(fraction * static_cast<double>(left())), deadline_,
                 *tick_);

@@ -7,7 +7,8 @@
 // Every fault here is an `InputError` that names the path.
 namespace arcbatt {
 
-/// A file that is written under another name, so that an earlier one lasts until `commit`.
+/// A file that is written under a temporary name, its *draft*, so that an earlier one lasts until
+/// `commit`.
 class OutputFile {
  public:
   /// Creates the parent folders and an empty draft.

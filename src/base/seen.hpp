@@ -11,7 +11,7 @@ namespace arcbatt {
 /// The fewest bits with which each hash has been met. A collision costs only a candidate.
 class Seen {
  public:
-  /// Notes the bits and returns true, unless it has been met with as few.
+  /// Records `bits` for the hash and returns true, unless it has been met with as few.
   bool improves(std::uint64_t hash, double bits = 0) {
     if (2 * size_ >= slots_.size()) grow();
     Slot& slot = slot_for(hash);

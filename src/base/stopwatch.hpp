@@ -12,6 +12,7 @@ using Deadline = std::optional<Clock::time_point>;
 
 inline bool has_passed(Deadline deadline) { return deadline && Clock::now() >= *deadline; }
 
+/// Wall-clock time, in laps.
 class Stopwatch {
  public:
   /// Since the start or the last lap.

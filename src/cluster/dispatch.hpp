@@ -21,6 +21,7 @@ struct Work {
   std::function<void(Result)> file;  ///< On rank 0, as results come in.
 };
 
+/// How one rank wants its chunks handed out.
 struct Dealing {
   std::uint64_t card_batch = 0;  ///< This rank's. See `Scheduler::next`.
   /// Whether a peer holds a second chunk. That hides the wait for the next, but long units are

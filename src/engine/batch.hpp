@@ -12,7 +12,7 @@
 
 namespace arcbatt::engine {
 
-/// What an engine lends to its executors.
+/// The state that an engine shares with its executors.
 struct EngineContext {
   const Battery& battery;
   std::span<const arc::Task> tasks;

@@ -24,6 +24,7 @@ struct SourceFile {
 /// The syntax of a source of which a solver has loaded. It points into the source's text.
 lang::File parse_source(const SourceFile& source);
 
+/// A program from grid to grid that has loaded.
 struct Solver {
   std::string name;
   std::string task_id;  ///< The task it was written for.

@@ -8,6 +8,7 @@
 
 namespace arcbatt::engine {
 
+/// What `check_solver` finds.
 struct Verdict {
   bool passed = false;
   std::string why;     ///< Of a failure: the first bad pair and its cause, as "demo 2: ...".

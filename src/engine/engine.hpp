@@ -29,7 +29,8 @@ struct Evaluation {
   std::uint32_t grid = 0;  ///< Counts the task's demos, then its test inputs.
 };
 
-/// On a test input there is nothing to compare with: a value is `kWrong`, with no cells right.
+/// An evaluation's result. On a test input there is nothing to compare with: a value is `kWrong`,
+/// with no cells right.
 struct Score {
   Outcome outcome = Outcome::kWrong;
   std::uint32_t cells_right = 0;  ///< 0 when the shape is wrong.

@@ -190,8 +190,8 @@ void Residents::run_on_card(const Compiled& operation, Values& from, Values& to)
       [] { return false; });
 }
 
-// A stray's board has no height, and every tape starts by reading its input, so strays are among
-// the unfinished.
+// An off-board value's board has no height, and every tape starts by reading its input, so such
+// values are among the unfinished.
 void Residents::settle(const Compiled& operation, Values& from, Values& to,
                        std::span<const arc::Grid> others) {
   const kernels::CpuDevice& cpu = context_.devices.cpu();

@@ -17,7 +17,7 @@ namespace arcbatt::engine {
 
 using Boards = std::vector<kernels::Board, kernels::UninitializedAllocator<kernels::Board>>;
 
-/// The memory of an engine's batches that are gone, since fresh pages cost more than most
+/// The memory of an engine's freed batches, kept for reuse since fresh pages cost more than most
 /// operations. It also tells one engine's handles from another's.
 struct ResidentHome {
   static constexpr std::size_t kMostSpares = 4;
@@ -30,7 +30,7 @@ struct Operation::Compiled {
   Lowered lowered;
 };
 
-/// A value that is not on a board. It overrides the board at its position.
+/// A value that fits no board, or a failure. It overrides the board at its position.
 struct OffBoardValue {
   std::uint32_t position = 0;
   arc::Grid grid;  ///< Empty if there is none.

@@ -13,7 +13,7 @@ class SearchKernels {
 
   [[nodiscard]] kernels::search::Runner& runner() { return runner_; }
 
-  /// It ends the use of any earlier arena.
+  /// All arenas share one block, so this invalidates any earlier one.
   kernels::search::Arena arena(std::size_t bytes) {
     if (bytes > bytes_) {
       memory_.reset();

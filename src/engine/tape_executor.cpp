@@ -13,7 +13,7 @@ namespace {
 
 namespace tape = kernels::tape;
 
-/// About a millisecond of a core's time, between which the watchdog beats.
+/// About a millisecond of a core's time, after which the watchdog is checked.
 constexpr std::size_t kJobsInSlice = 1024;
 
 /// What the interpreter does between two looks at the card.

@@ -9,6 +9,7 @@
 
 namespace arcbatt::io {
 
+/// The solvers that a job has read.
 struct SolverSet {
   std::vector<engine::SourceFile> sources;
   engine::Battery battery;

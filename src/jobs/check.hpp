@@ -17,6 +17,7 @@ struct Checked {
   std::uint64_t grids = 0;  ///< 0 for a function that did not load.
 };
 
+/// What `arcbatt check` found.
 struct CheckResult {
   std::vector<Checked> checked;
   std::uint64_t failed = 0;

@@ -16,7 +16,7 @@ struct MemoryKills {
   std::uint64_t count = 0;
 };
 
-/// Units that are about to start. A unit is one round of one task.
+/// Units that have been handed out, and are about to start. A unit is one round of one task.
 struct Deal {
   std::uint64_t round = 0;
   std::vector<std::uint32_t> tasks;

@@ -12,6 +12,7 @@
 // Runs programs to find what they earn: those of a library, and those on their way into one.
 namespace arcbatt::jobs {
 
+/// How many programs passed a check, and why the others failed.
 struct Audit {
   struct Failure {
     std::string task;

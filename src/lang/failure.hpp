@@ -43,6 +43,7 @@ constexpr bool is_limit(Reason reason) { return reason >= Reason::kWorkLimit; }
 
 constexpr PrimitiveId kNoPrimitive = 0;
 
+/// Why and where a program gave no value. It is false if there was no failure.
 struct Failure {
   Reason reason = Reason::kNone;
   PrimitiveId primitive = kNoPrimitive;

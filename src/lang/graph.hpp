@@ -21,6 +21,7 @@ enum class NodeKind : std::uint8_t {
   kCall,  ///< Of a function that is known only at run time: the first operand.
 };
 
+/// One expression of a `Graph`.
 struct Node {
   NodeKind kind = NodeKind::kParameter;
   Op op = Op::kNone;

@@ -10,6 +10,7 @@ namespace arcbatt::lang {
 
 enum class TokenKind : std::uint8_t { kName, kNumber, kString, kOpenString, kSymbol, kEnd };
 
+/// A token of solver text, which it points into.
 struct Token {
   TokenKind kind = TokenKind::kEnd;
   bool starts_line = false;  ///< It begins a logical line: brackets and backslashes join lines.

@@ -81,6 +81,7 @@ class Term {
   std::shared_ptr<const Node> node_;
 };
 
+/// The usual way to build one, as in `term("without(I, _0)", {colour})`.
 inline Term term(std::string_view pattern, std::initializer_list<Term> holes = {}) {
   return Term::parse(pattern, holes);
 }

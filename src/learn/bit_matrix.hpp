@@ -27,22 +27,23 @@ class BitMatrix {
     std::size_t demo_words = 0;  ///< At most 1,024.
   };
 
-  /// Neither set is empty, and both have the demos' words.
+  /// Asks for literals that hold none of `shunned` and many of `wanted`. Neither set is empty, and
+  /// both have the demos' words.
   struct Query {
     BitSpan shunned;
     BitSpan wanted;
-    std::uint32_t end = 0;  ///< Of the rows to look at.
+    std::uint32_t end = 0;  ///< It looks only at the rows before this.
   };
 
   struct Match {
     Literal literal;
-    int count = 0;  ///< Of the wanted examples.
+    int count = 0;  ///< How many wanted examples it holds.
   };
 
   /// The room that a matrix takes in an arena, beyond its rows' words.
   static std::size_t bytes_for(std::size_t rows, Shape shape);
 
-  /// Of rows that are on the device, and start at these `places` of `words`.
+  /// Indexes rows that are already on the device, and start at these `places` of `words`.
   BitMatrix(kernels::search::Arena& arena, const std::uint32_t* words,
             std::vector<std::uint32_t> places, Shape shape, Budget& budget);
 

@@ -12,6 +12,7 @@
 
 namespace arcbatt::learn {
 
+/// An AND of a few literals, with its description length.
 struct Conjunction {
   static constexpr std::size_t kMostLiterals = 3;
 
@@ -29,7 +30,7 @@ struct Conjunction {
   }
 };
 
-/// Examples to keep and examples to shun, among the demos'.
+/// The positive and the negative examples for one conjunction, among the demos'.
 struct Separation {
   Bits wanted;
   Bits shunned;
@@ -37,6 +38,7 @@ struct Separation {
   int depth = 0;    ///< How many literals that lose no wanted example may come before the last.
 };
 
+/// A beam search for conjunctions of a matrix's rows. The fields are its settings.
 struct ConjunctionSearch {
   const BitMatrix* matrix = nullptr;
   std::function<double(Literal)> bits_of;
@@ -45,12 +47,13 @@ struct ConjunctionSearch {
   double most_bits = 0;
   std::uint32_t reach = 0;  ///< How many rows to look at. Later literals look at fewer.
   std::size_t results = 3;  ///< For each separation.
-  /// A row on or off which much happens. Each of its literals is tried as a start, whatever it
-  /// loses.
+  /// A row that often matters, such as figure against ground. Each of its literals is tried as a
+  /// start, whatever it loses.
   std::optional<std::uint32_t> split{};
 
-  /// For each separation, the conjunctions that hold no shunned example and are the best bargain of
-  /// gain and bits, the best first. All take each step together, so that launches are few and full.
+  /// For each separation, the conjunctions that hold no shunned example and are the best trade-off
+  /// of gain and bits, the best first. All take each step together, so that launches are few and
+  /// full.
   std::vector<std::vector<Conjunction>> run(std::vector<Separation> separations,
                                             Budget& budget) const;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// The covering search: rules are stacked from the top down, so that each is right on every example
+// Sequential covering: rules are stacked from the top down, so that each is right on every example
 // that no earlier one covers, until the default is right on the rest.
 
 #include <array>
@@ -17,6 +17,7 @@
 
 namespace arcbatt::learn {
 
+/// Rules in order of precedence, over a default. The first that covers an example decides it.
 template <class Rule>
 struct DecisionList {
   std::uint32_t base = 0;  ///< The default, as its domain numbers them.
@@ -33,6 +34,7 @@ struct Extension {
   double bits = 0;
 };
 
+/// What a user of `CoverSearch` supplies: how to extend a list, and what to do with a complete one.
 template <class Domain>
 concept CoverDomain = requires(Domain domain, const DecisionList<typename Domain::Rule>& list,
                                Budget& budget) {
@@ -47,6 +49,7 @@ concept CoverDomain = requires(Domain domain, const DecisionList<typename Domain
   domain.accept(list, budget);
 };
 
+/// A best-first search for short decision lists, with a queue for each length.
 template <CoverDomain Domain>
 class CoverSearch {
  public:
@@ -122,7 +125,7 @@ class CoverSearch {
 
   Domain& domain_;
   std::array<std::multimap<double, List>, kMostRules> waiting_;  ///< By how many rules they have.
-  /// The fewest bits that left these examples of a base open.
+  /// By base and open examples, the fewest bits of a list so far. Longer ones are duplicates.
   Seen seen_;
   std::array<Miss, 2> nearest_;
 };

@@ -20,9 +20,9 @@ constexpr Values just(int value) { return Values{1} << value; }
 /// What the examples of one key have in common.
 struct Row {
   Values values = ~Values{0};
-  std::uint32_t demos = 0;  ///< Those that bear on it, as a set of bits.
+  std::uint32_t demos = 0;  ///< A bit for each demo that has the key.
 
-  /// These return whether any value is left.
+  /// These narrow `values` by an example, and return whether any is left.
   bool see(std::size_t demo, Values allowed) { return see({allowed, 1U << demo % 32}); }
   bool see(const Row& other) {
     demos |= other.demos;
@@ -30,9 +30,9 @@ struct Row {
   }
 
   [[nodiscard]] bool allows(int value) const { return (values & just(value)) != 0; }
-  /// The least that is left.
+  /// The lowest value that is left.
   [[nodiscard]] int value() const { return std::countr_zero(values); }
-  /// Whether it could not be foretold with its demo left out.
+  /// Whether only one demo shows it, so that it would fail a leave-one-out test.
   [[nodiscard]] bool is_lone() const { return demos != 0 && (demos & (demos - 1)) == 0; }
 };
 

@@ -70,6 +70,7 @@ constexpr Offset anchored(Offset slack, Anchor anchor) {
 }
 inline Offset shape_of(const Grid& grid) { return {grid.height, grid.width}; }
 
+/// How `assemble` lays pieces out.
 struct Plan {
   Layout layout = Layout::kRow;
   Anchor anchor = Anchor::kTopLeft;

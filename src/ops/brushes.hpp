@@ -55,6 +55,7 @@ constexpr bool includes(Turns turns, int turn) {
   return turns == Turns::kAll || turn == kNoTurn;
 }
 
+/// A test of a cell: whether a `Fact` holds of what the probe reads there.
 struct Condition {
   Probe probe;
   int fact = 0;
@@ -63,6 +64,7 @@ struct Condition {
   bool operator==(const Condition&) const = default;
 };
 
+/// What `paint_where` draws from each cell that meets its conditions.
 struct Stroke {
   Brush brush = Brush::kDot;
   Turns turns = Turns::kUpright;

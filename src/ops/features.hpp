@@ -21,7 +21,8 @@ Trait trait(Feature feature, Steps... steps) {
   return {static_cast<int>(feature), static_cast<int>(steps)...};
 }
 
-/// Only amounts have an order. Codes are equal for like objects in any grid.
+/// What a trait's numbers mean. Only amounts have an order. Codes are equal for like objects in any
+/// grid.
 enum class Kind : std::uint8_t { kColour, kAmount, kClass, kCode };
 
 /// How the language names a feature, a relation or an aspect.

@@ -122,7 +122,7 @@ class Completer {
            (likeness_ == Likeness::kSameMarks &&
             own == models_.scene.values(Feature::kColour)[variant.model]);
   }
-  /// Bids if the copy covers patch `first`, no earlier one, and none in part.
+  /// Records a match if the copy covers patch `first`, no earlier one, and none in part.
   void consider(const Variant& variant, Offset corner, int first);
   void accept_best();
 

@@ -24,6 +24,7 @@ enum class Likeness : std::uint8_t { kSameColours, kSameMarks, kAnyColours, kEnd
 
 enum class Strictness : std::uint8_t { kLoosely, kWithRoom, kExactly, kEnd };
 
+/// A model, turned, scaled and coloured to suit a place.
 struct Copy {
   int model = 0;
   Offset corner;

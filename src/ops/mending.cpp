@@ -27,7 +27,7 @@ struct Symmetry {
 std::vector<Symmetry> symmetries_of(const Grid& layer, const Overlaps& overlaps, Mending mending) {
   constexpr std::size_t kMost = 48;
   const Box cells = bounds(layer);
-  // A overlay must be attested by a good share of what the best one is.
+  // An overlay must be attested by a good share of what the best one is.
   const int share = mending == Mending::kPlain ? 2 : mending == Mending::kShifts ? 16 : 8;
   std::vector<Symmetry> found;
   int least = 2;

@@ -8,6 +8,7 @@
 
 namespace arcbatt::ops {
 
+/// The cells of one object. They point into the `Objects` that found it.
 struct Object {
   std::span<const Offset> places;  ///< The first is the first in reading order.
   Box box;

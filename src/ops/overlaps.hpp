@@ -17,7 +17,7 @@ struct Overlay {
   [[nodiscard]] bool is_none() const { return turn == kNoTurn && corner == Offset{}; }
 };
 
-/// Of the places where neither a layer nor its copy is clear.
+/// How well a layer and its copy agree, over the places where neither is clear.
 struct Agreement {
   int matches = 0;
   int ink_matches = 0;  ///< Those that lack the commonest colour, and so are seldom chance.
@@ -26,6 +26,7 @@ struct Agreement {
   [[nodiscard]] int evidence() const { return matches + 3 * ink_matches; }
 };
 
+/// A layer in all eight turns as rows of bits, to test many symmetries and periods quickly.
 class Overlaps {
  public:
   static constexpr int kWidest = 64;

@@ -12,7 +12,7 @@ namespace arcbatt::ops {
 /// As a ground, it stands for each panel's commonest colour. Clear stands for the sheet's.
 constexpr Colour kOwnGround = 14;
 
-/// A sheet, taken apart.
+/// A sheet (see panels.hpp), cut into its panels.
 struct Panels {
   Lattice lattice;
   std::vector<Grid> grids;

@@ -20,6 +20,7 @@ enum class Sense : std::uint8_t {
   kEnd,
 };
 
+/// A sense's line of senses.def.
 struct SenseInfo {
   /// One colour, a set of them as `colour_bit`s, or a number.
   enum Gives : std::uint8_t { kHue, kHues, kNumber };
@@ -34,6 +35,7 @@ struct SenseInfo {
 };
 const SenseInfo& info_of(Sense sense);
 
+/// A sense in a direction: one feature of a cell.
 struct Probe {
   Sense sense = Sense::kColour;
   Offset step{};

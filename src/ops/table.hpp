@@ -54,7 +54,8 @@ struct Step {
   enum Gives : std::uint8_t { kLayer, kNumbers, kPiece };  ///< A piece has another shape.
 
   int bits = 0;
-  /// Of p, a layer of one colour; m, a layer of several; f, a full grid; and n, numbers.
+  /// The values that it applies to, as letters: p, a layer of one colour; m, a layer of several; f,
+  /// a full grid; and n, numbers.
   std::string_view takes;
   /// A name that starts with `$` is one of `choices`, or comes from the task: `$colour`, the
   /// outputs' `$shape`, the `$input`, the `$figure` (the input without its background), or a
@@ -71,6 +72,7 @@ struct Option {
 };
 const std::map<std::string_view, std::vector<Option>>& choices();
 
+/// An entry of the table. Make one with `operation`.
 struct Operation {
   std::string_view signature;  ///< As "name(first, second)".
   std::string_view help;

@@ -44,7 +44,7 @@ enum class PlanCount : std::uint8_t {
 /// Each is from 0 to 127.
 Grid cell_keys(const Grid& layer, CellKey key);
 
-/// What `weave` reads from a plan and a tile.
+/// What `weave` reads from a tile, and from a plan: a grid with a cell for each copy of the tile.
 class TileSource {
  public:
   TileSource(const Grid& plan, const Grid& tile, CellKey tile_key);

@@ -15,6 +15,7 @@ constexpr std::int8_t kNothing = -1;
 constexpr std::int8_t kPlace = INT8_MIN;  ///< In a set of places, which has no colours.
 constexpr int kLastColour = 14;
 
+/// A grid with its caption.
 struct Drawing {
   std::string caption;
   arc::Grid grid;

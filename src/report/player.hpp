@@ -22,7 +22,7 @@ struct TaskPair {
 /// The demos, then the tests.
 std::vector<TaskPair> exercises_of(const arc::Task& task, const arc::Solution& solution);
 
-/// What a solver gave for an exercise.
+/// What a solver gave for a pair.
 struct Output {
   arc::Grid grid;         ///< Empty if it gave none.
   std::string objection;  ///< Empty if it is right, or is an answer where none is known.
@@ -32,7 +32,7 @@ bool same_shape(const arc::Grid& a, const arc::Grid& b);
 /// Of `expected`'s cells. With another shape, all are wrong.
 std::size_t wrong_cells(const arc::Grid& output, const arc::Grid& expected);
 
-/// The solver's output for each of the task's exercises.
+/// The solver's output for each of the task's pairs.
 std::vector<Output> play(engine::Engine& engine, std::uint32_t solver, std::uint32_t task,
                          std::span<const TaskPair> exercises);
 

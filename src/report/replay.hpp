@@ -13,9 +13,10 @@ namespace arcbatt::report {
 /// How many attempts of `run`, over all tasks, are searched for the nearest misses.
 constexpr std::size_t kMostMisses = 100'000;
 
+/// A stored attempt, run again for its grids.
 struct Replay {
   io::StoredAttempt attempt;
-  /// By exercise. Empty if the program, alone and today, does not do what the file records.
+  /// By pair. Empty if the program, alone and today, does not do what the file records.
   std::vector<Output> outputs;
 };
 

@@ -26,10 +26,11 @@ struct ShowPlan {
 struct Performance {
   const engine::Solver* solver = nullptr;
   bool is_stand_in = false;                    ///< No solver is the task's own, and it is nearest.
-  std::vector<Output> outputs;                 ///< By exercise.
+  std::vector<Output> outputs;                 ///< By pair.
   std::vector<std::vector<TraceStep>> traces;  ///< Likewise, and empty where there is none.
 };
 
+/// A task's pairs, and what each solver gave for them.
 struct Showing {
   const arc::Task* task = nullptr;
   std::vector<TaskPair> exercises;

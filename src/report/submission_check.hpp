@@ -20,6 +20,7 @@ struct SubmissionFault {
   std::string cause{};
 };
 
+/// A submission's faults and scores.
 struct SubmissionCheck {
   std::string path;
   std::vector<SubmissionFault> faults;  ///< By task.

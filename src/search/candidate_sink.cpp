@@ -31,7 +31,7 @@ std::vector<arc::Grid> run_source(const std::string& source, const std::vector<a
   return grids;
 }
 
-/// Its answers are empty if it answers no test input.
+/// Scores a program's `grids` against the demos. An answer that is no picture is left empty.
 Candidate judge(const Problem& task, const std::vector<arc::Grid>& grids) {
   Candidate candidate;
   double right = 0;

@@ -18,7 +18,7 @@ namespace arcbatt::search {
 constexpr double kCallBits = 6;
 constexpr double kLiteralBits = 3;
 
-/// A grid is empty where it fails.
+/// Runs `term` on each input. A grid is empty where it fails.
 std::vector<arc::Grid> run_term(const Term& term, const std::vector<arc::Grid>& inputs,
                                 Budget& budget);
 
@@ -26,7 +26,8 @@ std::vector<arc::Grid> run_term(const Term& term, const std::vector<arc::Grid>& 
 /// does what its term did.
 void verify(Candidates& candidates, const Candidates& earlier, const Problem& task);
 
-/// Where the stages put the programs that they find for a problem.
+/// Where the stages put the programs that they find for a problem. It runs and ranks each, keeps
+/// the near misses, and turns a view's programs into the task's.
 class CandidateSink {
  public:
   /// A view's programs are also programs for the task: `before` makes the view's inputs from the
@@ -63,7 +64,7 @@ class CandidateSink {
                std::string_view rule = {});
 
   [[nodiscard]] bool has_pool() const { return pool_ != nullptr; }
-  /// For a near miss that is not worth a place among the near misses or the candidates.
+  /// Offers a near miss to evolution's pool only, and not to `near_misses` or the candidates.
   void add_to_pool(const Term& term, double bits, Budget& budget);
 
   /// A program of more bits than this could not become one of the two answers.
@@ -73,7 +74,7 @@ class CandidateSink {
 
  private:
   void keep_near_miss(NearMiss near_miss);
-  /// The task's program, for one of this problem.
+  /// Wraps a program for this view into one for the task.
   [[nodiscard]] Term whole(const Term& term) const;
 
   const Problem& task_;

@@ -17,7 +17,7 @@ struct NearMiss {
   std::size_t cells_wrong = 0;
 };
 
-/// Nothing if one of `grids` is no picture, or has not its demo's shape.
+/// Nothing if one of `grids` is no picture, or lacks its demo's shape.
 std::optional<NearMiss> near_miss_of(const Problem& problem, const Term& term, double bits,
                                      std::vector<arc::Grid> grids);
 

@@ -13,8 +13,8 @@ class NearMissPool {
  public:
   struct Member {
     NearMiss near_miss;
-    double wrong = 0;    ///< Its wrong cells, as a share of those that a start leaves wrong.
-    double spoiled = 0;  ///< Likewise, those of them that the input had right.
+    double wrong = 0;    ///< Its wrong cells, as a share of those of a trivial guess.
+    double spoiled = 0;  ///< Likewise, for the wrong cells that the input had right.
     int tries = 0;
   };
 
@@ -29,7 +29,7 @@ class NearMissPool {
   /// Keeps the shortest program for each result, and drops the least promising when it is full.
   void offer(NearMiss near_miss);
 
-  /// The most promising that is shorter than `most_bits`, or null. Each try counts against one.
+  /// The most promising that is shorter than `most_bits`, or null. Each try lowers a member's rank.
   /// It is valid until the next offer.
   Member* choose(Weights weights, double most_bits);
 

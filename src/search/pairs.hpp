@@ -18,7 +18,7 @@ inline Problem problem_of(const arc::Task& task) {
   return problem;
 }
 
-/// With another shape, all are.
+/// With another shape, all of the output's cells are wrong.
 inline std::size_t cells_wrong(const arc::Grid& grid, const arc::Grid& output) {
   if (!ops::same_shape(grid, output)) return output.cells.size();
   return std::inner_product(grid.cells.begin(), grid.cells.end(), output.cells.begin(),

@@ -16,7 +16,7 @@ inline constexpr double kNoLimit = std::numeric_limits<double>::infinity();
 /// What an evaluation is taken to cost until that has been measured.
 inline constexpr double kUsualEvaluationSeconds = 2e-6;
 
-/// What one unit returns. One without a budget is the battery's, as in round 0.
+/// What one unit returns. A `budget` of 0 marks a run of the battery, as in round 0.
 struct Record {
   std::uint32_t task = 0;
   std::uint32_t round = 0;

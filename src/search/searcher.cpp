@@ -16,20 +16,21 @@
 namespace arcbatt::search {
 namespace {
 
-/// With less than this a view is not worth a search.
+/// With fewer evaluations than this a view is not worth a search.
 constexpr double kLeastViewBudget = 1500;
 /// The shortest program that a view could add to its own bits.
 constexpr double kLeastBits = 10;
 constexpr int kMostNestedViews = 2;
-/// Beyond an ample budget the rules' part grows only as its root, as they find most things early.
+/// The rules' share of a budget. Beyond `kAmpleBudget` their part grows only as its square root, as
+/// they find most things early.
 constexpr double kRuleShare = 0.56;
 constexpr double kRuleShareInView = 0.15;
 constexpr double kAmpleBudget = 100'000;
-/// A stage's least step takes time and memory for every grid, and more demos teach it little more.
+/// Larger tasks are sampled: every grid costs time and memory, and more demos teach little more.
 constexpr std::size_t kMostDemos = 24;
 constexpr std::size_t kMostTestInputs = 8;
 
-/// Of a device's memory, for an enumeration and a composition with this budget. The rest of
+/// The bytes of device memory for an enumeration and a composition with this budget. The rest of
 /// `memory` is for the host's records and the rules.
 std::size_t arena_bytes(std::uint64_t evaluations, std::uint64_t memory) {
   constexpr std::uint64_t kLeast = std::uint64_t{8} << 20;

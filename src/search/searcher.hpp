@@ -16,7 +16,8 @@ struct Options {
   std::function<void()> tick;  ///< Called every millisecond or so.
 };
 
-/// One round on one task. Unless a deadline cuts it short, its findings depend on nothing else.
+/// A unit of work: one round on one task. Unless a deadline cuts it short, its findings depend on
+/// nothing else.
 struct Unit {
   std::uint32_t task = 0;
   std::uint32_t round = 0;
@@ -25,6 +26,7 @@ struct Unit {
   Candidates earlier;  ///< What the rounds before found.
 };
 
+/// What one `Unit` gives.
 struct Findings {
   Candidates candidates;  ///< With the earlier ones.
   std::uint64_t evaluations = 0;

@@ -7,7 +7,7 @@
 
 namespace arcbatt::search {
 
-/// A trait that a rule may rest on.
+/// A trait that the rules try when they choose or colour objects.
 struct UsualTrait {
   ops::Trait trait;
   ops::Kind kind = ops::Kind::kClass;

@@ -6,18 +6,18 @@
 
 namespace arcbatt::search {
 
-/// Another problem, whose programs lead to programs for the one that it is a view of.
+/// A transformed problem, with the `view` that turns its programs into programs for the original.
 struct Subproblem {
   CandidateSink::View view;
   Problem problem;
-  double promise = 1;  ///< Its claim on the budget, against that of the others.
+  double promise = 1;  ///< Its weight when the budget is shared among subproblems.
 };
 
 /// The views that make the demos simpler or more alike: turned upright, with colours renamed, one
 /// cell to a block, or with only the part of the output that the rest repeats.
 std::vector<Subproblem> simpler_views(const Problem& problem, Budget& budget);
 
-/// The view that goes on from a near miss, as its input.
+/// The subproblem whose inputs are a near miss's results, and whose outputs are unchanged.
 Subproblem view_from(const NearMiss& near_miss, const Problem& problem, double promise);
 
 }  // namespace arcbatt::search

@@ -17,6 +17,7 @@ struct Tapes {
   std::vector<lang::Failure> failures;  ///< What it means when that instruction fails.
 };
 
+/// Where one program's tape starts, or why it has none.
 struct Lowered {
   std::string_view refusal;       ///< Why the program is not a tape; empty if it is one.
   std::uint32_t start = 0;        ///< In `Tapes::code`.

@@ -11,6 +11,7 @@
 
 namespace arcbatt::io {
 
+/// The answers and totals that the report and the results file of `solve` share.
 struct SolveSummary : JobSummary {
   std::vector<search::Answers> answers;  ///< In task order. They owe nothing to the test outputs.
   std::uint64_t fitted_known = 0;        ///< Fitted tasks with a known test output.

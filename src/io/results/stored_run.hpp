@@ -47,6 +47,7 @@ struct StoredTask {
   std::vector<StoredAttempt> misses;
 };
 
+/// A whole results file.
 struct StoredRun {
   std::string path;
   std::string kind;

@@ -30,7 +30,7 @@ class CellRows {
   /// A launch for projections that are on the device. It has no store yet.
   [[nodiscard]] kernels::search::Launch launch(const kernels::search::Projection* projections,
                                                std::size_t count, bool has_tests) const;
-  /// Of the value at `place`.
+  /// Copies the value at `place` to the host.
   [[nodiscard]] LayerBits read(std::uint32_t place, bool has_tests = true) const;
 
  private:

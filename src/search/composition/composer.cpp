@@ -25,7 +25,7 @@ using learn::narrowed;
 constexpr double kLongestStack = 130;
 constexpr int kLayerBits = 3;
 constexpr int kMaskBits = 1;
-/// For a value that the stack has already.
+/// The cost of reusing a value that the stack has already.
 constexpr int kAgainBits = 2;
 /// What it is worth to mend every cell that is left, against the bits that it takes.
 constexpr double kWholeGainBits = 50;
@@ -51,7 +51,8 @@ std::vector<ValueId> values_like(const Values& values, ValueId frame) {
   return ids;
 }
 
-/// The cells of the demos as the examples of a decision list.
+/// The domain of a covering search whose examples are the demos' cells, and whose rules are masked
+/// layers.
 class Composer {
  public:
   using Rule = MaskedLayer;
@@ -73,7 +74,8 @@ class Composer {
   /// From now on it uses only the first `reach` masks, and the paints that cost no more.
   void set_reach(std::uint32_t reach) { reach_ = reach; }
 
-  /// Over the commonest colour, the cheapest full value, and the nearest ones.
+  /// The stacks to start from, which have only a base: the commonest colour, the cheapest full
+  /// value, and the nearest ones.
   std::vector<Stack> bare_stacks() {
     const auto wrong = [&](std::uint32_t n) -> double {
       return n < Paints::kColours ? learn::count(paints_.cells(n).wrong)
@@ -300,7 +302,7 @@ class Composer {
   double scale_ = 1;           ///< How many cells there are to mend at the start.
   std::vector<ValueId> used_;  ///< By the stack that is being extended.
   std::vector<bool> is_used_;
-  std::vector<ValueId> parents_;  ///< Each value's `first`, where the cache can hold them.
+  std::vector<ValueId> parents_;  ///< Each value's `first`, packed to stay in the cache.
   Seen answers_;
 };
 
@@ -314,7 +316,7 @@ void compose(kernels::search::Arena& arena, const Enumeration& enumeration, Cand
                     budget);
   learn::CoverSearch search(composer);
   const std::vector<Stack> starts = composer.bare_stacks();
-  // Tall stacks of cheap masks, and then lower ones of dearer masks.
+  // Tall stacks of cheap masks, and then lower ones of costlier masks.
   const std::uint32_t masks = composer.masks();
   for (const auto& [reach, fraction] :
        {std::pair(masks / 25, 0.2), {masks / 5, 0.35}, {masks, 1.0}}) {

@@ -30,7 +30,7 @@ void for_each_test(const Value& value, Visit visit) {
   }
 }
 
-/// The cheapest `most`, sorted by counting. A seed's may have any bits.
+/// The cheapest `most` masks, by a counting sort. A seed's masks may exceed `most_bits`.
 std::vector<Mask> cheapest_masks(const Values& values, const std::vector<ValueId>& ids,
                                  int most_bits, std::size_t most) {
   const auto for_each_mask = [&](auto visit) {

@@ -41,9 +41,10 @@ class Paints {
     learn::BitSpan split;   ///< A paint may be confined to these cells, or to the others.
     double worth = 0;       ///< The bits for gaining one cell.
     int split_bits = 0;
-    int most_bits = 0;  ///< Of a paint that is no seed.
+    int most_bits = 0;  ///< The most that a paint may cost, unless it is a seed.
   };
-  /// The likeliest few among the values, with and without harm. Their `pair` is their number.
+  /// The best few paints among the values, both those that do harm and those that do not. Each
+  /// `pair` is a paint's number.
   std::vector<kernels::search::Weighed> weigh(const Question& question, Budget& budget) const;
 
  private:

@@ -53,6 +53,7 @@ int seed_bits(const NearMiss& near_miss) {
   return static_cast<int>(std::max(near_miss.bits - kCallBits, 1.0));
 }
 
+/// Bottom-up enumeration, a level of cost at a time.
 class Enumerator {
  public:
   Enumerator(CandidateSink& sink, Budget& budget, Enumeration& enumeration, bool proposes)

@@ -12,12 +12,15 @@
 
 namespace arcbatt::search {
 
-/// What a value holds, which decides the steps that are tried on it.
+/// What a value holds, which decides the steps that are tried on it: one colour a grid, several
+/// colours, no clear cell, or numbers.
 enum class Sort : std::uint8_t { kPlain, kMixed, kFull, kNumbers, kEnd };
 
-/// What a step reads as `J`. A model has the outputs' shapes, or shapes that give those.
+/// What a step reads as `J`. A model is a value that has the outputs' shapes, or shapes that give
+/// those.
 enum class Second : std::uint8_t { kNone, kInput, kFigure, kPart, kModel };
 
+/// A step of the enumeration: its term, its code for the kernels, its cost and where it applies.
 struct BoardStep {
   Term term;
   kernels::board::Step code{};

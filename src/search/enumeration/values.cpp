@@ -17,7 +17,7 @@ constexpr std::size_t kMostMoves = 32768;
 constexpr std::size_t kMostLayersInBatch = 1 << 20;
 /// Short enough that a card's warps end together, and long enough that steps share objects.
 constexpr std::uint32_t kMostMovesInExpansion = 32;
-/// With room for fewer values than this, memory has ended. The rest is for seeds.
+/// With room for fewer values than this, results are no longer stored. A little is kept for seeds.
 constexpr std::size_t kLeastRoom = 64;
 constexpr std::size_t kRoomForSeeds = 16;
 constexpr std::uint64_t kWorkInEvaluation = 500;

@@ -1,7 +1,9 @@
 #pragma once
 
 // The distinct values that the enumeration has met. A value is one layer for each input of a
-// problem. Its cells stay on the device, and the host has a short record of how it was made.
+// problem. Its cells stay on the device, and the host has a short record of how it was made. A
+// *seed* is a value that the host supplies, such as the input or a near miss. A *framed* value has
+// the outputs' shapes on the demos.
 
 #include <cstdint>
 #include <span>
@@ -16,6 +18,7 @@ namespace arcbatt::search {
 using ValueId = std::uint32_t;
 constexpr ValueId kNoValue = UINT32_MAX;
 
+/// The host's record of one value: the step that made it, and from what.
 struct Value {
   kernels::search::Found found{};
   std::uint32_t step = 0;
@@ -40,6 +43,7 @@ struct Move {
   int bits = 0;
 };
 
+/// The enumeration's table of distinct values. Moves are planned here, and then run as one batch.
 class Values {
  public:
   /// Whether a problem's grids fit boards, and are few enough.
@@ -51,7 +55,7 @@ class Values {
          std::size_t bytes);
 
   std::uint32_t add_step(BoardStep step);
-  /// Returns the number of the first.
+  /// Sends `moves` to the device, and returns the number of the first.
   std::uint32_t add_moves(std::span<const Move> moves);
 
   /// Plans so many moves, from `first_move`, on a value.

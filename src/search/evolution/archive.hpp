@@ -9,7 +9,7 @@
 
 namespace arcbatt::search::evolution {
 
-/// How to make an atom again.
+/// An atom as text, from which another process can read it.
 struct Spelling {
   std::string text;
   bool is_dialect = false;

@@ -157,7 +157,7 @@ void Breeder::breed() {
   score_brood();
 }
 
-/// The dearer a parent's children are to make and to run, the fewer it has.
+/// The costlier a parent's children are to make and to run, the fewer it has.
 Member& Breeder::choose_parent() {
   std::vector<Member>& members = population_->members;
   for (int draw = 1;; ++draw) {

@@ -36,7 +36,7 @@ class Breeder {
   /// Every population starts with these, and is crossed with them. `source` needs nothing from its
   /// file.
   void add_seed(std::string_view source, Ancestry ancestry);
-  /// Takes the migrants that `welcome` offers. Those that fit can be crossed with from now on.
+  /// Stores the migrants that `welcome` will try. Those that fit can be crossed with from now on.
   void receive(std::span<const Migrant> migrants);
 
   /// For a task that has demos. `salt` tells runs with one seed apart.
@@ -51,7 +51,7 @@ class Breeder {
   /// Tries programs that are for this task alone.
   void plant(std::span<const Entry> entries);
   void welcome();
-  /// One generation.
+  /// Makes and scores one generation.
   void breed();
   /// The shelf's best, with facts in the place of its constants.
   std::optional<Migrant> emigrant();

@@ -47,7 +47,7 @@ void mark_needed(const Genome& genome, Operand root, std::vector<Operand>& neede
   if (is_step(root)) needed[root] = 1;
   for (std::size_t n = needed.size(); n-- > 0;) {
     if (needed[n] == 0) continue;
-    // An atom marks the step itself again, which is quicker than a branch that cannot be foretold.
+    // An atom marks the step itself again, which is quicker than an unpredictable branch.
     for (const Operand part : genome.steps[n].parts()) needed[is_step(part) ? part : n] = 1;
   }
 }

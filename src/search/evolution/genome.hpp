@@ -34,13 +34,13 @@ constexpr Operand kNothing = std::numeric_limits<Operand>::min();
 
 inline bool is_step(Operand operand) { return operand >= 0; }
 
-/// What variation never looks into.
+/// A leaf of a genome, which variation never looks into.
 struct Atom {
   enum class Kind : std::uint8_t {
     kGrid,
     kConstant,  ///< Primitives too.
     kFact,      ///< An expression that reads `S`, and not `I`.
-    kHole,      ///< In a production.
+    kHole,      ///< A place to fill in a `Production`.
   };
 
   std::string text;
@@ -72,7 +72,7 @@ struct Genome {
   lang::Language language = lang::Language::kArcDsl;
   std::vector<Step> steps;
   Operand result = kInput;
-  std::uint64_t era = 0;  ///< See `Typer`.
+  std::uint64_t era = 0;  ///< When its types were worked out. See `Typer`.
 
   /// `kNothing` if no step has this hash.
   [[nodiscard]] Operand find(std::uint64_t hash) const {
@@ -89,7 +89,7 @@ struct Genome {
 /// Sets `needed[n]` to 0 for the steps that `root` does not need, and to 1 for the others.
 void mark_needed(const Genome& genome, Operand root, std::vector<Operand>& needed);
 
-/// The atoms, and the way between genomes and text.
+/// The table of atoms, with the reader and the printer of genomes.
 class Vocabulary {
  public:
   Vocabulary();

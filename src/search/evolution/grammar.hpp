@@ -35,7 +35,7 @@ enum class Hole : std::uint8_t {
   kSizeFact,
 };
 
-/// An expression with holes.
+/// A rule of the grammar: an expression with holes.
 struct Production {
   struct Gap {
     Operand atom = kNothing;

@@ -23,7 +23,7 @@ struct Given {
 struct Fitness {
   Marks marks;
   int mark = 0;              ///< The mean over the demos, with the differs' share.
-  std::uint32_t steps = 0;   ///< With those of its given.
+  std::uint32_t steps = 0;   ///< Those of its `Given` included.
   std::uint32_t weight = 0;  ///< The steps that count against it.
   std::uint64_t cost = 0;
   std::uint64_t tries = 0;  ///< Children that it, or a parent no worse, has had.
@@ -33,6 +33,7 @@ struct Fitness {
   [[nodiscard]] int priority() const;
 };
 
+/// A program in a population, with its results on the task.
 struct Member {
   struct Outcome {
     int mark = 0;
@@ -58,7 +59,7 @@ class RecentHashes {
     const std::uint32_t slot = slots_[hash & (slots_.size() - 1)];
     return slot >> 8 != hash >> 40 || std::min(steps, 255U) < (slot & 255);
   }
-  /// Returns whether it was news.
+  /// Returns whether it was new, or reached in fewer steps.
   bool note(std::uint64_t hash, std::uint32_t steps = 0) {
     if (!is_news(hash, steps)) return false;
     slots_[hash & (slots_.size() - 1)] = (hash >> 40) << 8 | std::min(steps, 255U);

@@ -312,7 +312,7 @@ void Scorer::keep(const Child& child, Member member, bool is_interpreted,
   } else if (given != nullptr) {
     member.given = child.member->given;
   }
-  // The children of next to nothing found families of their own.
+  // The children of a trivial program start families of their own.
   const bool is_founder =
       child.member != nullptr ? child.member->worth.steps < 2 : parent.genome.steps.empty();
   member.family = is_founder                ? strain.id

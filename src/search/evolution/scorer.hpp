@@ -21,14 +21,14 @@ struct Tally {
   std::uint64_t ticks = 0;  ///< The interpreter's work too, in the same unit.
 };
 
-/// A program that waits to be judged.
+/// A program that waits to be scored.
 struct Child {
   Genome genome;
   const Strain* parent = nullptr;
   const Member* member = nullptr;  ///< The parent, if that is one of this population.
   const Strain* mate = nullptr;
   std::string_view change;  ///< Empty if it is the parent itself.
-  /// Where it has no tape or leaves the board, the interpreter runs it. It reads no given.
+  /// Where it has no tape or leaves the board, the interpreter runs it. It must not read `kGiven`.
   bool may_interpret = false;
 };
 

@@ -19,7 +19,7 @@ using evolution::Tally;
 /// A smaller round gains more from the other stages.
 constexpr std::uint64_t kLeastRound = 2'000'000;
 constexpr double kMostShare = 0.1;
-/// Its gains come early, and three times this adds none.
+/// The stage's gains come early: three times this budget solves no more.
 constexpr double kMostBudget = 600'000;
 /// Of the stage's own budget; the rest is for mending.
 constexpr double kBreedingShare = 0.35;
@@ -31,7 +31,7 @@ constexpr std::uint64_t kLeastMendingBudget = 4000;
 /// choice. The other programs pay in full, so that evolution does not take both answers lightly.
 constexpr double kProductionStepBits = 4;
 
-/// In the budget's coin.
+/// In evaluations, as a `Budget` counts them.
 std::uint64_t effort_of(const Tally& tally) {
   return 4 * tally.programs + 2 * tally.evaluations + tally.ticks / 1000;
 }
@@ -50,7 +50,7 @@ class SeedPrograms {
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
-  /// A founder's tables are no shorter for being inherited.
+  /// A seed program's tables are no shorter for being inherited.
   [[nodiscard]] double bits_of(double size, const Ancestry& line, double step_bits) const {
     const auto found = lengths_.find(line.founder);
     const Length founder = found != lengths_.end() ? found->second : Length{};
@@ -78,7 +78,8 @@ bool is_open(const Candidates& candidates) { return need_of_search(candidates) =
 void mend(CandidateSink& sink, NearMissPool& pool, Random random, Budget& budget,
           const EvolutionStage::Explore& explore) {
   while (budget.left() > kLeastMendingBudget) {
-    // Whether a short near miss or a near one is the better start differs by task, so tastes vary.
+    // Whether a short program or an accurate one is the better start differs by task, so the
+    // weights vary.
     const NearMissPool::Weights weights{1.0 * random.below(70), 1.0 * random.below(40)};
     NearMissPool::Member* const parent = pool.choose(weights, sink.bits_to_beat() - kCallBits);
     if (parent == nullptr) return;

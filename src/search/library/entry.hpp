@@ -30,6 +30,7 @@ struct DifferScore {
   bool operator==(const DifferScore&) const = default;
 };
 
+/// Where a stored program came from.
 struct Ancestry {
   std::string founder;  ///< The name of the solver that its line of first parents began with.
   std::string change;   ///< What made it of its parents, or "seed" or "import".

@@ -10,6 +10,7 @@
 
 namespace arcbatt::search::objects {
 
+/// A cell that an action draws, numbered as in `Goal::cells`.
 struct Mark {
   int cell = 0;
   Colour colour = 0;
@@ -40,11 +41,11 @@ struct Action {
 /// The actions that explain a fair part of a goal.
 struct Actions {
   std::deque<Action> list;
-  /// For the hash of each drawing, which two have it.
+  /// The drawings' hashes, so that at most two actions are kept for each.
   Seen seen;
 };
 
-/// Adds the actions of a table that are deeper than `from`, as far as its own depth.
+/// Adds a table's actions whose rarity is over `from`, up to the table's depth.
 void add_actions(ObjectTable& table, const Goal& goal, double from, Budget& budget,
                  Actions& actions);
 

@@ -8,7 +8,7 @@
 
 namespace arcbatt::search::objects {
 
-/// Some objects do one thing, in some colours.
+/// One rule of a plan: the chosen objects do one action, in some colours.
 struct Clause {
   enum class Paint : std::uint8_t { kOwn, kColour, kBackground, kInk, kTable };
 

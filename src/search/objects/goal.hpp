@@ -9,7 +9,8 @@
 
 namespace arcbatt::search::objects {
 
-/// The cells of all the demos' outputs in one run, and what it is worth to explain each.
+/// What the object rules must explain: the cells of all the demos' outputs in one array, and what
+/// it is worth to explain each.
 struct Goal {
   struct Cell {
     ops::Colour colour = 0;

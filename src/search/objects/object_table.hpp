@@ -47,7 +47,7 @@ struct Choice {
   bool is_negated = false;
 };
 
-/// A way to give objects partners.
+/// A way to give each object a partner, such as the nearest of a group.
 struct Pairs {
   Choice candidates;
   std::vector<int> link;
@@ -69,8 +69,8 @@ struct Column {
 };
 
 /// The objects that one reading of one layer finds in all of a problem's inputs, numbered in one
-/// run, the demos' first. What can be said of them is worked out when it is first asked for, and
-/// only as far as the table's depth: about the bits of the longest trait.
+/// sequence, the demos' first. What can be said of them is worked out when it is first asked for,
+/// and only as far as the table's depth: about the bits of the longest trait.
 class ObjectTable {
  public:
   ObjectTable(const Problem& problem, Term layer, const std::vector<arc::Grid>& layers,
@@ -106,17 +106,17 @@ class ObjectTable {
   [[nodiscard]] Choice all_but(const Choice& choice) const;
   [[nodiscard]] ops::Flags flags(const ObjectSet& set) const;
 
-  /// The traits that differ.
+  /// The distinct traits.
   const std::deque<Column>& traits();
-  /// The ways that differ to give each object a colour.
+  /// The distinct ways to give each object a colour.
   const std::deque<Column>& inks();
-  /// Each has one condition.
+  /// The choices that have a single condition.
   const std::vector<Choice>& conditions();
   /// Plain choices that have objects in every grid, the shortest first.
   const std::vector<Choice>& groups();
   /// The groups that may be what moves. If one holds every object that changes, it is first.
   const std::vector<Choice>& movers();
-  /// The ways that differ to give partners, the likeliest first, and then null.
+  /// The distinct ways to give partners, the likeliest first, and then null.
   const Pairs* pairs(std::size_t position);
 
   [[nodiscard]] Term term_for(const Choice& choice) const;
@@ -148,7 +148,7 @@ class ObjectTable {
   std::vector<ops::Scene> scenes_;
   std::vector<int> firsts_;
   std::uint64_t cells_ = 0;    ///< Of the objects.
-  std::uint64_t couples_ = 0;  ///< Of objects in one grid.
+  std::uint64_t couples_ = 0;  ///< Pairs of objects that share a grid.
   double depth_ = 0;
   Choice everyone_;
   std::vector<ObjectSet> by_grid_;

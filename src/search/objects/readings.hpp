@@ -10,11 +10,12 @@
 
 namespace arcbatt::search::objects {
 
+/// Makes an `ObjectTable` for each way to segment the inputs, as the search gets deep enough.
 class Readings {
  public:
   Readings(const Problem& problem, const Goal& goal, Budget& budget);
 
-  /// The tables that differ, the likeliest first, each as deep as a search of `depth` takes it.
+  /// The distinct tables, the likeliest first, each as deep as a search of `depth` takes it.
   std::deque<ObjectTable>& tables(double depth);
 
  private:

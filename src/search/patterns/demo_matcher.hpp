@@ -8,7 +8,7 @@
 
 namespace arcbatt::search::patterns {
 
-/// Holds sketches against the demos, and proposes those that fit or come near.
+/// Compares lazy terms with the demos, and proposes those that fit or come near.
 class DemoMatcher {
  public:
   explicit DemoMatcher(const RuleContext& context);
@@ -22,7 +22,7 @@ class DemoMatcher {
   /// Whether the budget allows more, and a term of so many bits could still matter.
   [[nodiscard]] bool wants(double bits) const;
   [[nodiscard]] bool can_afford_long_shots() const;
-  /// For work outside sketches, in steps of about ten nanoseconds.
+  /// Charges for work outside lazy terms, in steps of about ten nanoseconds.
   void spend_steps(std::size_t steps);
 
   template <class Test>

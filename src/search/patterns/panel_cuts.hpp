@@ -9,7 +9,7 @@
 
 namespace arcbatt::search::patterns {
 
-/// A sheet with a ground, taken apart for every input.
+/// One way to cut every input into panels, with a choice of their background.
 struct Panelling {
   LazyTerm sheet;
   LazyTerm ground;
@@ -28,7 +28,7 @@ struct Keying {
 std::vector<LazyTerm> sheets_of(DemoMatcher& matcher);
 /// One for each distinct choice of ground.
 std::vector<Panelling> panellings_of(DemoMatcher& matcher, const LazyTerm& sheet);
-/// The distinct ones, the plain keys before their standings.
+/// The distinct keyings, the plain keys before those that rank them.
 std::vector<Keying> keyings_of(DemoMatcher& matcher, const Panelling& panelling);
 
 }  // namespace arcbatt::search::patterns

@@ -216,7 +216,7 @@ void deduce_brushwork(const RuleContext& context) {
   const std::vector<FigureGround> scenes = scenes_of(context.problem);
   std::deque<StrokeCover> covers;
   std::deque<learn::CoverSearch<StrokeCover>> searches;
-  // A less likely scene is some passes behind.
+  // A less likely choice of ground starts some passes later.
   constexpr std::size_t kLag = 2;
   for (std::size_t pass = 0; pass < kPasses.size() + kLag; ++pass) {
     for (std::size_t n = 0; n < scenes.size() && kLag * n <= pass; ++n) {

@@ -6,7 +6,7 @@
 
 namespace arcbatt::search {
 
-/// What a rule works with. It reads parameters and tables from the demos, and proposes
+/// What a rule is given. A rule reads parameters and tables from the demos, and proposes
 /// programs that hold them as literals.
 struct RuleContext {
   const Problem& problem;
@@ -20,7 +20,7 @@ struct RuleContext {
   }
 };
 
-// Each is defined in the file of its name.
+// Each is listed in rules.def, and defined in the file of its name.
 #define RULE(name, share) void deduce_##name(const RuleContext& context);
 #include "search/rules/rules.def"
 #undef RULE

@@ -49,7 +49,7 @@ struct Stamp {
 };
 using Stamps = learn::DecisionList<Stamp>;
 
-/// The cells of the demos in one run.
+/// The cells of all the demos, numbered in one sequence.
 struct DemoCells {
   std::vector<int> firsts = {0};  ///< Of each demo, and then their number.
   learn::Bits changed;
@@ -292,7 +292,7 @@ class StampCover {
     return kMostBits * wrong(stamps) / scene_.changes;
   }
 
-  /// Only the best bargain.
+  /// Only the stamp that mends most for its bits.
   std::vector<learn::Extension<Stamp>> extensions(const Stamps& stamps, double /*room*/,
                                                   Budget& budget) const {
     const int least_gain = wrong(stamps) / 6;

@@ -53,7 +53,7 @@ class TilingFitter {
   }
 
  private:
-  /// What a block of a near miss may be: a copy in each turn, and then these values.
+  /// When no recipe fits, what a block may be: a copy in each turn, and then these values.
   static constexpr std::array<int, 3> kFillings = {0, kFirstRole + 1, kFirstRole + 3};
   static constexpr int kOptions = kTurns + static_cast<int>(kFillings.size());
   /// For each option, its cells of ink that are right, less three times those that are wrong.
@@ -185,7 +185,7 @@ class TilingFitter {
     return holds;
   }
 
-  /// Builds the tile sources as far as that holds.
+  /// Also fills `tile_sources_`, up to the first demo that fails.
   bool every_block_can_be_woven(CellKey tile_key) {
     return matcher_.in_every_demo([&](std::size_t demo) {
       tile_sources_.emplace_back(plan_.on(demo), tile_.on(demo), tile_key);

@@ -23,7 +23,8 @@ double bits_of(ops::Probe probe, ops::Turns turns);
 /// first.
 const std::vector<std::vector<ops::Probe>>& usual_probes();
 
-/// What the cells of the demos sense, as a set of cells for each fact.
+/// The features of the demos' cells: for each probe and each fact about it, the cells where it
+/// holds.
 class CellTable {
  public:
   /// A column's facts are padded to a multiple of what one vector holds.
@@ -45,7 +46,8 @@ class CellTable {
     /// The positions of the columns of the turned probe.
     std::array<int, ops::kTurns> turned{};
   };
-  /// The cells where a probe gives a colour, and where it gives the wanted one.
+  /// A source of colour for strokes. It `flows` where its probe gives a colour, and `suits` where
+  /// that is the output's.
   struct Pen {
     ops::Probe probe;
     CellSet flows;

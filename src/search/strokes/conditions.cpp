@@ -168,7 +168,7 @@ class ConditionBeam {
     double bits;
     double score;
   };
-  /// The best children, of which no two admit as many cells.
+  /// The best children, of which no two admit the same numbers of cells.
   struct BestChildren {
     int room;
     double floor;

@@ -9,7 +9,7 @@ namespace arcbatt::search::strokes {
 
 /// A problem that keeps its shape, read as figures on a ground, for the rules that draw on it.
 struct FigureGround {
-  /// In all the demos. What is sensed of a cell takes over a kilobyte.
+  /// The limit over all the demos, as a cell's features take over a kilobyte.
   static constexpr std::size_t kMostCells = 12000;
 
   const Problem* problem = nullptr;
@@ -17,7 +17,7 @@ struct FigureGround {
   std::vector<arc::Grid> layers;
   std::vector<arc::Grid> targets;
   std::vector<ops::Colour> grounds;
-  /// Gives `layers`.
+  /// The term that computes `layers`.
   Term layer;
   double bits = 0;
   /// The cells that the demos change.
@@ -30,7 +30,8 @@ struct FigureGround {
   [[nodiscard]] Term finished(const Term& drawing) const;
 };
 
-/// The likeliest first. There are none unless the problem keeps its shape and changes some cell.
+/// One for each choice of ground, the likeliest first. There are none unless the problem keeps its
+/// shape and changes some cell.
 std::vector<FigureGround> scenes_of(const Problem& problem);
 
 }  // namespace arcbatt::search::strokes

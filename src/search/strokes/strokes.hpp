@@ -21,12 +21,14 @@ struct StrokeCandidate {
   int tool = -1;  ///< None for a dot.
 };
 
+/// What a stroke draws in the demos, once it has its conditions.
 struct Painting {
   CellSet covered;
   CellSet spoilt;  ///< Those that get a wrong colour.
 };
 
-/// Strokes are found from the top down, so they may do as they like on a cell that is not open.
+/// Proposes the next stroke of a decision list. Strokes are found from the top down, so they may do
+/// as they like on a cell that is not open, which an earlier one covers.
 class StrokeFinder {
  public:
   StrokeFinder(const FigureGround& scene, CellTable& table);
@@ -36,7 +38,7 @@ class StrokeFinder {
   /// The best `count` of each kind, for each of `turn_sets`, those that reach furthest first.
   std::vector<StrokeCandidate> candidates(const CellSet& open, int count,
                                           std::span<const ops::Turns> turn_sets, Budget& budget);
-  /// For one of the last candidates.
+  /// `candidate` is from the latest call of `candidates`.
   Goal goal_of(const StrokeCandidate& candidate);
   Painting painting(const StrokeCandidate& candidate, const Conjunction& conjunction);
   [[nodiscard]] const CellSet& changed() const { return changed_; }
@@ -44,7 +46,7 @@ class StrokeFinder {
   bool pay(Budget& budget);
 
  private:
-  /// Those of `kSteps`, and then none.
+  /// The eight directions of `kSteps`, and then no direction.
   static constexpr int kWays = 9;
 
   /// A stroke from one cell.

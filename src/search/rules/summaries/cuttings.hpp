@@ -10,6 +10,7 @@
 
 namespace arcbatt::search::summaries {
 
+/// Keeps the figures that were cut from the inputs, and offers their combinations.
 class Cuttings {
  public:
   Cuttings(const RuleContext& context, const Catalogue& catalogue, Finisher& finisher)

@@ -15,6 +15,7 @@ namespace arcbatt::search::summaries {
 /// The bits that every summary has before its choices are counted.
 constexpr double kSummaryBits = 11;
 
+/// An expression that gives a wanted colour, number or shape on every demo.
 struct Explanation {
   Term term;
   double bits = 0;
@@ -29,6 +30,7 @@ struct Figure {
   double bits = 0;
 };
 
+/// Takes candidate figures, deduces their last steps, and proposes the programs.
 class Finisher {
  public:
   /// In a list of wanted values, one that does not matter.

@@ -43,6 +43,7 @@ struct Measure {
   double bits = 0;
 };
 
+/// A measure's scores for the objects of one source.
 struct Gauge {
   const Measure* measure = nullptr;
   Lists scores;
@@ -97,6 +98,7 @@ struct Quantity {
   [[nodiscard]] Term term() const;
 };
 
+/// Every distinct selection and quantity found so far.
 class Catalogue {
  public:
   Catalogue(const Problem& problem, Budget& budget);
