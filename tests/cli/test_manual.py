@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, SOLVERS, arcbatt, flip, mirror, task, write
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 COMMAND = re.compile(
     r"^(?:\$ )?(mpirun -np \d+ )?(?:build/)?arcbatt (.*)\n((?:[^$].*\n|\n)*)", re.M
 )
@@ -42,16 +42,15 @@ def write_stand_ins(page):
         write(path, tasks)
     for path in ("solvers.py", "arc-dsl/solvers.py", "tokpidjin/solver_dir/solve_flip/0.py"):
         write(path, SOLVERS.replace("solve_mirror", "solve_007bbfb7"))
-    if page.name != "viewing.md":
-        return
-    demo = [[1, 1, 0, 0], [1, 0, 0, 3], [0, 0, 0, 0]]
-    redden = task(lambda grid: [[{3: 2}.get(c, c) for c in row] for row in grid], [demo], [demo])
-    write("smallest.json", redden)
-    write("smallest.py", re.search(r"```python\n(.*?)```", page.read_text(), re.DOTALL)[1])
-    for name in ("run", "monday", "tuesday"):
-        arcbatt(
-            "run", "data/training", "-o", f"results/{name}.h5", "--submission", "submission.json"
-        )
+    if page.name == "checking.md":
+        demo = [[1, 1, 0, 0], [1, 0, 0, 3], [0, 0, 0, 0]]
+        reddened = [[{3: 2}.get(c, c) for c in row] for row in demo]
+        write("smallest.json", task(lambda _: reddened, [demo], [demo]))
+        write("smallest.py", re.search(r"```python\n(.*?)```", page.read_text(), re.DOTALL)[1])
+    if page.name == "viewing.md":
+        for name in ("run", "monday", "tuesday"):
+            outputs = ("-o", f"results/{name}.h5", "--submission", "submission.json")
+            arcbatt("run", "data/training", *outputs)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +75,8 @@ def test_the_readme_has_examples():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
         target = Path(page.parent / path if path else page)
         assert target.exists(), path
         if anchor:
