@@ -193,7 +193,7 @@ constexpr int kBestInBlock = 4;
 constexpr int kBit = 1 << 12;
 
 /// A pair of rows that `Weigh` reports, with the examples that it gets right and wrong.
-struct Weighed {
+struct WeighedPair {
   enum Part : std::uint8_t { kWhole, kInside, kOutside };
 
   Word pair;
@@ -214,7 +214,7 @@ struct Weigh {
   const Word* sets;
   int worth;  ///< Of gaining one example.
   int split_bits;
-  Weighed* weighed;
+  WeighedPair* weighed;
 };
 
 enum class Kernel : std::uint8_t { kEnumerate, kResolve, kProject, kIndex, kSift, kWeigh };

@@ -147,14 +147,14 @@ ARCBATT_INLINE void sift(const Sift& launch, Word unit, Counters* counters) {
 
 /// The few pairs of highest score so far, the highest first.
 struct Best {
-  Weighed items[kBestInBlock];
+  WeighedPair items[kBestInBlock];
   int scores[kBestInBlock];
   int count;
 
   ARCBATT_INLINE bool would_take(int score) const {
     return count < kBestInBlock || score > scores[kBestInBlock - 1];
   }
-  ARCBATT_INLINE void add(int score, Weighed item) {
+  ARCBATT_INLINE void add(int score, WeighedPair item) {
     if (!would_take(score)) return;
     int place = count < kBestInBlock ? count++ : count - 1;
     for (; place > 0 && scores[place - 1] < score; --place) {
@@ -190,9 +190,9 @@ ARCBATT_INLINE void weigh(const Weigh& launch, Word unit, Counters* counters) {
        ++pair) {
     const Word* const right = launch.words + std::uint64_t{pair} * 2 * width;
     const Word* const wrong = right + width;
-    const auto item = [&](int gain, int harm, Weighed::Part part) {
-      return Weighed{pair, static_cast<std::uint16_t>(gain), static_cast<std::uint16_t>(harm),
-                     part};
+    const auto item = [&](int gain, int harm, WeighedPair::Part part) {
+      return WeighedPair{pair, static_cast<std::uint16_t>(gain), static_cast<std::uint16_t>(harm),
+                         part};
     };
     const int gain = count_common<L>(right, wanted, nullptr, width);
     const int score = gain * launch.worth - launch.bits[pair] * kBit;
@@ -201,19 +201,20 @@ ARCBATT_INLINE void weigh(const Weigh& launch, Word unit, Counters* counters) {
     work += 2;
     const int harm = count_common<L>(wrong, open, nullptr, width);
     if (harm == 0) {
-      harmless.add(score, item(gain, 0, Weighed::kWhole));
+      harmless.add(score, item(gain, 0, WeighedPair::kWhole));
       continue;
     }
-    harmful.add(score - highest_bit(harm) * 3 * kBit / 2, item(gain, harm, Weighed::kWhole));
+    harmful.add(score - highest_bit(harm) * 3 * kBit / 2, item(gain, harm, WeighedPair::kWhole));
     const int harm_inside = count_common<L>(wrong, open, split, width);
     if (harm_inside != 0 && harm_inside != harm) continue;
     const int gain_inside = count_common<L>(right, wanted, split, width);
     const int kept = harm_inside == 0 ? gain_inside : gain - gain_inside;
     if (kept == 0) continue;
     harmless.add(score - (gain - kept) * launch.worth - launch.split_bits * kBit,
-                 item(kept, 0, harm_inside == 0 ? Weighed::kInside : Weighed::kOutside));
+                 item(kept, 0, harm_inside == 0 ? WeighedPair::kInside : WeighedPair::kOutside));
   }
-  Weighed* out = launch.weighed + L::fetch_add(&counters->records, harmless.count + harmful.count);
+  WeighedPair* out =
+      launch.weighed + L::fetch_add(&counters->records, harmless.count + harmful.count);
   for (int n = 0; n < harmless.count; ++n) L::store_word(out++, harmless.items[n]);
   for (int n = 0; n < harmful.count; ++n) L::store_word(out++, harmful.items[n]);
   L::fetch_add(&counters->work, work * (padded(width) / kSide));

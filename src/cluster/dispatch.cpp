@@ -17,7 +17,7 @@ Dispatcher::Dispatcher(World& world, std::function<void()> on_tick)
 bool Dispatcher::run(std::vector<Unit> units, PackedWork work) {
   has_given_up_ = false;
   work_ = std::move(work);
-  const std::vector<Dealing> dealings = everyone_.gather(work_.dealing());
+  const std::vector<ChunkPolicy> dealings = everyone_.gather(work_.dealing());
   if (everyone_.rank() == 0) {
     dismissed_.assign(everyone_.size(), false);
     scheduler_.emplace(std::move(units), everyone_.size());
@@ -54,7 +54,7 @@ void Dispatcher::tick() {
 void Dispatcher::serve() {
   while (const auto request = everyone_.receive(Tag::kRequest)) {
     --messages_due_;
-    deal(request->from, unpack<Dealing>(request->bytes));
+    deal(request->from, unpack<ChunkPolicy>(request->bytes));
   }
   while (const auto result = everyone_.receive(Tag::kRecords)) {
     --messages_due_;
@@ -66,7 +66,7 @@ void Dispatcher::serve() {
   }
 }
 
-void Dispatcher::lead(const std::vector<Dealing>& dealings) {
+void Dispatcher::lead(const std::vector<ChunkPolicy>& dealings) {
   // Every rank has its first chunk before any has a second.
   Chunk own = next_chunk(dealings[0]);
   for (int held = work_.dealing().reserve ? 2 : 1; held > 0; --held) {
@@ -102,11 +102,11 @@ void Dispatcher::follow() {
   }
 }
 
-Chunk Dispatcher::next_chunk(const Dealing& dealing) {
+Chunk Dispatcher::next_chunk(const ChunkPolicy& dealing) {
   return scheduler_->next(dealing.card_batch, dealing.most_units);
 }
 
-void Dispatcher::deal(int peer, const Dealing& dealing) {
+void Dispatcher::deal(int peer, const ChunkPolicy& dealing) {
   if (dismissed_[peer]) return;
   Chunk chunk = next_chunk(dealing);
   if (world_.is_stopping() && !chunk.empty()) {

@@ -22,7 +22,7 @@ struct Work {
 };
 
 /// How one rank wants its chunks handed out.
-struct Dealing {
+struct ChunkPolicy {
   std::uint64_t card_batch = 0;  ///< This rank's. See `Scheduler::next`.
   /// Whether a peer holds a second chunk. That hides the wait for the next, but long units are
   /// better left for whichever rank is free first.
@@ -47,7 +47,7 @@ class Dispatcher {
   /// a card can fail. Rank 0 is told whether all were done, as they are unless the job is stopping.
   template <class Order, class Result>
   bool run(std::vector<Unit> units, const Work<Order, Result>& work,
-           std::function<Dealing()> dealing) {
+           std::function<ChunkPolicy()> dealing) {
     return run(std::move(units),
                {[&](const Chunk& chunk) { return pack(work.order(chunk)); },
                 [&](const Bytes& order) { return pack(work.attempt(unpack<Order>(order))); },
@@ -69,15 +69,15 @@ class Dispatcher {
     std::function<Bytes(const Bytes&)> attempt;
     std::function<void(const Bytes&)> file;
     std::function<void(const Chunk&)> do_here;  ///< All three, without packing.
-    std::function<Dealing()> dealing;
+    std::function<ChunkPolicy()> dealing;
   };
 
   bool run(std::vector<Unit> units, PackedWork work);
-  void lead(const std::vector<Dealing>& dealings);
+  void lead(const std::vector<ChunkPolicy>& dealings);
   void serve();
   void follow();
-  void deal(int peer, const Dealing& dealing);
-  Chunk next_chunk(const Dealing& dealing);
+  void deal(int peer, const ChunkPolicy& dealing);
+  Chunk next_chunk(const ChunkPolicy& dealing);
 
   World& world_;
   Group& everyone_;

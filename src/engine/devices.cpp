@@ -115,11 +115,17 @@ void Devices::search(std::uint64_t evaluations,
     try_card([&] {
       try {
         if (!card_search_) card_search_.emplace(card_->search());
-        chosen.items = work(*card_search_);
+        // A failure in a batch of tapes would give the card up while the search still held it.
+        beside_card([&] { chosen.items = work(*card_search_); });
         is_done = true;
         collect(*card_search_, true);
       } catch (const kernels::DeviceMemoryError&) {
         too_large_for_card_ = evaluations;
+        if (options_.device == DeviceChoice::kCuda && options_.warn) {
+          options_.warn(
+              "the card has no room for so long a search, which goes on with the CPU: lower "
+              "--memory");
+        }
       }
     });
   }

@@ -18,7 +18,7 @@ struct Engine::State {
   EngineContext context;
   InterpreterExecutor interpreter{context};
   TapeExecutor tapes{context, interpreter};
-  Residents residents{context, tapes};
+  ResidentExecutor residents{context, tapes};
 };
 
 Engine::Engine(const Battery& battery, std::span<const arc::Task> tasks, Options options)

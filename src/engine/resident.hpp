@@ -14,7 +14,7 @@ class Operation {
   struct Compiled;
 
  private:
-  friend class Residents;
+  friend class ResidentExecutor;
   std::shared_ptr<const Compiled> compiled_;
 };
 
@@ -27,7 +27,7 @@ class ResidentBatch {
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
-  friend class Residents;
+  friend class ResidentExecutor;
   std::shared_ptr<Values> values_;
   std::size_t size_ = 0;
 };

@@ -54,7 +54,7 @@ class InterpretedOperation {
 
 }  // namespace
 
-Operation Residents::compile(std::string_view expression) {
+Operation ResidentExecutor::compile(std::string_view expression) {
   auto compiled = std::make_shared<Compiled>();
   compiled->home = home_;
   try {
@@ -70,8 +70,8 @@ Operation Residents::compile(std::string_view expression) {
   return operation;
 }
 
-ResidentBatch Residents::apply(const Operation& operation, const ResidentBatch& batch,
-                               std::span<const arc::Grid> others) {
+ResidentBatch ResidentExecutor::apply(const Operation& operation, const ResidentBatch& batch,
+                                      std::span<const arc::Grid> others) {
   if (!operation.compiled_ || operation.compiled_->home != home_) {
     throw std::invalid_argument("an operation is not of this engine");
   }
@@ -101,7 +101,7 @@ ResidentBatch Residents::apply(const Operation& operation, const ResidentBatch& 
 }
 
 // A batch cannot be split between devices, so a trial runs on a copy of its start.
-Share Residents::choose(const Compiled& operation, Values& from) {
+Share ResidentExecutor::choose(const Compiled& operation, Values& from) {
   if (!from.is_on_host()) return {from.size, true};
   for (;;) {
     const Share share = context_.devices.share(Kernel::kOperations, from.size, true);
@@ -119,9 +119,8 @@ Share Residents::choose(const Compiled& operation, Values& from) {
   }
 }
 
-std::shared_ptr<Residents::Values> Residents::apply_on(bool on_card, const Compiled& operation,
-                                                       Values& from,
-                                                       std::span<const arc::Grid> others) {
+std::shared_ptr<ResidentExecutor::Values> ResidentExecutor::apply_on(
+    bool on_card, const Compiled& operation, Values& from, std::span<const arc::Grid> others) {
   auto to = std::make_shared<Values>(home_, from.size);
   unfinished_.clear();
   if (on_card) {
@@ -136,7 +135,7 @@ std::shared_ptr<Residents::Values> Residents::apply_on(bool on_card, const Compi
   return to;
 }
 
-void Residents::make_jobs(const Compiled& operation, std::size_t first, std::size_t count) {
+void ResidentExecutor::make_jobs(const Compiled& operation, std::size_t first, std::size_t count) {
   jobs_.resize(count);
   auto position = static_cast<std::uint32_t>(first);
   for (tape::Job& job : jobs_) {
@@ -144,7 +143,7 @@ void Residents::make_jobs(const Compiled& operation, std::size_t first, std::siz
   }
 }
 
-std::size_t Residents::collect(std::size_t first, std::span<const tape::Result> results) {
+std::size_t ResidentExecutor::collect(std::size_t first, std::span<const tape::Result> results) {
   std::size_t stayed = results.size();
   for (std::size_t n = 0; n < results.size(); ++n) {
     if (results[n].status == tape::Status::kFinished) continue;
@@ -156,7 +155,7 @@ std::size_t Residents::collect(std::size_t first, std::span<const tape::Result> 
   return stayed;
 }
 
-void Residents::run_on_cpu(const Compiled& operation, const Values& from, Values& to) {
+void ResidentExecutor::run_on_cpu(const Compiled& operation, const Values& from, Values& to) {
   to.allocate_host();
   kernels::TapeLibrary library = tapes_.library();
   library.boards = from.host;
@@ -171,7 +170,7 @@ void Residents::run_on_cpu(const Compiled& operation, const Values& from, Values
   }
 }
 
-void Residents::run_on_card(const Compiled& operation, Values& from, Values& to) {
+void ResidentExecutor::run_on_card(const Compiled& operation, Values& from, Values& to) {
   Stopwatch watch;
   kernels::GpuDevice& card = *context_.devices.card();
   bring_to_card(from);
@@ -192,8 +191,8 @@ void Residents::run_on_card(const Compiled& operation, Values& from, Values& to)
 
 // An off-board value's board has no height, and every tape starts by reading its input, so such
 // values are among the unfinished.
-void Residents::settle(const Compiled& operation, Values& from, Values& to,
-                       std::span<const arc::Grid> others) {
+void ResidentExecutor::settle(const Compiled& operation, Values& from, Values& to,
+                              std::span<const arc::Grid> others) {
   const kernels::CpuDevice& cpu = context_.devices.cpu();
   std::vector<std::uint32_t> redone;
   for (const auto& [position, failure] : unfinished_) {

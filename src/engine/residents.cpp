@@ -9,21 +9,22 @@
 
 namespace arcbatt::engine {
 
-const std::shared_ptr<Residents::Values>& Residents::values_of(const ResidentBatch& batch) const {
+const std::shared_ptr<ResidentExecutor::Values>& ResidentExecutor::values_of(
+    const ResidentBatch& batch) const {
   if (!batch.values_ || batch.values_->home != home_) {
     throw std::invalid_argument("a resident batch is not of this engine");
   }
   return batch.values_;
 }
 
-ResidentBatch Residents::handle_of(std::shared_ptr<Values> values) {
+ResidentBatch ResidentExecutor::handle_of(std::shared_ptr<Values> values) {
   ResidentBatch batch;
   batch.size_ = values->size;
   batch.values_ = std::move(values);
   return batch;
 }
 
-ResidentBatch Residents::load(std::span<const arc::Grid> grids) {
+ResidentBatch ResidentExecutor::load(std::span<const arc::Grid> grids) {
   auto values = std::make_shared<Values>(home_, grids.size());
   values->allocate_host();
   for (std::uint32_t n = 0; n < grids.size(); ++n) {
@@ -37,7 +38,7 @@ ResidentBatch Residents::load(std::span<const arc::Grid> grids) {
   return handle_of(std::move(values));
 }
 
-std::span<const kernels::Board> Residents::boards(const ResidentBatch& batch) {
+std::span<const kernels::Board> ResidentExecutor::boards(const ResidentBatch& batch) {
   Values& values = *values_of(batch);
   bring_to_host(values);
   for (const OffBoardValue& off_board_value : values.off_board_values)
@@ -45,14 +46,14 @@ std::span<const kernels::Board> Residents::boards(const ResidentBatch& batch) {
   return values.host;
 }
 
-void Residents::bring_to_card(Values& values) {
+void ResidentExecutor::bring_to_card(Values& values) {
   if (values.card) return;
   auto boards = context_.devices.card()->new_boards(values.size);
   boards->write(0, values.host);
   values.card = std::move(boards);
 }
 
-void Residents::bring_to_host(Values& values) {
+void ResidentExecutor::bring_to_host(Values& values) {
   if (values.is_on_host()) return;
   auto copy = std::make_shared<Values>(home_, values.size);
   copy->allocate_host();
@@ -65,7 +66,7 @@ void Residents::bring_to_host(Values& values) {
   values.history.clear();
 }
 
-void Residents::fetch(const ResidentBatch& batch, std::vector<arc::Grid>& grids) {
+void ResidentExecutor::fetch(const ResidentBatch& batch, std::vector<arc::Grid>& grids) {
   Values& values = *values_of(batch);
   bring_to_host(values);
   grids.resize(values.size);
@@ -77,7 +78,7 @@ void Residents::fetch(const ResidentBatch& batch, std::vector<arc::Grid>& grids)
     grids[off_board_value.position] = off_board_value.grid;
 }
 
-arc::Grid Residents::grid_at(Values& values, std::uint32_t position) {
+arc::Grid ResidentExecutor::grid_at(Values& values, std::uint32_t position) {
   if (const OffBoardValue* const off_board_value = values.off_board_value_at(position))
     return off_board_value->grid;
   arc::Grid grid;
@@ -85,8 +86,8 @@ arc::Grid Residents::grid_at(Values& values, std::uint32_t position) {
   return grid;
 }
 
-void Residents::score(const ResidentBatch& batch, const ResidentBatch& expected,
-                      std::vector<Score>& scores) {
+void ResidentExecutor::score(const ResidentBatch& batch, const ResidentBatch& expected,
+                             std::vector<Score>& scores) {
   Values& own = *values_of(batch);
   Values& other = *values_of(expected);
   if (own.size != other.size) throw std::invalid_argument("the batches to compare differ in size");
@@ -98,7 +99,7 @@ void Residents::score(const ResidentBatch& batch, const ResidentBatch& expected,
   score_on_cpu(own, other, scores);
 }
 
-void Residents::score_on_card(Values& values, Values& expected, std::span<Score> scores) {
+void ResidentExecutor::score_on_card(Values& values, Values& expected, std::span<Score> scores) {
   Stopwatch watch;
   bring_to_card(values);
   bring_to_card(expected);
@@ -112,7 +113,7 @@ void Residents::score_on_card(Values& values, Values& expected, std::span<Score>
   score_off_board_values(values, expected, scores);
 }
 
-void Residents::score_on_cpu(Values& values, Values& expected, std::span<Score> scores) {
+void ResidentExecutor::score_on_cpu(Values& values, Values& expected, std::span<Score> scores) {
   bring_to_host(values);
   bring_to_host(expected);
   Stopwatch watch;
@@ -134,7 +135,8 @@ void Residents::score_on_cpu(Values& values, Values& expected, std::span<Score> 
   score_off_board_values(values, expected, scores);
 }
 
-void Residents::score_off_board_values(Values& values, Values& expected, std::span<Score> scores) {
+void ResidentExecutor::score_off_board_values(Values& values, Values& expected,
+                                              std::span<Score> scores) {
   for (const Values* const side : {&expected, &values}) {
     for (const OffBoardValue& off_board_value : side->off_board_values) {
       Score& score = scores[off_board_value.position];

@@ -13,9 +13,10 @@ namespace arcbatt::engine {
 
 /// The engine's work on resident batches. Values that are only on the card stay there. Others go
 /// where `Devices` says, and stay on the host if the card has no room for them.
-class Residents {
+class ResidentExecutor {
  public:
-  Residents(EngineContext& context, TapeExecutor& tapes) : context_(context), tapes_(tapes) {}
+  ResidentExecutor(EngineContext& context, TapeExecutor& tapes)
+      : context_(context), tapes_(tapes) {}
 
   Operation compile(std::string_view expression);
   ResidentBatch load(std::span<const arc::Grid> grids);

@@ -2,7 +2,6 @@
 # The archive needs none of them, and FindHDF5 takes the shared library where there is no archive.
 option(HDF5_USE_STATIC_LIBRARIES "Link HDF5 statically where its archive is installed" ON)
 find_package(HDF5 REQUIRED COMPONENTS C)
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(TOML11_INCLUDE_DIR toml/parser.hpp REQUIRED)
 

@@ -21,7 +21,7 @@ struct Island {
 /// An island as a journal or another rank gets it: see `search::evolution::Archived`.
 struct ArchivedIsland {
   Island island;
-  std::vector<search::evolution::Spelling> atoms;
+  std::vector<search::evolution::AtomText> atoms;
 };
 
 /// What the islands share, besides the results.

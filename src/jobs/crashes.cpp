@@ -12,7 +12,7 @@ void Crashes::begin_run(bool follows_death) {
   clear();
 }
 
-void Crashes::deal(const Deal& deal) {
+void Crashes::deal(const DealtUnits& deal) {
   alone_ = deal.alone;
   if (alone_) in_flight_.clear();
   for (const std::uint32_t task : deal.tasks) {

@@ -17,7 +17,7 @@ struct MemoryKills {
 };
 
 /// Units that have been handed out, and are about to start. A unit is one round of one task.
-struct Deal {
+struct DealtUnits {
   std::uint64_t round = 0;
   std::vector<std::uint32_t> tasks;
   /// If rank 0 has the one unit, and no other rank has any: its host's count at that moment.
@@ -30,7 +30,7 @@ class Crashes {
  public:
   /// `follows_death` says that the run before ended without saying so.
   void begin_run(bool follows_death);
-  void deal(const Deal& deal);
+  void deal(const DealtUnits& deal);
   void finish(std::uint64_t round, std::uint32_t task);
   /// The units in flight have finished, or were given up in good order.
   void clear();

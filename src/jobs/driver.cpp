@@ -115,7 +115,7 @@ void Driver::show(const Progress& progress) const {
   if (world_.is_root() && hooks_.progress) hooks_.progress(progress);
 }
 
-void Driver::note_dealt(const Deal& deal) {
+void Driver::note_dealt(const DealtUnits& deal) {
   journal_.keep(deal);
   state_.crashes.deal(deal);
 }
@@ -148,7 +148,7 @@ void Driver::note_chunk(std::size_t units, double seconds) {
   chunk_units_ = static_cast<std::uint64_t>(std::clamp(fitting, 1.0, most));
 }
 
-cluster::Dealing Driver::dealing(bool is_batched) const {
+cluster::ChunkPolicy Driver::dealing(bool is_batched) const {
   return {is_batched ? worker_->card_batch() : 0, is_batched, chunk_units_};
 }
 

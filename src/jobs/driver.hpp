@@ -77,7 +77,7 @@ class Driver {
   bool deal(const DealtRound<Order, Record>& round);
 
   // On rank 0, for a round whose units stay on their ranks.
-  void note_dealt(const Deal& deal);
+  void note_dealt(const DealtUnits& deal);
   void note_cleared();
   /// Does a suspect's `work`, while the other ranks wait. A crash in it skips the task.
   void try_alone(std::uint64_t round, std::uint32_t task, const std::function<void()>& work);
@@ -92,7 +92,7 @@ class Driver {
   void tick_on_root();
   /// Sets the size of this rank's next chunk by how long one has taken.
   void note_chunk(std::size_t units, double seconds);
-  [[nodiscard]] cluster::Dealing dealing(bool is_batched) const;
+  [[nodiscard]] cluster::ChunkPolicy dealing(bool is_batched) const;
 
   cluster::World& world_;
   JobState& state_;
@@ -138,7 +138,7 @@ bool Driver::deal(const DealtRound<Order, Record>& round) {
   const auto order = [&](const cluster::Chunk& chunk) {
     Orders orders = round.orders(chunk);
     progress.done += chunk.size() - orders.size();
-    Deal dealt{round.number, {}};
+    DealtUnits dealt{round.number, {}};
     for (const Order& one : orders) dealt.tasks.push_back(one.task);
     note_dealt(dealt);
     return orders;

@@ -66,7 +66,7 @@ class SolvePolicy final : public Policy {
     search::Options options;
     options.stages = options_.stages;
     // The rest is for the tasks, the engine and the program itself.
-    // The program, its libraries and the rules take about this much whatever the budget.
+    // The program and its libraries take about this much whatever the budget.
     constexpr std::uint64_t kResident = std::uint64_t{44} << 20;
     options.memory = (options_.memory - kResident) / 10 * 7;
     options.seed = seed_;

@@ -23,9 +23,10 @@ struct OpenConjunction {
   int harm = 0;
 };
 
-class Refiner {
+class ConjunctionBeam {
  public:
-  Refiner(const ConjunctionSearch& search, std::vector<Separation> separations, Budget& budget)
+  ConjunctionBeam(const ConjunctionSearch& search, std::vector<ExampleSets> separations,
+                  Budget& budget)
       : search_(search),
         budget_(budget),
         best_(separations.size(), Best<Conjunction>(search.results)) {
@@ -139,9 +140,9 @@ class Refiner {
 
 }  // namespace
 
-std::vector<std::vector<Conjunction>> ConjunctionSearch::run(std::vector<Separation> separations,
+std::vector<std::vector<Conjunction>> ConjunctionSearch::run(std::vector<ExampleSets> separations,
                                                              Budget& budget) const {
-  return Refiner(*this, std::move(separations), budget).run();
+  return ConjunctionBeam(*this, std::move(separations), budget).run();
 }
 
 }  // namespace arcbatt::learn

@@ -31,7 +31,7 @@ struct Conjunction {
 };
 
 /// The positive and the negative examples for one conjunction, among the demos'.
-struct Separation {
+struct ExampleSets {
   Bits wanted;
   Bits shunned;
   double bits = 0;  ///< Spent before any literal.
@@ -54,7 +54,7 @@ struct ConjunctionSearch {
   /// For each separation, the conjunctions that hold no shunned example and are the best trade-off
   /// of gain and bits, the best first. All take each step together, so that launches are few and
   /// full.
-  std::vector<std::vector<Conjunction>> run(std::vector<Separation> separations,
+  std::vector<std::vector<Conjunction>> run(std::vector<ExampleSets> separations,
                                             Budget& budget) const;
 };
 

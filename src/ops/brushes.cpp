@@ -160,10 +160,12 @@ Grid paint_where(const Grid& canvas, const Grid& layer, const std::vector<int>& 
         at(result, place) = static_cast<Colour>(pen);
         return;
       }
-      const std::vector<Dab>& dabs = tracer.trace(*stroke, place, turned(stroke->step, turn, 1, 1));
+      const std::vector<PaintedCell>& dabs =
+          tracer.trace(*stroke, place, turned(stroke->step, turn, 1, 1));
       // A ray takes time even where it paints nothing.
       fuel -= std::ssize(dabs) + (stroke->brush == Brush::kRay ? layer.height + layer.width : 0);
-      for (const Dab& dab : dabs) at(result, dab.place) = dab.dye == kNoColour ? pen : dab.dye;
+      for (const PaintedCell& dab : dabs)
+        at(result, dab.place) = dab.dye == kNoColour ? pen : dab.dye;
     });
   }
   return fuel < 0 ? Grid() : result;

@@ -78,7 +78,7 @@ struct Stroke {
 };
 
 /// A cell that a stroke covers, and the colour that a ray has picked up by then, or `kNoColour`.
-struct Dab {
+struct PaintedCell {
   Offset place;
   int dye = kNoColour;
 };
@@ -89,7 +89,7 @@ class Tracer {
   explicit Tracer(const Senses& senses) : senses_(senses), layer_(senses.layer()) {}
 
   /// The stroke from `start`, along `step` in place of its own. It lasts until the next call.
-  const std::vector<Dab>& trace(const Stroke& stroke, Offset start, Offset step);
+  const std::vector<PaintedCell>& trace(const Stroke& stroke, Offset start, Offset step);
 
  private:
   void dab(Offset place);
@@ -101,7 +101,7 @@ class Tracer {
 
   const Senses& senses_;
   const Grid& layer_;
-  std::vector<Dab> dabs_;
+  std::vector<PaintedCell> dabs_;
   std::vector<Offset> goals_;
   /// The moves to the nearest of some goals, by the number of ways to move.
   std::map<std::pair<int, std::vector<Offset>>, Senses::Plane> distances_;

@@ -52,7 +52,7 @@ Grid sift_rows(const Grid& layer, Keeps keeps) {
   return result.cells.empty() ? Grid() : turned(result, kDmirror);
 }
 
-bool is_surplus(std::span<const Colour> row, const Grid& kept, Surplus surplus, bool is_row) {
+bool is_surplus(std::span<const Colour> row, const Grid& kept, DroppedLines surplus, bool is_row) {
   const auto is_all = [&](Colour colour) {
     return std::ranges::all_of(row, [=](Colour cell) { return cell == colour; });
   };
@@ -63,14 +63,14 @@ bool is_surplus(std::span<const Colour> row, const Grid& kept, Surplus surplus, 
     return false;
   };
   switch (surplus) {
-    case Surplus::kRepeats: return is_among_last(1);
-    case Surplus::kEmpty: return is_all(kClear);
-    case Surplus::kEmptyAndRepeats: return is_all(kClear) || is_among_last(1);
-    case Surplus::kPlain: return is_all(row[0]);
-    case Surplus::kCopies: return is_among_last(kept.height);
-    case Surplus::kEmptyRows: return is_row && is_all(kClear);
-    case Surplus::kEmptyColumns: return !is_row && is_all(kClear);
-    case Surplus::kRepeatedRows: return is_row && is_among_last(1);
+    case DroppedLines::kRepeats: return is_among_last(1);
+    case DroppedLines::kEmpty: return is_all(kClear);
+    case DroppedLines::kEmptyAndRepeats: return is_all(kClear) || is_among_last(1);
+    case DroppedLines::kPlain: return is_all(row[0]);
+    case DroppedLines::kCopies: return is_among_last(kept.height);
+    case DroppedLines::kEmptyRows: return is_row && is_all(kClear);
+    case DroppedLines::kEmptyColumns: return !is_row && is_all(kClear);
+    case DroppedLines::kRepeatedRows: return is_row && is_among_last(1);
     default: return !is_row && is_among_last(1);
   }
 }
@@ -158,7 +158,7 @@ Grid inset(const Grid& base, const Grid& layer, int margin) {
   return result;
 }
 
-Grid drop_lines(const Grid& layer, Surplus surplus) {
+Grid drop_lines(const Grid& layer, DroppedLines surplus) {
   Grid result = layer;
   for (const bool is_row : {true, false}) {
     result = sift_rows(result, [&](int, std::span<const Colour> row, const Grid& kept) {
@@ -190,7 +190,7 @@ Grid patchwork(const Grid& layer) {
     const Box patch{rows[i], columns[j], rows[i + 1] - rows[i], columns[j + 1] - columns[j]};
     at(result, place) = Census(part(layer, patch)).commonest();
   });
-  return drop_lines(result, Surplus::kRepeats);
+  return drop_lines(result, DroppedLines::kRepeats);
 }
 
 Grid excerpt(const Grid& layer, const Grid& marks, Offset before, Offset after) {

@@ -46,7 +46,7 @@ Colour refitted(const Grid& layer, Offset shape, Refit how, Offset place);
 Grid refit(const Grid& layer, Offset shape, Refit how);
 Grid inset(const Grid& base, const Grid& layer, int margin);
 
-enum class Surplus : std::uint8_t {
+enum class DroppedLines : std::uint8_t {
   kRepeats,
   kEmpty,
   kEmptyAndRepeats,
@@ -58,7 +58,7 @@ enum class Surplus : std::uint8_t {
   kRepeatedColumns,
   kEnd,
 };
-inline constexpr std::array<Word, static_cast<int>(Surplus::kEnd)> kSurplusWords = {{
+inline constexpr std::array<Word, static_cast<int>(DroppedLines::kEnd)> kSurplusWords = {{
     {"REPEATED_LINES", 1, "Rows and columns that are the same as the one before."},
     {"EMPTY_LINES", 1, "Those that are all clear."},
     {"EMPTY_OR_REPEATED", 3, "Both kinds."},
@@ -69,7 +69,7 @@ inline constexpr std::array<Word, static_cast<int>(Surplus::kEnd)> kSurplusWords
     {"REPEATED_ROWS", 4, "Rows that are the same as the one above."},
     {"REPEATED_COLUMNS", 4, "Columns that are the same as the one before."},
 }};
-Grid drop_lines(const Grid& layer, Surplus surplus);
+Grid drop_lines(const Grid& layer, DroppedLines surplus);
 
 enum class Crossing : std::uint8_t { kBoth, kRows, kColumns, kNeither, kEnd };
 inline constexpr std::array<Word, static_cast<int>(Crossing::kEnd)> kCrossingWords = {{

@@ -14,7 +14,7 @@ Offset heading(Offset offset) { return {std::clamp(offset.i, -1, 1), std::clamp(
 /// Follows a ray and its branches.
 class Ray {
  public:
-  Ray(const Grid& layer, const Stroke& stroke, std::vector<Dab>& dabs)
+  Ray(const Grid& layer, const Stroke& stroke, std::vector<PaintedCell>& dabs)
       : layer_(layer),
         stroke_(stroke),
         dabs_(dabs),
@@ -98,7 +98,7 @@ class Ray {
 
   const Grid& layer_;
   const Stroke& stroke_;
-  std::vector<Dab>& dabs_;
+  std::vector<PaintedCell>& dabs_;
   std::size_t first_;
   int fuel_;
   std::vector<std::pair<Offset, Offset>> bends_;
@@ -197,7 +197,7 @@ void Tracer::trace_path(int goal, Offset start, Offset step) {
   }
 }
 
-const std::vector<Dab>& Tracer::trace(const Stroke& stroke, Offset start, Offset step) {
+const std::vector<PaintedCell>& Tracer::trace(const Stroke& stroke, Offset start, Offset step) {
   dabs_.clear();
   if (stroke.brush != Brush::kDot && at(layer_, start) == kClear) return dabs_;
   const std::span<const Offset> star =

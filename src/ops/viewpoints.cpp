@@ -21,11 +21,11 @@ std::array<std::int64_t, 3> moments(const Grid& layer) {
   return sums;
 }
 
-Grid upright(const Grid& grid, Stance stance, const Grid& marks, const Grid& rest) {
+Grid upright(const Grid& grid, UprightRule stance, const Grid& marks, const Grid& rest) {
   return turned(grid, turn_to(stance, marks, rest));
 }
 
-Grid turn_back(const Grid& grid, Stance stance, const Grid& marks, const Grid& rest) {
+Grid turn_back(const Grid& grid, UprightRule stance, const Grid& marks, const Grid& rest) {
   return turned(grid, inverse_turn(turn_to(stance, marks, rest)));
 }
 
@@ -67,12 +67,12 @@ Grid unrank_colours(const Grid& grid, const Grid& model, Precedence precedence,
 
 }  // namespace
 
-int turn_to(Stance stance, const Grid& marks, const Grid& rest) {
-  if (stance == Stance::kTall) {
+int turn_to(UprightRule stance, const Grid& marks, const Grid& rest) {
+  if (stance == UprightRule::kTall) {
     const Box box = bounds(marks);
     return box.width > box.height ? kDmirror : kNoTurn;
   }
-  if (stance == Stance::kGrain) {
+  if (stance == UprightRule::kGrain) {
     int across = 0;
     for_each_cell(marks, [&](Offset place, Colour colour) {
       across += peek(marks, place + kSteps[3]) == colour ? 1 : 0;
@@ -84,7 +84,7 @@ int turn_to(Stance stance, const Grid& marks, const Grid& rest) {
   const auto other = moments(rest);
   const std::int64_t down = own[0] * other[2] - other[0] * own[2];
   const std::int64_t right = own[1] * other[2] - other[1] * own[2];
-  if (stance == Stance::kUpperLeft) {
+  if (stance == UprightRule::kUpperLeft) {
     if (down > 0) return right > 0 ? kRot180 : kHmirror;
     return right > 0 ? kVmirror : kNoTurn;
   }

@@ -9,11 +9,11 @@
 
 namespace arcbatt::ops {
 
-enum class Stance : std::uint8_t { kTall, kGrain, kBelow, kUpperLeft, kEnd };
+enum class UprightRule : std::uint8_t { kTall, kGrain, kBelow, kUpperLeft, kEnd };
 enum class Precedence : std::uint8_t { kCount, kPlace, kSpread, kEnd };
 
 /// The turn that `upright` makes.
-int turn_to(Stance stance, const Grid& marks, const Grid& rest);
+int turn_to(UprightRule stance, const Grid& marks, const Grid& rest);
 Grid rank_colours(const Grid& grid, const Grid& model, Precedence precedence,
                   const std::vector<int>& kept);
 

@@ -26,7 +26,7 @@ struct Contender {
 
 }  // namespace
 
-std::vector<TaskPair> exercises_of(const arc::Task& task, const arc::Solution& solution) {
+std::vector<TaskPair> pairs_of(const arc::Task& task, const arc::Solution& solution) {
   std::vector<TaskPair> exercises;
   exercises.reserve(task.demos.size() + task.test_inputs.size());
   for (const arc::Pair& demo : task.demos) {

@@ -20,7 +20,7 @@ struct TaskPair {
 };
 
 /// The demos, then the tests.
-std::vector<TaskPair> exercises_of(const arc::Task& task, const arc::Solution& solution);
+std::vector<TaskPair> pairs_of(const arc::Task& task, const arc::Solution& solution);
 
 /// What a solver gave for a pair.
 struct Output {

@@ -86,7 +86,7 @@ class Replayer {
 
   TaskReplays replay(std::uint32_t task) {
     const io::StoredTask& stored = run_.results[task];
-    const std::vector<TaskPair> exercises = exercises_of(run_.tasks[task], run_.solutions[task]);
+    const std::vector<TaskPair> exercises = pairs_of(run_.tasks[task], run_.solutions[task]);
     TaskReplays result;
     for (const io::StoredAttempt& attempt : chosen(task)) {
       Replay& replay = result.replays.emplace_back(Replay{attempt, {}});

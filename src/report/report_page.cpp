@@ -177,7 +177,7 @@ class PageData {
     add_text("id", run.tasks[task].id);
     add_result(run, run.results[task]);
     json_.key("pairs").begin_list();
-    for (const TaskPair& exercise : exercises_of(run.tasks[task], run.solutions[task])) {
+    for (const TaskPair& exercise : pairs_of(run.tasks[task], run.solutions[task])) {
       json_.begin_object();
       add_grid("input", exercise.input);
       add_grid("expected", exercise.expected);

@@ -54,7 +54,7 @@ std::vector<std::size_t> exercises_to_trace(const Showing& showing, const Perfor
 }  // namespace
 
 Showing show_task(const arc::Task& task, const arc::Solution& solution, const ShowPlan& plan) {
-  Showing showing{&task, exercises_of(task, solution), {}, {}};
+  Showing showing{&task, pairs_of(task, solution), {}, {}};
   const auto pick = [&](const std::string& kind, const std::vector<std::size_t>& numbers,
                         std::size_t first, std::size_t count) {
     const auto beyond = std::ranges::find_if(numbers, [&](std::size_t n) { return n > count; });

@@ -26,6 +26,10 @@ constexpr int kMostNestedViews = 2;
 constexpr double kRuleShare = 0.56;
 constexpr double kRuleShareInView = 0.15;
 constexpr double kAmpleBudget = 100'000;
+/// The most that the rules have been seen to keep.
+constexpr std::uint64_t kRuleBytesForEvaluation = 400;
+/// A population takes up to this much, whatever its budget.
+constexpr std::uint64_t kEvolutionBytes = std::uint64_t{128} << 20;
 /// Larger tasks are sampled: every grid costs time and memory, and more demos teach little more.
 constexpr std::size_t kMostDemos = 24;
 constexpr std::size_t kMostTestInputs = 8;
@@ -116,7 +120,10 @@ struct Searcher::State {
       const bool is_alone = !stages.has(Stage::kEnumeration) && !stages.has(Stage::kComposition);
       const double usual = views_left < kMostNestedViews ? kRuleShareInView : kRuleShare;
       const double excess = static_cast<double>(budget.left()) / kAmpleBudget;
-      Budget share = budget.share(is_alone ? 1 : usual / std::sqrt(std::max(excess, 1.0)));
+      const std::uint64_t most = options.memory / kRuleBytesForEvaluation;
+      const double affordable = static_cast<double>(most) / static_cast<double>(budget.left() + 1);
+      Budget share = budget.share(
+          std::min(is_alone ? 1 : usual / std::sqrt(std::max(excess, 1.0)), affordable));
       deduce_rules(sink, share);
     }
     Budget own = budget.share(!has_views ? 1 : problem.keeps_shape() ? 0.45 : 0.3);
@@ -204,7 +211,7 @@ Findings Searcher::State::search(const Unit& unit, const Problem& problem, Deadl
   Findings findings{unit.earlier};
   Budget budget(unit.evaluations, deadline, options.tick);
   const bool samples = has_many_grids(problem);
-  const double kept = samples ? 0 : evolution.share_of(unit);
+  const double kept = samples || options.memory < kEvolutionBytes ? 0 : evolution.share_of(unit);
   NearMissPool pool(problem);
   CandidateSink sink(problem, findings.candidates, kept > 0 ? &pool : nullptr);
   Budget first = budget.share(1 - kept);

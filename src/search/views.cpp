@@ -36,10 +36,10 @@ bool is_in_every(const std::vector<Grid>& grids, Colour colour) {
 }
 
 /// Numbers that say in which direction a pair's change goes.
-using Bearing = std::array<double, 12>;
+using ChangeDirection = std::array<double, 12>;
 
-Bearing bearing_of(const Grid& input, const Grid& output) {
-  Bearing bearing{};
+ChangeDirection bearing_of(const Grid& input, const Grid& output) {
+  ChangeDirection bearing{};
   if (!ops::same_shape(input, output)) {
     const auto sign = [](int n) { return n > 0 ? 1.0 : n < 0 ? -1.0 : 0.0; };
     bearing[0] = sign(output.height * input.width - output.width * input.height);
@@ -77,8 +77,8 @@ class OrientationScorer {
     double sum = 0;
     for (std::size_t n = 1; n < problem_.demos(); ++n) {
       for (std::size_t m = 0; m < n; ++m) {
-        const Bearing& a = bearing(n, turns[n]);
-        const Bearing& b = bearing(m, turns[m]);
+        const ChangeDirection& a = bearing(n, turns[n]);
+        const ChangeDirection& b = bearing(m, turns[m]);
         for (std::size_t k = 0; k < a.size(); ++k) sum += (a[k] - b[k]) * (a[k] - b[k]);
       }
     }
@@ -86,7 +86,7 @@ class OrientationScorer {
   }
 
  private:
-  const Bearing& bearing(std::size_t demo, int turn) {
+  const ChangeDirection& bearing(std::size_t demo, int turn) {
     const auto [entry, is_new] = bearings_.try_emplace({demo, turn});
     if (is_new) {
       entry->second = bearing_of(ops::turned(problem_.inputs[demo], turn),
@@ -96,7 +96,7 @@ class OrientationScorer {
   }
 
   const Problem& problem_;
-  std::map<std::pair<std::size_t, int>, Bearing> bearings_;
+  std::map<std::pair<std::size_t, int>, ChangeDirection> bearings_;
 };
 
 void add_upright(const Problem& problem, Budget& budget, std::vector<Subproblem>& subproblems) {
@@ -124,7 +124,7 @@ void add_upright(const Problem& problem, Budget& budget, std::vector<Subproblem>
     const std::size_t rest = choice % 6 / 4;
     const std::size_t stance = choice % 6 - 2 * rest;
     for (std::size_t n = 0; n < turns.size(); ++n) {
-      turns[n] = turn_to(static_cast<ops::Stance>(stance), layers[mark][n], layers[rest][n]);
+      turns[n] = turn_to(static_cast<ops::UprightRule>(stance), layers[mark][n], layers[rest][n]);
     }
     budget.spend(2 * turns.size());
     const auto demos = std::span(turns).first(problem.demos());

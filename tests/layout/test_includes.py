@@ -30,7 +30,7 @@ LIBRARIES = {
     r"nccl\.h": r"src/cluster/.*nccl.*",
     r"mpi\.h": r"src/cluster/mpi_.*\.cpp",
     r"hdf5.*\.h|H5.*\.h": r"src/io/hdf5/.*\.cpp",
-    r"rapidjson/.*": r"src/io/.*",
+    r"rapidjson/.*": r"src/io/.*|src/base/.*\.cpp",
     r"toml.*": r"src/io/settings_file\.cpp",
     r"nanobind/.*": r"src/python/core/module\.cpp",
     r"CLI/.*": r"src/cli/(parse.*|config\.cpp)",

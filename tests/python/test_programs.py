@@ -202,5 +202,7 @@ def test_json_in_place_of_a_task_says_what_to_do():
 
 def test_the_benchmark_compares_the_same_work():
     command = [ROOT / "launch/bench", "python", "--programs", "300", "--repeat", "1"]
-    report = subprocess.check_output([sys.executable, *command, "--arcbatt", os.environ["ARCBATT"]])
+    report = subprocess.check_output(
+        [*command, "--arcbatt", os.environ["ARCBATT"]], env=os.environ | {"PYTHON": sys.executable}
+    )
     assert len(re.findall(rb"^\| \d+% .* MB \| \d", report, re.MULTILINE)) == 3

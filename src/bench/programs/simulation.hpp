@@ -19,7 +19,7 @@ struct RecordedUnit {
 
 struct RecordedRound {
   std::vector<RecordedUnit> units;
-  cluster::Dealing dealing;
+  cluster::ChunkPolicy dealing;
 };
 
 /// The cluster, in seconds.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-STAGES = ["battery", "rules", "enumeration", "composition", "views"]
+STAGES = ["battery", "rules", "composition", "enumeration,composition", "views"]
 
 
 @dataclass

@@ -41,7 +41,7 @@ ARCBATT_RECORD(Job, v.command, v.command_line, v.version, v.seed, v.settings, v.
                v.finds, v.battery_size)
 ARCBATT_RECORD(Beginning, v.primitives)
 ARCBATT_RECORD(MemoryKills, v.boot, v.count)
-ARCBATT_RECORD(Deal, v.round, v.tasks, v.alone)
+ARCBATT_RECORD(DealtUnits, v.round, v.tasks, v.alone)
 
 ARCBATT_RECORD(engine::AttemptRecord, v.solver, v.evaluations, v.demos_right, v.stopped_at,
                v.cells_right, v.seconds, v.fault.line, v.fault.primitive, v.fault.reason, v.outcome)
@@ -80,7 +80,7 @@ ARCBATT_RECORD(Ending, v.is_finished, v.effort.ranks, v.effort.statistics,
 ARCBATT_RECORD(search::evolution::Step, v.operands, v.count)
 ARCBATT_RECORD(search::evolution::Genome, v.language, v.steps, v.result)
 ARCBATT_RECORD(search::evolution::Strain, v.genome, v.id, v.ancestry, v.allowance)
-ARCBATT_RECORD(search::evolution::Given, v.genome, v.grids, v.hash, v.ticks, v.can_change)
+ARCBATT_RECORD(search::evolution::InterpretedParent, v.genome, v.grids, v.hash, v.ticks, v.can_change)
 ARCBATT_RECORD(search::evolution::Fitness, v.marks, v.mark, v.steps, v.weight, v.cost, v.tries)
 ARCBATT_RECORD(search::evolution::Member::Outcome, v.mark, v.fingerprint)
 ARCBATT_RECORD(search::evolution::Member, v.strain, v.given, v.worth, v.family, v.fits, v.has_shape,
@@ -88,7 +88,7 @@ ARCBATT_RECORD(search::evolution::Member, v.strain, v.given, v.worth, v.family, 
 ARCBATT_RECORD(search::evolution::Population, v.task, v.random.state(), v.members, v.shelf,
                v.candidates, v.evaluations, v.has_changed, v.programs.slots(), v.probes.slots(),
                v.behaviours.slots())
-ARCBATT_RECORD(search::evolution::Spelling, v.text, v.is_dialect)
+ARCBATT_RECORD(search::evolution::AtomText, v.text, v.is_dialect)
 ARCBATT_RECORD(ArchivedIsland, v.island.population, v.island.best, v.island.next, v.island.is_sown,
                v.island.seconds, v.atoms)
 // clang-format on
@@ -252,7 +252,7 @@ Payload decode(std::span<const std::byte> bytes) {
 
 ARCBATT_PAYLOAD(Job)
 ARCBATT_PAYLOAD(Beginning)
-ARCBATT_PAYLOAD(Deal)
+ARCBATT_PAYLOAD(DealtUnits)
 ARCBATT_PAYLOAD(Attempts)
 ARCBATT_PAYLOAD(Findings)
 ARCBATT_PAYLOAD(io::RoundReport)

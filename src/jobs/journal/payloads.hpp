@@ -35,7 +35,7 @@ using Findings = std::vector<search::Record>;
 
 constexpr Kind kind_of(const Job& /*payload*/) { return Kind::kHeading; }
 constexpr Kind kind_of(const Beginning& /*payload*/) { return Kind::kBegun; }
-constexpr Kind kind_of(const Deal& /*payload*/) { return Kind::kDealt; }
+constexpr Kind kind_of(const DealtUnits& /*payload*/) { return Kind::kDealt; }
 constexpr Kind kind_of(const Attempts& /*payload*/) { return Kind::kAttempts; }
 constexpr Kind kind_of(const Findings& /*payload*/) { return Kind::kFindings; }
 constexpr Kind kind_of(const io::RoundReport& /*payload*/) { return Kind::kRound; }

@@ -37,7 +37,7 @@ class Replay {
     switch (frame.kind) {
       case Kind::kBegun:
       case Kind::kClock: return;
-      case Kind::kDealt: return deal(decode<Deal>(frame.payload));
+      case Kind::kDealt: return deal(decode<DealtUnits>(frame.payload));
       case Kind::kCleared: return state_.crashes.clear();
       case Kind::kCrashed: return state_.crashes.blame();
       case Kind::kAttempts: return add_attempts(decode<Attempts>(frame.payload));
@@ -73,7 +73,7 @@ class Replay {
     islands_.clear();
   }
 
-  void deal(const Deal& deal) {
+  void deal(const DealtUnits& deal) {
     for (const std::uint32_t task : deal.tasks)
       require(task < set_.tasks.size(), "a task's number");
     state_.crashes.deal(deal);

@@ -14,7 +14,7 @@
 namespace arcbatt::search {
 namespace {
 
-using kernels::search::Weighed;
+using kernels::search::WeighedPair;
 using learn::Bits;
 using learn::Conjunction;
 using learn::count_common;
@@ -134,7 +134,7 @@ class Composer {
     std::vector<MaskedLayer> layers;
     const std::vector<std::pair<std::uint32_t, int>> pursued =
         choose_paints(stack, needed, search, layers, budget);
-    std::vector<learn::Separation> separations;
+    std::vector<learn::ExampleSets> separations;
     for (const auto& [paint, depth] : pursued) {
       const Paints::Cells& cells = paints_.cells(paint);
       separations.push_back({narrowed(cells.right, needed), narrowed(cells.wrong, stack.open),
@@ -238,11 +238,11 @@ class Composer {
     const int last_bits = reach_ < masks() ? masks_[reach_].bits : INT32_MAX;
     learn::Best<MaskedLayer> harmless(4);
     learn::Best<std::uint32_t> promising(4);
-    for (const Weighed& each : paints_.weigh(
+    for (const WeighedPair& each : paints_.weigh(
              {needed, stack.open, figure, search.worth, figure_bits, last_bits}, budget)) {
       Conjunction where{.bits = paint_bits(each.pair), .gain = each.gain};
-      if (each.part != Weighed::kWhole)
-        where = where.with({0, each.part == Weighed::kOutside}, figure_bits);
+      if (each.part != WeighedPair::kWhole)
+        where = where.with({0, each.part == WeighedPair::kOutside}, figure_bits);
       if (where.bits > search.most_bits) continue;
       const double score = search.worth * each.gain - where.bits;
       each.harm == 0 ? harmless.add(score, {each.pair, where})

@@ -10,7 +10,7 @@ namespace {
 
 using kernels::search::kPairsInBlock;
 using kernels::search::Test;
-using kernels::search::Weighed;
+using kernels::search::WeighedPair;
 using kernels::search::Word;
 
 constexpr int kColourBits = 3;
@@ -66,8 +66,8 @@ Paints::Paints(kernels::search::Arena& arena, const Values& values, const CellRo
             sets_,
             0,
             0,
-            arena.allocate<Weighed>((bits.size() / kPairsInBlock + 1) * 2 *
-                                    kernels::search::kBestInBlock)};
+            arena.allocate<WeighedPair>((bits.size() / kPairsInBlock + 1) * 2 *
+                                        kernels::search::kBestInBlock)};
   kernels::search::Arena rest = arena;
   kernels::search::Launch launch =
       rows.launch(rest.copy_of(projections), projections.size(), false);
@@ -99,7 +99,7 @@ void Paints::forget() {
   if (known_.size() > kMostKnownPaints) known_.clear();
 }
 
-std::vector<Weighed> Paints::weigh(const Question& question, Budget& budget) const {
+std::vector<WeighedPair> Paints::weigh(const PaintQuery& question, Budget& budget) const {
   // Rows that the deadline left unmade must not be read.
   if (budget.is_late()) return {};
   const auto end =
@@ -121,10 +121,10 @@ std::vector<Weighed> Paints::weigh(const Question& question, Budget& budget) con
   launch.weigh.split_bits = question.split_bits;
   const kernels::search::Counters done = runner_.run(launch, [&] { return budget.has_time(); });
   budget.spend(1 + done.work / kWeighWorkInEvaluation);
-  std::vector<Weighed> weighed = runner_.read(weigh_.weighed, done.records);
-  for (Weighed& each : weighed) each.pair += kColours;
+  std::vector<WeighedPair> weighed = runner_.read(weigh_.weighed, done.records);
+  for (WeighedPair& each : weighed) each.pair += kColours;
   std::ranges::sort(weighed, {},
-                    [](const Weighed& each) { return std::pair(each.pair, each.part); });
+                    [](const WeighedPair& each) { return std::pair(each.pair, each.part); });
   return weighed;
 }
 

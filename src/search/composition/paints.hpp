@@ -35,7 +35,7 @@ class Paints {
   /// Bounds the memory of `cells`.
   void forget();
 
-  struct Question {
+  struct PaintQuery {
     learn::BitSpan wanted;  ///< Where it gains to be right.
     learn::BitSpan open;    ///< Where it harms to be wrong.
     learn::BitSpan split;   ///< A paint may be confined to these cells, or to the others.
@@ -45,7 +45,7 @@ class Paints {
   };
   /// The best few paints among the values, both those that do harm and those that do not. Each
   /// `pair` is a paint's number.
-  std::vector<kernels::search::Weighed> weigh(const Question& question, Budget& budget) const;
+  std::vector<kernels::search::WeighedPair> weigh(const PaintQuery& question, Budget& budget) const;
 
  private:
   [[nodiscard]] Cells with_verdicts(LayerBits layer) const;

@@ -29,20 +29,21 @@ constexpr std::array<std::string_view, 8> kSelections = {
 constexpr int kSelectionBits = 7;
 
 /// The layers of the input that every enumeration starts from, the likeliest figure first.
-std::vector<Filling> roots_of(const Problem& problem, const std::vector<Filling>& colours) {
+std::vector<StepArgument> roots_of(const Problem& problem,
+                                   const std::vector<StepArgument>& colours) {
   const auto is_everywhere = [&](int colour) {
     return std::ranges::any_of(
-        colours, [&](const Filling& each) { return each.term == colour && each.bits == 0; });
+        colours, [&](const StepArgument& each) { return each.term == colour && each.bits == 0; });
   };
   // A colour that leads in most inputs is the background even where another outnumbers it.
   ops::Census leaders;
   for (const arc::Grid& input : problem.inputs) leaders.add(ops::Census(input).commonest());
   const int leader = leaders.commonest();
-  std::vector<Filling> roots;
+  std::vector<StepArgument> roots;
   if (is_everywhere(leader)) roots.push_back({term("without(I, _0)", {leader}), 1});
   roots.push_back({term("foreground(I)"), is_everywhere(leader) ? 2 : 1});
   if (is_everywhere(0)) roots.push_back({term("without(I, 0)"), 2});
-  for (const Filling& colour : colours)
+  for (const StepArgument& colour : colours)
     roots.push_back({term("only(I, _0)", {colour.term}), 3 + colour.bits});
   for (const int rank : {0, 1, -1}) roots.push_back({term("only_rank(I, _0)", {rank}), 4});
   for (const int rank : {2, -2}) roots.push_back({term("only_rank(I, _0)", {rank}), 6});
@@ -67,9 +68,9 @@ class Enumerator {
   /// `model` has the outputs' shapes. If there is none and no rule gives those from the inputs',
   /// it stops at the first value that has them, and returns that.
   ValueId run(const std::optional<NearMiss>& model) {
-    const std::vector<Filling> colours = colour_fillings(problem_);
-    const std::vector<Filling> shapes =
-        model ? std::vector<Filling>{{term("shape(J)")}} : shape_fillings(problem_);
+    const std::vector<StepArgument> colours = colour_fillings(problem_);
+    const std::vector<StepArgument> shapes =
+        model ? std::vector<StepArgument>{{term("shape(J)")}} : shape_fillings(problem_);
     plant(colours);
     ValueId shaped = kInputValue;
     if (model) {
@@ -100,11 +101,11 @@ class Enumerator {
     std::optional<std::uint32_t> first;
   };
 
-  void plant(const std::vector<Filling>& colours) {
+  void plant(const std::vector<StepArgument>& colours) {
     values_.add_seed(Term(), 0, problem_.inputs, budget_);
     file_new();
     if (values_[kInputValue].is_right()) propose(values_[kInputValue]);
-    const auto apply = [&](const std::vector<Filling>& roots, ValueId value) {
+    const auto apply = [&](const std::vector<StepArgument>& roots, ValueId value) {
       std::vector<Move> moves;
       moves.reserve(roots.size());
       for (const auto& [root, bits] : roots)
@@ -114,7 +115,7 @@ class Enumerator {
     };
     apply(roots_of(problem_, colours), kInputValue);
     const ValueId figure = std::min<ValueId>(1, values_.size() - 1);
-    std::vector<Filling> selections;
+    std::vector<StepArgument> selections;
     selections.reserve(kSelections.size());
     for (const std::string_view text : kSelections)
       selections.push_back({term(text), kSelectionBits - values_[figure].bits});
@@ -122,27 +123,27 @@ class Enumerator {
     parts_end_ = values_.size();
   }
 
-  void plan_moves(const std::vector<Filling>& colours, const std::vector<Filling>& shapes,
+  void plan_moves(const std::vector<StepArgument>& colours, const std::vector<StepArgument>& shapes,
                   ValueId model) {
     for (const BoardStep& step : board_steps()) {
-      if (step.second == Second::kModel) {
-        for (const Filling& shape : shapes) {
+      if (step.second == SecondOperand::kModel) {
+        for (const StepArgument& shape : shapes) {
           BoardStep filled = step;
           filled.term = step.term.filled({&shape.term, 1});
           filled.code = step_for(filled.term, 0).code;
           add_moves(filled, values_.add_step(filled), model, shape.bits);
         }
       } else if (step.colour >= 0) {
-        const auto colour = std::ranges::find(colours, Term(step.colour), &Filling::term);
+        const auto colour = std::ranges::find(colours, Term(step.colour), &StepArgument::term);
         if (colour != colours.end())
           add_moves(step, values_.add_step(step), kNoValue, colour->bits);
-      } else if (step.second <= Second::kInput) {
+      } else if (step.second <= SecondOperand::kInput) {
         add_moves(step, values_.add_step(step),
-                  step.second == Second::kInput ? kInputValue : kNoValue, 0);
+                  step.second == SecondOperand::kInput ? kInputValue : kNoValue, 0);
       } else {
         const std::uint32_t number = values_.add_step(step);
         const ValueId end =
-            step.second == Second::kFigure ? std::min<ValueId>(2, parts_end_) : parts_end_;
+            step.second == SecondOperand::kFigure ? std::min<ValueId>(2, parts_end_) : parts_end_;
         for (ValueId part = 1; part < end; ++part)
           add_moves(step, number, part, values_[part].bits - 1);
       }

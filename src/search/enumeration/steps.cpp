@@ -15,15 +15,15 @@ using ops::Offset;
 
 /// Adds a step for each way to fill the `$` names that `text` still has.
 void expand(const std::string& text, BoardStep step, std::vector<BoardStep>& steps) {
-  constexpr std::array<std::pair<std::string_view, Second>, 4> kSeconds = {
-      {{"$input", Second::kInput},
-       {"$figure", Second::kFigure},
-       {"$part", Second::kPart},
-       {"$shape", Second::kModel}}};
+  constexpr std::array<std::pair<std::string_view, SecondOperand>, 4> kSeconds = {
+      {{"$input", SecondOperand::kInput},
+       {"$figure", SecondOperand::kFigure},
+       {"$part", SecondOperand::kPart},
+       {"$shape", SecondOperand::kModel}}};
   const std::size_t start = text.find('$');
   if (start == std::string::npos) {
     step.term = Term::read(text);
-    if (step.second != Second::kModel) step.code = step_for(step.term, 0).code;
+    if (step.second != SecondOperand::kModel) step.code = step_for(step.term, 0).code;
     steps.push_back(std::move(step));
     return;
   }
@@ -34,7 +34,7 @@ void expand(const std::string& text, BoardStep step, std::vector<BoardStep>& ste
   for (const auto& [word, second] : kSeconds) {
     if (word != name) continue;
     step.second = second;
-    return expand(with(second == Second::kModel ? "_0" : "J"), step, steps);
+    return expand(with(second == SecondOperand::kModel ? "_0" : "J"), step, steps);
   }
   if (name == "$colour") {
     for (step.colour = 0; step.colour < 10; ++step.colour)
@@ -88,13 +88,13 @@ const std::vector<BoardStep>& board_steps() {
   return all;
 }
 
-std::vector<Filling> colour_fillings(const Problem& problem) {
+std::vector<StepArgument> colour_fillings(const Problem& problem) {
   std::array<std::size_t, 10> spread{};
   for (const arc::Grid& grid : problem.inputs) {
     const ops::Census census(grid);
     for (std::size_t c = 0; c < spread.size(); ++c) spread[c] += census.counts[c] > 0 ? 1 : 0;
   }
-  std::vector<Filling> fillings;
+  std::vector<StepArgument> fillings;
   for (int c = 0; c < std::ssize(spread); ++c) {
     if (2 * spread[c] > problem.inputs.size())
       fillings.push_back({c, spread[c] == problem.inputs.size() ? 0 : 2});
@@ -102,10 +102,10 @@ std::vector<Filling> colour_fillings(const Problem& problem) {
   return fillings;
 }
 
-std::vector<Filling> shape_fillings(const Problem& problem) {
+std::vector<StepArgument> shape_fillings(const Problem& problem) {
   if (problem.keeps_shape()) return {{term("shape(J)")}};
   const auto shape = [](const arc::Grid& grid) { return Offset{grid.height, grid.width}; };
-  std::vector<Filling> fillings;
+  std::vector<StepArgument> fillings;
   const auto offer = [&](std::string_view pattern, Offset pair, int bits, auto make) {
     for (std::size_t n = 0; n < problem.demos(); ++n) {
       if (make(shape(problem.inputs[n]), pair) != shape(problem.outputs[n])) return;

@@ -18,7 +18,7 @@ enum class Sort : std::uint8_t { kPlain, kMixed, kFull, kNumbers, kEnd };
 
 /// What a step reads as `J`. A model is a value that has the outputs' shapes, or shapes that give
 /// those.
-enum class Second : std::uint8_t { kNone, kInput, kFigure, kPart, kModel };
+enum class SecondOperand : std::uint8_t { kNone, kInput, kFigure, kPart, kModel };
 
 /// A step of the enumeration: its term, its code for the kernels, its cost and where it applies.
 struct BoardStep {
@@ -26,7 +26,7 @@ struct BoardStep {
   kernels::board::Step code{};
   int bits = 0;
   std::uint8_t takes = 0;  ///< A bit for each `Sort`.
-  Second second = Second::kNone;
+  SecondOperand second = SecondOperand::kNone;
   ops::Step::Gives gives = ops::Step::kLayer;
   int colour = -1;  ///< That a task must have for the step to be tried, if any.
 };
@@ -38,13 +38,13 @@ BoardStep step_for(const Term& term, int bits);
 const std::vector<BoardStep>& board_steps();
 
 /// A value for a step's `$colour` or `$shape`.
-struct Filling {
+struct StepArgument {
   Term term;
   int bits = 0;
 };
 /// The colours that most inputs have.
-std::vector<Filling> colour_fillings(const Problem& problem);
+std::vector<StepArgument> colour_fillings(const Problem& problem);
 /// Expressions for the shape of the output, from the input `J`.
-std::vector<Filling> shape_fillings(const Problem& problem);
+std::vector<StepArgument> shape_fillings(const Problem& problem);
 
 }  // namespace arcbatt::search

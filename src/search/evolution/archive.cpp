@@ -14,9 +14,9 @@ void change_genomes(Population& population, Change change) {
   for (Member& member : population.members) {
     change(member.strain.genome, false);
     if (!member.given) continue;
-    Given given = *member.given;
+    InterpretedParent given = *member.given;
     change(given.genome, true);
-    member.given = std::make_shared<const Given>(std::move(given));
+    member.given = std::make_shared<const InterpretedParent>(std::move(given));
   }
 }
 
@@ -60,7 +60,7 @@ Archived Archiver::archive(const Population& population) {
 
 std::optional<Population> Archiver::revive(Archived archived, const arc::Task& task) {
   std::vector<Operand> atoms{kInput, kGiven};
-  for (const Spelling& spelling : archived.atoms) atoms.push_back(read(spelling));
+  for (const AtomText& spelling : archived.atoms) atoms.push_back(read(spelling));
   Population& population = archived.population;
   const Population fresh;
   const auto is_like = [&](const RecentHashes Population::*recall) {
@@ -78,7 +78,7 @@ std::optional<Population> Archiver::revive(Archived archived, const arc::Task& t
   return is_whole ? std::optional(std::move(population)) : std::nullopt;
 }
 
-Operand Archiver::read(const Spelling& spelling) {
+Operand Archiver::read(const AtomText& spelling) {
   if (spelling.text.starts_with('_')) return vocabulary_.builtin(spelling.text);
   const std::string heading = spelling.is_dialect ? "def solve(S, I, C):" : "def solve(S, I):";
   const std::optional<Genome> genome =
@@ -86,9 +86,9 @@ Operand Archiver::read(const Spelling& spelling) {
   return genome && !is_step(genome->result) ? genome->result : kNothing;
 }
 
-const Spelling& Archiver::spelling_of(Operand atom) {
+const AtomText& Archiver::spelling_of(Operand atom) {
   const auto [place, is_new] = spellings_.try_emplace(atom);
-  Spelling& spelling = place->second;
+  AtomText& spelling = place->second;
   if (is_new) {
     spelling.text = vocabulary_[atom].text;
     spelling.is_dialect = read(spelling) != atom && read({spelling.text, true}) == atom;

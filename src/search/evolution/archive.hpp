@@ -10,7 +10,7 @@
 namespace arcbatt::search::evolution {
 
 /// An atom as text, from which another process can read it.
-struct Spelling {
+struct AtomText {
   std::string text;
   bool is_dialect = false;
 };
@@ -19,7 +19,7 @@ struct Spelling {
 /// process, so here it is a place among `atoms`, counted down from `kGiven`.
 struct Archived {
   Population population;
-  std::vector<Spelling> atoms;
+  std::vector<AtomText> atoms;
 };
 
 /// Takes populations out of a breeder's vocabulary, and into it.
@@ -34,14 +34,14 @@ class Archiver {
 
  private:
   /// `kNothing` unless it is one atom.
-  Operand read(const Spelling& spelling);
-  const Spelling& spelling_of(Operand atom);
+  Operand read(const AtomText& spelling);
+  const AtomText& spelling_of(Operand atom);
   bool revive(Genome& genome, const std::vector<Operand>& atoms) const;
   bool has_tape(Genome& genome);
 
   Vocabulary& vocabulary_;
   Typer& typer_;
-  std::map<Operand, Spelling> spellings_;
+  std::map<Operand, AtomText> spellings_;
 };
 
 }  // namespace arcbatt::search::evolution

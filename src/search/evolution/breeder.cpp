@@ -191,7 +191,7 @@ bool Breeder::make_child(Child& child) {
          child.genome.steps.size() <= std::max(kMostSteps, parent.steps.size());
 }
 
-bool Breeder::is_tweak_due(const Given& given) {
+bool Breeder::is_tweak_due(const InterpretedParent& given) {
   if (!given.can_change || tweaks_left_ <= 0 || !random_.chance(30)) return false;
   if (given.ticks <= settings_.tweak_ticks) return true;
   if (random_.below(given.ticks) < settings_.tweak_ticks) return true;

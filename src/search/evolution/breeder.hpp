@@ -68,7 +68,7 @@ class Breeder {
   void enter(const Strain& strain, std::string_view change, bool may_interpret);
   Member& choose_parent();
   bool make_child(Child& child);
-  bool is_tweak_due(const Given& given);
+  bool is_tweak_due(const InterpretedParent& given);
   bool tweak(Member& parent, Child& child);
   bool is_new(const Child& child);
   void score_brood();

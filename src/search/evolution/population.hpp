@@ -11,7 +11,7 @@
 namespace arcbatt::search::evolution {
 
 /// A program that only the interpreter can run. Its descendants read its grids as `kGiven`.
-struct Given {
+struct InterpretedParent {
   Genome genome;
   std::vector<arc::Grid> grids;
   std::uint64_t hash = 0;
@@ -23,7 +23,7 @@ struct Given {
 struct Fitness {
   Marks marks;
   int mark = 0;              ///< The mean over the demos, with the differs' share.
-  std::uint32_t steps = 0;   ///< Those of its `Given` included.
+  std::uint32_t steps = 0;   ///< Those of its `InterpretedParent` included.
   std::uint32_t weight = 0;  ///< The steps that count against it.
   std::uint64_t cost = 0;
   std::uint64_t tries = 0;  ///< Children that it, or a parent no worse, has had.
@@ -41,7 +41,7 @@ struct Member {
   };
 
   Strain strain;
-  std::shared_ptr<const Given> given;
+  std::shared_ptr<const InterpretedParent> given;
   Fitness worth;
   std::uint64_t family = 0;
   bool fits = false;

@@ -101,13 +101,13 @@ std::size_t Scorer::place_of(const Member& member) const {
   return &member - population_->members.data();
 }
 
-const Given* Scorer::given_of(const Child& child) {
+const InterpretedParent* Scorer::given_of(const Child& child) {
   const bool has_one = child.member != nullptr && child.member->given && child.genome.uses(kGiven);
   return has_one ? child.member->given.get() : nullptr;
 }
 
 Fitness Scorer::size_up(const Child& child) {
-  const Given* const given = given_of(child);
+  const InterpretedParent* const given = given_of(child);
   Fitness worth;
   worth.steps = child.genome.steps.size() + (given != nullptr ? given->genome.steps.size() : 0);
   // What is left of a solver keeps only a share of its allowance.
@@ -290,7 +290,7 @@ void Scorer::consider(const Child& child, std::span<const Result> results, std::
 
 void Scorer::keep(const Child& child, Member member, bool is_interpreted,
                   std::vector<DifferScore> scores) {
-  const Given* const given = given_of(child);
+  const InterpretedParent* const given = given_of(child);
   const Genome whole =
       given != nullptr ? vocabulary_.joined(given->genome, child.genome) : child.genome;
   std::string source = vocabulary_.print(whole);
@@ -306,8 +306,8 @@ void Scorer::keep(const Child& child, Member member, bool is_interpreted,
     strain.ancestry.seed = seed_;
   }
   if (is_interpreted) {
-    member.given = std::make_shared<const Given>(
-        Given{whole, member.grids, hash_of(whole), interpreted_ticks_, reads_only_facts(whole)});
+    member.given = std::make_shared<const InterpretedParent>(InterpretedParent{
+        whole, member.grids, hash_of(whole), interpreted_ticks_, reads_only_facts(whole)});
     strain.genome = {whole.language, {}, kGiven};
   } else if (given != nullptr) {
     member.given = child.member->given;

@@ -69,7 +69,7 @@ class Scorer {
   std::span<const Result> run(bool keeps_grids);
   int mark_of(std::uint32_t demo, const Result& result, const arc::Grid& grid);
   [[nodiscard]] std::size_t place_of(const Member& member) const;
-  [[nodiscard]] static const Given* given_of(const Child& child);
+  [[nodiscard]] static const InterpretedParent* given_of(const Child& child);
   [[nodiscard]] static Fitness size_up(const Child& child);
 
   Vocabulary& vocabulary_;

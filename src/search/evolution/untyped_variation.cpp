@@ -11,7 +11,7 @@ namespace arcbatt::search::evolution {
 void Variation::insert_operation(Genome& genome, Operand after) {
   const BoardStep* chosen = nullptr;
   // A step is about half as likely for each further two bits.
-  while (chosen == nullptr || chosen->second != Second::kNone ||
+  while (chosen == nullptr || chosen->second != SecondOperand::kNone ||
          random_.below(1U << chosen->bits / 2) > 3) {
     chosen = &random_.among(board_steps());
   }

@@ -69,7 +69,8 @@ std::vector<Term> words_for(Freedom freedom, Manner manner) {
 
 class Modelling {
  public:
-  explicit Modelling(Trial& trial) : table_(trial.table()), goal_(trial.goal()), trial_(trial) {}
+  explicit Modelling(ActionTrial& trial)
+      : table_(trial.table()), goal_(trial.goal()), trial_(trial) {}
 
   /// Whether the group has a few objects in each grid that are large enough to be models.
   [[nodiscard]] bool may_be_models(const Choice& group) const;
@@ -92,7 +93,7 @@ class Modelling {
 
   ObjectTable& table_;
   const Goal& goal_;
-  Trial& trial_;
+  ActionTrial& trial_;
 };
 
 bool Modelling::may_be_models(const Choice& group) const {
@@ -241,7 +242,7 @@ void Modelling::try_dockings(const Choice& pieces, double rarity) {
 
 }  // namespace
 
-void try_models(Trial& trial) {
+void try_models(ActionTrial& trial) {
   constexpr double kLeastRarity = 8;
   ObjectTable& table = trial.table();
   if (table.reading() > ops::Reading::kNearby || !trial.reaches(kLeastRarity)) return;

@@ -16,7 +16,7 @@ using ops::Scene;
 
 class Moves {
  public:
-  explicit Moves(Trial& trial)
+  explicit Moves(ActionTrial& trial)
       : trial_(trial), table_(trial.table()), everyone_(table_.flags(table_.everyone().set)) {}
 
   void try_shifts();
@@ -33,7 +33,7 @@ class Moves {
   void try_journey(const Choice* movers, const Choice& others, const Pairs* pairs, double rarity,
                    Heading heading, Reach reach);
 
-  Trial& trial_;
+  ActionTrial& trial_;
   ObjectTable& table_;
   ops::Flags everyone_;
 };
@@ -216,7 +216,7 @@ void Moves::try_placements(const Pairs& pairs, double rarity, bool is_fetched) {
 
 }  // namespace
 
-void try_moves(Trial& trial) {
+void try_moves(ActionTrial& trial) {
   constexpr double kShortest = 6, kQueueRarity = 15;
   if (!trial.reaches(kShortest)) return;
   ObjectTable& table = trial.table();

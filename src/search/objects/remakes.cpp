@@ -115,7 +115,7 @@ std::pair<Grid, int> remade(const Remake& remake, ops::Arguments& arguments,
   return {remake.operation->run(arguments), margin};
 }
 
-void try_remake(const Remake& remake, Trial& trial) {
+void try_remake(const Remake& remake, ActionTrial& trial) {
   const ObjectTable& table = trial.table();
   ops::Arguments arguments = remake.arguments;
   const auto draw = [&](std::size_t g) {
@@ -143,7 +143,7 @@ void try_remake(const Remake& remake, Trial& trial) {
              });
 }
 
-void mark_in_place(Trial& trial, const ops::Scene& scene, const Grid& colours) {
+void mark_in_place(ActionTrial& trial, const ops::Scene& scene, const Grid& colours) {
   for (const ops::Object& object : scene.objects()) {
     for (const Offset place : object.places) {
       const Colour colour = ops::at(colours, place);
@@ -153,7 +153,7 @@ void mark_in_place(Trial& trial, const ops::Scene& scene, const Grid& colours) {
   }
 }
 
-void try_legends(Trial& trial) {
+void try_legends(ActionTrial& trial) {
   ObjectTable& table = trial.table();
   for (const Choice& legend : table.groups()) {
     const ops::Flags flags = table.flags(legend.set);
@@ -175,7 +175,7 @@ void try_legends(Trial& trial) {
 
 }  // namespace
 
-void try_remakes(Trial& trial) {
+void try_remakes(ActionTrial& trial) {
   constexpr double kLegendRarity = 8;
   const bool is_mixed = trial.table().has_mixed_objects();
   const bool keeps_figures = trial.goal().keeps_foreground;

@@ -31,22 +31,22 @@ void add_actions(ObjectTable& table, const Goal& goal, double from, Budget& budg
     const auto gains = [&](Mark mark) { return goal.cells[mark.cell].worth > 0; };
     if (std::ranges::any_of(action.marks, gains)) actions.list.push_back(std::move(action));
   }
-  const auto trial = [&](Trial::Sort sort, double lead) {
+  const auto trial = [&](ActionTrial::Sort sort, double lead) {
     // Actions are more particular about their reading than traits are.
     lead -= 1.2 * (table.bits() - 1);
-    return Trial(sort, table, goal, from == 0 ? 0 : from + lead, table.depth() + lead, budget,
-                 actions);
+    return ActionTrial(sort, table, goal, from == 0 ? 0 : from + lead, table.depth() + lead, budget,
+                       actions);
   };
-  Trial remakes = trial(Trial::Sort::kRemake, 0.5);
+  ActionTrial remakes = trial(ActionTrial::Sort::kRemake, 0.5);
   try_remakes(remakes);
   if (goal.drawn == 0) return;
   // What moves mostly lands on the background.
-  Trial moves = trial(Trial::Sort::kMove, goal.keeps_background ? 1 : 4);
+  ActionTrial moves = trial(ActionTrial::Sort::kMove, goal.keeps_background ? 1 : 4);
   try_moves(moves);
   try_models(moves);
 }
 
-void Trial::begin(const Choice* only) {
+void ActionTrial::begin(const Choice* only) {
   only_ = only;
   marks_.clear();
   ends_.clear();
@@ -56,13 +56,13 @@ void Trial::begin(const Choice* only) {
   gains_ = {};
 }
 
-void Trial::begin_demo() {
+void ActionTrial::begin_demo() {
   demo_ = goal_.demos[grid_];
   layer_ = &table_.scenes()[grid_].layer();
   at_stake_ += is_move_ ? demo_.drawn : demo_.total;
 }
 
-void Trial::next_object() {
+void ActionTrial::next_object() {
   const Tally done = std::exchange(object_, {});
   if (done.is_right || done.is_plain) {
     gain_ += done.gain;
@@ -81,20 +81,20 @@ void Trial::next_object() {
   ends_.push_back(static_cast<int>(marks_.size()));
 }
 
-void Trial::mark(const ops::Pose& pose) {
+void ActionTrial::mark(const ops::Pose& pose) {
   if (pose.object == ops::Objects::kNone) return ends_.push_back(static_cast<int>(marks_.size()));
   all_cells(table_.scenes()[grid_], pose,
             [&](ops::Offset place, Colour colour) { return mark(place, colour); });
   next_object();
 }
 
-bool Trial::shows_promise(double share) const {
+bool ActionTrial::shows_promise(double share) const {
   // Other colours than its own give an action more chances to be right by luck.
   return std::max({8 * own_gain_, 4 * std::ranges::max(gains_), 2 * gain_,
                    2 * (mapped_gain_ + own_gain_)}) >= share * at_stake_;
 }
 
-void Trial::keep(Action::Form form, double bits, Action::Drawing drawing) {
+void ActionTrial::keep(Action::Form form, double bits, Action::Drawing drawing) {
   std::uint64_t hash = hash_of(ends_, mix(static_cast<int>(table_.reading()), table_.size()));
   for (const Mark mark : marks_) hash = hash * 0x100000001b3 + (mark.cell * 16 + mark.colour);
   spend_nanoseconds(400 + 3 * marks_.size());
@@ -108,7 +108,7 @@ void Trial::keep(Action::Form form, double bits, Action::Drawing drawing) {
   if (is_shortest && 3 * mapped_gain_ > goal_.drawn) add_parts(action);
 }
 
-void Trial::add_parts(const Action& whole) {
+void ActionTrial::add_parts(const Action& whole) {
   const auto marks_of = [&](std::size_t n) {
     const int first = n == 0 ? 0 : whole.ends[n - 1];
     return std::span(whole.marks).subspan(first, whole.ends[n] - first);

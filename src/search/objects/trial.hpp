@@ -7,15 +7,15 @@
 namespace arcbatt::search::objects {
 
 /// Records what an action draws, object by object, and keeps it if it shows promise.
-class Trial {
+class ActionTrial {
  public:
   /// A move gains nothing by drawing in the background's colour, but may have each of its colours
   /// painted anew.
   enum class Sort : std::uint8_t { kRemake, kMove };
 
   /// It tries the actions whose rarity is over `from` and at most `to`.
-  Trial(Sort sort, ObjectTable& table, const Goal& goal, double from, double to, Budget& budget,
-        Actions& actions)
+  ActionTrial(Sort sort, ObjectTable& table, const Goal& goal, double from, double to,
+              Budget& budget, Actions& actions)
       : is_move_(sort == Sort::kMove),
         table_(table),
         goal_(goal),
@@ -122,8 +122,8 @@ class Trial {
 };
 
 // The kinds of action. Each is in the file of its name.
-void try_remakes(Trial& trial);
-void try_moves(Trial& trial);
-void try_models(Trial& trial);
+void try_remakes(ActionTrial& trial);
+void try_moves(ActionTrial& trial);
+void try_models(ActionTrial& trial);
 
 }  // namespace arcbatt::search::objects

@@ -26,7 +26,7 @@ bool is_count(PanelKey key) {
 
 }  // namespace
 
-std::vector<int> Keying::test_keys(std::size_t demos) const {
+std::vector<int> PanelKeys::test_keys(std::size_t demos) const {
   std::vector<int> found;
   for (std::size_t n = demos; n < keys.size(); ++n) {
     found.insert(found.end(), keys[n].cells.begin(), keys[n].cells.end());
@@ -95,16 +95,16 @@ std::vector<Panelling> panellings_of(DemoMatcher& matcher, const LazyTerm& sheet
   return found;
 }
 
-std::vector<Keying> keyings_of(DemoMatcher& matcher, const Panelling& panelling) {
-  std::vector<Keying> found, ranked;
-  const auto add = [&](Keying keying) {
-    const bool is_new = std::ranges::find(found, keying.keys, &Keying::keys) == found.end();
+std::vector<PanelKeys> keyings_of(DemoMatcher& matcher, const Panelling& panelling) {
+  std::vector<PanelKeys> found, ranked;
+  const auto add = [&](PanelKeys keying) {
+    const bool is_new = std::ranges::find(found, keying.keys, &PanelKeys::keys) == found.end();
     if (is_new) found.push_back(std::move(keying));
   };
   for (int number = 0; number < static_cast<int>(PanelKey::kEnd); ++number) {
     const auto key = static_cast<PanelKey>(number);
     const LazyTerm name = named("PANEL_ANY", number);
-    Keying plain{call("panel_keys", {panelling.sheet, name, panelling.ground}).costing(1), {}};
+    PanelKeys plain{call("panel_keys", {panelling.sheet, name, panelling.ground}).costing(1), {}};
     for (const Panels& panels : panelling.panels) {
       plain.keys.push_back(keys_of(panels, key));
       matcher.spend_steps(10 + panels.census.cells() / 3 + panels.size() * panels.size() / 4);
@@ -113,8 +113,8 @@ std::vector<Keying> keyings_of(DemoMatcher& matcher, const Panelling& panelling)
     for (int n = 0; n < static_cast<int>(Placing::kEnd); ++n) {
       const auto standing = static_cast<Placing>(n);
       if (!is_count(key) && !(is_kind && standing == Placing::kUnique)) continue;
-      Keying& keying = ranked.emplace_back(
-          Keying{call("standings", {plain.guess, named("STANDS_HIGHEST", n)}).costing(1), {}});
+      PanelKeys& keying = ranked.emplace_back(
+          PanelKeys{call("standings", {plain.guess, named("STANDS_HIGHEST", n)}).costing(1), {}});
       for (const Numbers& keys : plain.keys) {
         keying.keys.push_back(standings(keys, standing));
         matcher.spend_steps(10 + keys.cells.size() * keys.cells.size() / 4);
@@ -122,13 +122,14 @@ std::vector<Keying> keyings_of(DemoMatcher& matcher, const Panelling& panelling)
     }
     add(std::move(plain));
   }
-  for (Keying& keying : ranked) add(std::move(keying));
+  for (PanelKeys& keying : ranked) add(std::move(keying));
   // The panels with the most, and with the least, of one colour.
   for (const Colour colour : matcher.constant_colours()) {
     const LazyTerm counts =
         call("panel_keys", {panelling.sheet, named("PANEL_GROUND"), colour}).costing(1);
     for (const int standing : {0, 1}) {
-      Keying keying{call("standings", {counts, named("STANDS_HIGHEST", standing)}).costing(1), {}};
+      PanelKeys keying{call("standings", {counts, named("STANDS_HIGHEST", standing)}).costing(1),
+                       {}};
       for (const Panels& panels : panelling.panels) {
         Numbers keys{blank(panels.lattice.height(), panels.lattice.width())};
         std::ranges::transform(panels.censuses, keys.cells.begin(), [&](const Census& census) {

@@ -17,7 +17,7 @@ struct Panelling {
 };
 
 /// A number for each panel of every input.
-struct Keying {
+struct PanelKeys {
   LazyTerm guess;
   std::vector<Numbers> keys;
 
@@ -29,6 +29,6 @@ std::vector<LazyTerm> sheets_of(DemoMatcher& matcher);
 /// One for each distinct choice of ground.
 std::vector<Panelling> panellings_of(DemoMatcher& matcher, const LazyTerm& sheet);
 /// The distinct keyings, the plain keys before those that rank them.
-std::vector<Keying> keyings_of(DemoMatcher& matcher, const Panelling& panelling);
+std::vector<PanelKeys> keyings_of(DemoMatcher& matcher, const Panelling& panelling);
 
 }  // namespace arcbatt::search::patterns

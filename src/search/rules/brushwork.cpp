@@ -16,7 +16,7 @@ using namespace strokes;
 using namespace ops;
 
 /// How far one pass looks.
-struct Breadth {
+struct PassLimits {
   double brush_bits = 0;
   int candidates = 1;
   int width = 1;  ///< Of the beam of conditions.
@@ -48,7 +48,7 @@ class StrokeCover {
       : context_(context), scene_(scene), table_(scene, context.budget), finder_(scene, table_) {}
 
   /// Prepares a pass, and returns its first list.
-  List start(const Breadth& breadth) {
+  List start(const PassLimits& breadth) {
     breadth_ = breadth;
     Budget share = context_.budget.share(0.45);
     table_.deepen(share);
@@ -149,7 +149,7 @@ class StrokeCover {
   CellTable table_;
   StrokeFinder finder_;
 
-  Breadth breadth_;
+  PassLimits breadth_;
   std::deque<Call> calls_;
   Seen proposed_;
   bool has_fit_ = false;
@@ -205,15 +205,15 @@ std::vector<learn::Extension<StrokeCover::Rule>> StrokeCover::extensions(const L
 }  // namespace
 
 void deduce_brushwork(const RuleContext& context) {
-  constexpr std::array<Breadth, 7> kPasses = {{{7, 1, 1, 2, 1},
-                                               {9, 2, 2, 2, 1},
-                                               {10, 3, 3, 2, 2},
-                                               {12, 3, 4, 4, 3},
-                                               {16, 5, 6, 4, 5},
-                                               {20, 8, 12, 4, 9},
-                                               {24, 12, 30, 4, 16}}};
+  constexpr std::array<PassLimits, 7> kPasses = {{{7, 1, 1, 2, 1},
+                                                  {9, 2, 2, 2, 1},
+                                                  {10, 3, 3, 2, 2},
+                                                  {12, 3, 4, 4, 3},
+                                                  {16, 5, 6, 4, 5},
+                                                  {20, 8, 12, 4, 9},
+                                                  {24, 12, 30, 4, 16}}};
   constexpr double kShortestBits = 22;
-  const std::vector<FigureGround> scenes = scenes_of(context.problem);
+  const std::vector<FigureGround> scenes = figure_grounds_of(context.problem);
   std::deque<StrokeCover> covers;
   std::deque<learn::CoverSearch<StrokeCover>> searches;
   // A less likely choice of ground starts some passes later.
@@ -226,7 +226,7 @@ void deduce_brushwork(const RuleContext& context) {
           context.budget.is_spent())
         continue;
       if (n == covers.size()) searches.emplace_back(covers.emplace_back(context, scenes[n]));
-      const Breadth& breadth = kPasses[pass - kLag * n];
+      const PassLimits& breadth = kPasses[pass - kLag * n];
       if (n < covers.size())
         searches[n].run({covers[n].start(breadth)}, context.budget, breadth.lists);
     }

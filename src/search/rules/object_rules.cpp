@@ -132,7 +132,7 @@ struct ObjectCover {
     // What moves in the test may cross the place that another has left, so erasing goes beneath.
     Plan tidy = plan;
     const auto is_kept = [](const Clause& clause) { return clause.paint != Paint::kBackground; };
-    std::ranges::stable_partition(tidy.rules, is_kept);
+    std::stable_partition(tidy.rules.begin(), tidy.rules.end(), is_kept);
     const bool fits =
         propose(tidy) || (!std::ranges::is_partitioned(plan.rules, is_kept) && propose(plan));
     if (!fits || plan.bits >= fit_bits) return;

@@ -163,7 +163,7 @@ void pick(DemoMatcher& matcher, const LazyTerm& sheet) {
   const bool is_exact = !turns.empty();
   if (!is_exact && (matcher.has_fit() || !has_panel_of_output_shape(matcher, sheet))) return;
   for (const Panelling& panelling : panellings_of(matcher, sheet)) {
-    for (const Keying& keying : keyings_of(matcher, panelling)) {
+    for (const PanelKeys& keying : keyings_of(matcher, panelling)) {
       if (!std::ranges::equal(panelling.panels, keying.keys, picks_one)) continue;
       // A choice among a few panels is often right by chance.
       const LazyTerm panel = call("pick_panel", {sheet, keying.guess}).costing(kCallBits + 3);
@@ -181,12 +181,12 @@ void summarise(DemoMatcher& matcher, const Panelling& panelling, const std::vect
       roles[demo].push_back(panel_roles(panelling.panels[demo], n));
     }
   }
-  const std::vector<Keying> keyings = keyings_of(matcher, panelling);
+  const std::vector<PanelKeys> keyings = keyings_of(matcher, panelling);
   for (const int turn : turns) {
     std::vector<Grid> wanted;
     for (const Grid& output : matcher.problem().outputs)
       wanted.push_back(turned(output, inverse_turn(turn)));
-    for (const Keying& keying : keyings) {
+    for (const PanelKeys& keying : keyings) {
       Recipe recipe;
       const bool holds = matcher.in_every_demo([&](std::size_t demo) {
         for (std::size_t n = 0; n < roles[demo].size(); ++n) {
@@ -250,7 +250,7 @@ std::array<Offset, 2> extent_of_highest(const Lattice& lattice, const Numbers& k
 /// Outputs that show only some of the panels, whole or as a cell each.
 void show_some(DemoMatcher& matcher, const LazyTerm& sheet) {
   const Panelling panelling = panellings_of(matcher, sheet).front();
-  for (const Keying& keying : keyings_of(matcher, panelling)) {
+  for (const PanelKeys& keying : keyings_of(matcher, panelling)) {
     const auto gives_shape = [&](int extent) {
       return matcher.in_every_demo([&](std::size_t demo) {
         matcher.spend_steps(20 + keying.keys[demo].cells.size());

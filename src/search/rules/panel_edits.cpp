@@ -65,7 +65,7 @@ class Redrawer {
 
   void run() {
     if (!find_options()) return;
-    for (const Keying& keying : keyings_of(matcher_, panelling_)) {
+    for (const PanelKeys& keying : keyings_of(matcher_, panelling_)) {
       if (!matcher_.wants(keying.guess.bits() + kCallBits)) continue;
       const std::optional<Recipe> recipe = recipe_by(keying);
       if (!recipe) continue;
@@ -150,7 +150,7 @@ class Redrawer {
     return best;
   }
 
-  std::optional<Recipe> recipe_by(const Keying& keying) {
+  std::optional<Recipe> recipe_by(const PanelKeys& keying) {
     std::map<int, std::vector<Case*>> classes;
     for (Case& each : cases_) classes[keying.keys[each.demo].cells[each.panel]].push_back(&each);
     matcher_.spend_steps(2 * cases_.size());
@@ -177,7 +177,7 @@ void reorder(DemoMatcher& matcher, const Binding& binding, const Panelling& pane
       })) {
     return;
   }
-  for (const Keying& keying : keyings_of(matcher, panelling)) {
+  for (const PanelKeys& keying : keyings_of(matcher, panelling)) {
     matcher.offer(
         binding.output(matcher, call("sort_panels", {binding.sheet, keying.guess}), false));
   }

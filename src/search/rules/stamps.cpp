@@ -332,7 +332,7 @@ class StampCover {
 }  // namespace
 
 void deduce_stamps(const RuleContext& context) {
-  const std::vector<FigureGround> scenes = strokes::scenes_of(context.problem);
+  const std::vector<FigureGround> scenes = strokes::figure_grounds_of(context.problem);
   if (scenes.empty()) return;
   const FigureGround& scene = scenes[0];
   if (scene.figure_changes == scene.changes) return;

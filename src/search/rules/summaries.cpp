@@ -194,10 +194,10 @@ class Summariser {
     context_.budget.spend(input.cells.size() / 100);
     if (box.area() < std::ssize(problem_.outputs[0].cells) || box.area() == 1) return;
     const Figure cells = alone(selection);
-    for (int way = 0; way < static_cast<int>(ops::Surplus::kEnd); ++way) {
+    for (int way = 0; way < static_cast<int>(ops::DroppedLines::kEnd); ++way) {
       finisher_.offer(
           {[&](std::size_t n) {
-             return ops::drop_lines(cells.make(n), static_cast<ops::Surplus>(way));
+             return ops::drop_lines(cells.make(n), static_cast<ops::DroppedLines>(way));
            },
            [&] {
              return Term::call("drop_lines", {cells.term(), name_in(ops::kSurplusWords, way)});
@@ -221,7 +221,7 @@ class Summariser {
   bool shows_figures_;
   Catalogue catalogue_;
   Finisher finisher_;
-  Cuttings cuttings_;
+  CropCombiner cuttings_;
   std::vector<ops::Colour> backgrounds_ = [this] {
     std::vector<ops::Colour> colours;
     colours.reserve(problem_.inputs.size());

@@ -233,7 +233,7 @@ class Tabulator {
 
 void deduce_tables(const RuleContext& context) {
   const Problem& problem = context.problem;
-  const std::vector<FigureGround> scenes = strokes::scenes_of(problem);
+  const std::vector<FigureGround> scenes = strokes::figure_grounds_of(problem);
   if (scenes.empty()) return;
   Tabulator(context, problem.inputs, {}, problem.inputs, {}).tabulate({{}}, kBaseBits);
   const FigureGround& scene = scenes[0];

@@ -69,7 +69,7 @@ ARCBATT_ALSO_AVX2 void count_facts(std::span<const Slice> slices, const Rows& ro
 }
 
 /// What a child must reach to be looked at in full.
-struct Bar {
+struct ScreenThreshold {
   float worth;
   float spent;
   float scale;  ///< The harmful cells for each that is sampled.
@@ -80,7 +80,8 @@ struct Bar {
 
 /// Marks the children that may reach the bar, on a low estimate of their harmful cells.
 ARCBATT_ALSO_AVX2 void screen(const Counts& useful, const Counts& sampled,
-                              std::span<const float> bits, Bar bar, Counts& is_hopeful) {
+                              std::span<const float> bits, ScreenThreshold bar,
+                              Counts& is_hopeful) {
   // A float's bits are a little under its logarithm.
   const auto low_log2 = [](float x) {
     return static_cast<float>(std::bit_cast<int>(x) - (127 << 23)) * 0x1p-23F;

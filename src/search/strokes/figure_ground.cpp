@@ -30,7 +30,7 @@ Term FigureGround::finished(const Term& drawing) const {
                               : term("overlay(wash(I, I), _0)", {drawing});
 }
 
-std::vector<FigureGround> scenes_of(const Problem& problem) {
+std::vector<FigureGround> figure_grounds_of(const Problem& problem) {
   if (!problem.keeps_shape()) return {};
   Census changed;
   std::size_t all_cells = 0;

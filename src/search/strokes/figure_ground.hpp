@@ -32,6 +32,6 @@ struct FigureGround {
 
 /// One for each choice of ground, the likeliest first. There are none unless the problem keeps its
 /// shape and changes some cell.
-std::vector<FigureGround> scenes_of(const Problem& problem);
+std::vector<FigureGround> figure_grounds_of(const Problem& problem);
 
 }  // namespace arcbatt::search::strokes

@@ -201,7 +201,7 @@ const std::vector<std::int8_t>& StrokeFinder::colours_of(int pen) {
 
 StrokeFinder::Trace StrokeFinder::trace(const Stroke& stroke, int cell, Offset step) {
   const auto& [demo, place, index] = table_.cells()[cell];
-  const std::vector<Dab>& dabs = tracers_[demo].trace(stroke, place, step);
+  const std::vector<PaintedCell>& dabs = tracers_[demo].trace(stroke, place, step);
   work_ += (stroke.brush >= Brush::kElbow ? 150
             : stroke.brush != Brush::kRay ? 25
             : step == Offset{}            ? 200
@@ -209,7 +209,7 @@ StrokeFinder::Trace StrokeFinder::trace(const Stroke& stroke, int cell, Offset s
            6 * dabs.size();
   const int first = static_cast<int>(pool_.size());
   int need = kAnyPen;
-  for (const Dab& dab : dabs) {
+  for (const PaintedCell& dab : dabs) {
     const int covered = table_.cell_at(demo, dab.place);
     if (!has(open_, covered)) continue;
     if (dab.dye == kNoColour && need == kAnyPen) need = wanted_[covered];
@@ -532,7 +532,7 @@ Painting StrokeFinder::painting(const StrokeCandidate& candidate, const Conjunct
       if (!has(starts, cell)) continue;
       const auto& [demo, place, index] = table_.cells()[cell];
       const auto& dabs = tracers_[demo].trace(stroke, place, turned(stroke.step, turn, 1, 1));
-      for (const Dab& dab : dabs) {
+      for (const PaintedCell& dab : dabs) {
         const int covered = table_.cell_at(demo, dab.place);
         insert(result.covered, covered);
         if ((dab.dye == kNoColour ? colours[cell] : dab.dye) != wanted_[covered])

@@ -54,7 +54,8 @@ void dispatch(World& world, bool fails, bool endless) {
     for (const auto& record : records) filed.at(record.task) = record;
   };
   dispatcher.run(std::vector<Unit>(kUnits, {1, 1}),
-                 Work<Chunk, Records>{std::identity(), attempt, file}, [] { return Dealing{}; });
+                 Work<Chunk, Records>{std::identity(), attempt, file},
+                 [] { return ChunkPolicy{}; });
   for (const auto& record : filed) {
     print(std::to_string(record.attempts.back().solver) + " " + std::to_string(record.solver));
   }

@@ -31,7 +31,7 @@ double bits_of(const Plan& plan) {
 }
 
 struct Order {
-  const Gauge* gauge = nullptr;  ///< None for reading order.
+  const MeasuredScores* gauge = nullptr;  ///< None for reading order.
   bool is_falling = false;
 
   [[nodiscard]] double bits() const {
@@ -53,7 +53,7 @@ class Assembler {
 
   void run() {
     whole_objects();
-    for (const Gauge* gauge : gauges(order_bits_ > 0 ? kRareGaugeBits : 5)) {
+    for (const MeasuredScores* gauge : gauges(order_bits_ > 0 ? kRareGaugeBits : 5)) {
       if (gauge->measure->kind == Kind::kColour) dots(*gauge);
     }
     if (order_bits_ == 0) dots_by_table();
@@ -62,9 +62,10 @@ class Assembler {
  private:
   using Cuts = std::vector<std::vector<Piece>>;
 
-  std::vector<const Gauge*> gauges(double bits) {
-    std::vector<const Gauge*> list;
-    while (const Gauge* gauge = catalogue_.gauge(source_, list.size(), bits)) list.push_back(gauge);
+  std::vector<const MeasuredScores*> gauges(double bits) {
+    std::vector<const MeasuredScores*> list;
+    while (const MeasuredScores* gauge = catalogue_.gauge(source_, list.size(), bits))
+      list.push_back(gauge);
     return list;
   }
 
@@ -87,7 +88,7 @@ class Assembler {
       budget_.spend(1);
     };
     add({});
-    for (const Gauge* gauge : gauges(order_bits_)) {
+    for (const MeasuredScores* gauge : gauges(order_bits_)) {
       if (gauge->measure->kind == Kind::kCode) continue;
       add({gauge, false});
       add({gauge, true});
@@ -268,7 +269,7 @@ class Assembler {
     finisher_.offer({make, make_term, list.bits + 4});
   }
 
-  void dots(const Gauge& colours) {
+  void dots(const MeasuredScores& colours) {
     const Cuts cuts = cut_each([&](std::size_t n, int member) {
       return ops::blank(1, 1, static_cast<ops::Colour>(colours.scores[n][member]));
     });
@@ -294,11 +295,11 @@ class Assembler {
     }
     if (has_colours && order_bits_ > 0 &&
         colours.measure->trait == ops::trait(ops::Feature::kColour)) {
-      for (const Gauge* heights : gauges(kRareGaugeBits)) bars(colours, *heights);
+      for (const MeasuredScores* heights : gauges(kRareGaugeBits)) bars(colours, *heights);
     }
   }
 
-  void bars(const Gauge& colours, const Gauge& heights) {
+  void bars(const MeasuredScores& colours, const MeasuredScores& heights) {
     for (std::size_t n = 0; n < problem_.demos(); ++n) {
       // A bar has a cell for each point, and the ground may have a bar's colour.
       std::array<int, ops::kColours> cells{};
@@ -387,7 +388,7 @@ class Assembler {
     for (const Layout layout : {Layout::kTable, Layout::kRow, Layout::kColumn}) {
       const Lists wanted = wanted_colours(numbered, {layout});
       if (wanted.empty()) continue;
-      for (const Gauge* gauge : gauges(kRareGaugeBits)) {
+      for (const MeasuredScores* gauge : gauges(kRareGaugeBits)) {
         const ops::Trait& trait = gauge->measure->trait;
         if (trait.empty() || !budget_.spend(1)) continue;
         const Grid table = learn_table(trait, wanted);

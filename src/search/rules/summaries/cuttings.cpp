@@ -38,7 +38,7 @@ constexpr auto kLast = static_cast<Refit>(ops::Anchor::kBottomRight);
 constexpr std::array<Variant, 14> kVariants = {{
     {"foreground(_0)", 3, ops::foreground},
     {"drop_lines(_0, EMPTY_OR_REPEATED)", 3,
-     [](const Grid& grid) { return ops::drop_lines(grid, ops::Surplus::kEmptyAndRepeats); }},
+     [](const Grid& grid) { return ops::drop_lines(grid, ops::DroppedLines::kEmptyAndRepeats); }},
     {"refit(_0, (2, 2), BY_WIDENING)", 4,
      [](const Grid& grid) {
        return ops::refit(grid, {2, 2}, Refit::kWidened);
@@ -104,7 +104,7 @@ constexpr std::array<Pairing, 16> kPairings = {{
 
 }  // namespace
 
-bool Cuttings::add(std::vector<Grid> grids, const Term& term, double bits) {
+bool CropCombiner::add(std::vector<Grid> grids, const Term& term, double bits) {
   const Problem& problem = context_.problem;
   context_.budget.spend(2 + grids.size() * grids[0].cells.size() / 400);
   if (std::ranges::any_of(grids, [](const Grid& grid) { return grid.cells.empty(); }) ||
@@ -117,7 +117,7 @@ bool Cuttings::add(std::vector<Grid> grids, const Term& term, double bits) {
   return true;
 }
 
-void Cuttings::keep(const Figure& figure) {
+void CropCombiner::keep(const Figure& figure) {
   constexpr double kMostBitsToVary = 8;
   if (cuttings_.size() >= kMostCuttings) return;
   std::vector<Grid> grids;
@@ -133,7 +133,7 @@ void Cuttings::keep(const Figure& figure) {
   }
 }
 
-void Cuttings::combine(double bits) {
+void CropCombiner::combine(double bits) {
   for (Cutting& base : cuttings_) {
     const Grid& output = context_.problem.outputs[0];
     if (output.height % base.grids[0].height != 0 || output.width % base.grids[0].width != 0)
@@ -149,7 +149,7 @@ void Cuttings::combine(double bits) {
   }
 }
 
-void Cuttings::pair(const Cutting& base, const Cutting& other) {
+void CropCombiner::pair(const Cutting& base, const Cutting& other) {
   for (const Pairing& pairing : kPairings) {
     finisher_.offer({[&](std::size_t n) { return pairing.make(base.grids[n], other.grids[n]); },
                      [&] {
@@ -159,7 +159,7 @@ void Cuttings::pair(const Cutting& base, const Cutting& other) {
   }
 }
 
-void Cuttings::multiply(const Cutting& plan, const Cutting& tile) {
+void CropCombiner::multiply(const Cutting& plan, const Cutting& tile) {
   const auto shape_in = [&](std::size_t n) {
     return Offset{plan.grids[n].height * tile.grids[n].height,
                   plan.grids[n].width * tile.grids[n].width};
@@ -185,7 +185,7 @@ void Cuttings::multiply(const Cutting& plan, const Cutting& tile) {
 }
 
 /// The corners of the input in the first output's shape, and its halves.
-void Cuttings::keep_windows() {
+void CropCombiner::keep_windows() {
   const Problem& problem = context_.problem;
   const Offset fixed = shape_of(problem.outputs[0]);
   const auto keep_window = [&](const Term& shape, auto shape_for) {
@@ -207,7 +207,7 @@ void Cuttings::keep_windows() {
   }
 }
 
-void Cuttings::choose() {
+void CropCombiner::choose() {
   constexpr std::size_t kMostChoices = 4;
   constexpr int kOpen = -1;
   const Problem& problem = context_.problem;

@@ -11,9 +11,9 @@
 namespace arcbatt::search::summaries {
 
 /// Keeps the figures that were cut from the inputs, and offers their combinations.
-class Cuttings {
+class CropCombiner {
  public:
-  Cuttings(const RuleContext& context, const Catalogue& catalogue, Finisher& finisher)
+  CropCombiner(const RuleContext& context, const Catalogue& catalogue, Finisher& finisher)
       : context_(context), catalogue_(catalogue), finisher_(finisher) {}
 
   /// Keeps the figure, and if it is of few bits then also its parts and its turns.

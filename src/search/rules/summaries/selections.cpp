@@ -66,7 +66,7 @@ std::uint64_t hash_of_grids(const std::vector<Grid>& grids) {
   return hash;
 }
 
-Term Source::scores_term(const Gauge& gauge) const {
+Term Source::scores_term(const MeasuredScores& gauge) const {
   const Measure& by = *gauge.measure;
   if (by.marks == nullptr)
     return Term::call("score", {layers->term, reading, trait_term(by.trait)});
@@ -86,7 +86,7 @@ Term Selection::term() const {
   return test == Test::kEqual ? equal : Term::call("outside", {all, equal});
 }
 
-std::vector<int> Selection::scores(const Gauge& by, std::size_t input) const {
+std::vector<int> Selection::scores(const MeasuredScores& by, std::size_t input) const {
   std::vector<int> own = members[input];
   for (int& member : own) member = by.scores[input][member];
   return own;
@@ -157,13 +157,13 @@ void Catalogue::open(Source& source) {
   offer(std::move(all));
 }
 
-const Gauge* Catalogue::gauge(Source& source, std::size_t position, double bits) {
+const MeasuredScores* Catalogue::gauge(Source& source, std::size_t position, double bits) {
   while (position >= source.gauges.size()) {
     if (source.measured == measures_.size() || budget_.is_spent()) return nullptr;
     const Measure& measure = measures_[source.measured];
     if (measure.bits > bits) return nullptr;
     ++source.measured;
-    Gauge next{&measure, {}};
+    MeasuredScores next{&measure, {}};
     std::uint64_t hash = measure.kind == Kind::kColour ? 1 : 0;
     for (const ops::Scene& scene : source.scenes) {
       next.scores.push_back(
@@ -178,7 +178,7 @@ const Gauge* Catalogue::gauge(Source& source, std::size_t position, double bits)
   return source.gauges[position].measure->bits <= bits ? &source.gauges[position] : nullptr;
 }
 
-void Catalogue::sift(const Selection& parent, const Gauge& gauge) {
+void Catalogue::sift(const Selection& parent, const MeasuredScores& gauge) {
   constexpr int kSieves = static_cast<int>(Sieve::kEnd);
   std::array<std::uint64_t, kSieves> by_sieve{};
   std::array<std::uint64_t, kNamedScores> by_score{};
@@ -252,7 +252,7 @@ void Catalogue::admit(Selection selection) {
   }
 }
 
-void Catalogue::sum(const Selection& selection, const Gauge& gauge) {
+void Catalogue::sum(const Selection& selection, const MeasuredScores& gauge) {
   Lists scores;
   for (std::size_t n = 0; n < selection.members.size(); ++n) {
     scores.push_back(selection.scores(gauge, n));
@@ -289,7 +289,8 @@ void Catalogue::grow(double bits) {
   }
   for (Selection& parent : selections_) {
     if (parent.most < 2 || parent.depth() >= kDeepest) continue;
-    while (const Gauge* by = gauge(*parent.source, parent.gauges_sifted, bits - parent.bits - 2)) {
+    while (const MeasuredScores* by =
+               gauge(*parent.source, parent.gauges_sifted, bits - parent.bits - 2)) {
       if (budget_.is_spent()) break;
       ++parent.gauges_sifted;
       sift(parent, *by);
@@ -307,7 +308,7 @@ void Catalogue::grow(double bits) {
     }
   }
   for (Selection& own : selections_) {
-    while (const Gauge* by = gauge(*own.source, own.gauges_summed, bits - own.bits)) {
+    while (const MeasuredScores* by = gauge(*own.source, own.gauges_summed, bits - own.bits)) {
       if (budget_.is_spent()) break;
       ++own.gauges_summed;
       sum(own, *by);

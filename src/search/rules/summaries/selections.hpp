@@ -44,7 +44,7 @@ struct Measure {
 };
 
 /// A measure's scores for the objects of one source.
-struct Gauge {
+struct MeasuredScores {
   const Measure* measure = nullptr;
   Lists scores;
 };
@@ -56,11 +56,11 @@ struct Source {
   double bits = 0;
   std::vector<ops::Scene> scenes{};
   std::vector<std::vector<std::uint64_t>> keys{};  ///< For each object, the sum of its cells' keys.
-  std::deque<Gauge> gauges{};                      ///< No two are equal.
+  std::deque<MeasuredScores> gauges{};             ///< No two are equal.
   std::size_t measured = 0;
   std::unordered_set<std::uint64_t> seen_scores{};
 
-  [[nodiscard]] Term scores_term(const Gauge& gauge) const;
+  [[nodiscard]] Term scores_term(const MeasuredScores& gauge) const;
 };
 
 /// Some of a source's objects: all, or those of its parent that pass one more test.
@@ -69,7 +69,7 @@ struct Selection {
 
   Source* source = nullptr;
   const Selection* parent = nullptr;
-  const Gauge* gauge = nullptr;
+  const MeasuredScores* gauge = nullptr;
   Test test = Test::kAll;
   int value = 0;  ///< The sieve, or the score to compare with.
   double bits = 0;
@@ -83,7 +83,7 @@ struct Selection {
   [[nodiscard]] int depth() const { return parent == nullptr ? 0 : 1 + parent->depth(); }
   /// The layer with only these objects.
   [[nodiscard]] Term term() const;
-  [[nodiscard]] std::vector<int> scores(const Gauge& by, std::size_t input) const;
+  [[nodiscard]] std::vector<int> scores(const MeasuredScores& by, std::size_t input) const;
 };
 
 /// A number or a colour for each input.
@@ -92,7 +92,7 @@ struct Quantity {
   double bits = 0;
   const char* text = nullptr;  ///< Its expression, unless it is a sum over a selection.
   const Selection* selection = nullptr;
-  const Gauge* gauge = nullptr;
+  const MeasuredScores* gauge = nullptr;
   ops::Sum sum = ops::Sum::kCount;
 
   [[nodiscard]] Term term() const;
@@ -111,7 +111,7 @@ class Catalogue {
     return quantities_[static_cast<int>(kind)];
   }
   /// The source's gauge at `position`, if it has one of `bits` or fewer.
-  const Gauge* gauge(Source& source, std::size_t position, double bits);
+  const MeasuredScores* gauge(Source& source, std::size_t position, double bits);
 
  private:
   void list_sources();
@@ -120,10 +120,10 @@ class Catalogue {
   const std::vector<Grid>& grids_of(Layers& layers);
 
   void open(Source& source);
-  void sift(const Selection& parent, const Gauge& gauge);
+  void sift(const Selection& parent, const MeasuredScores& gauge);
   void offer(Selection selection);
   void admit(Selection selection);
-  void sum(const Selection& selection, const Gauge& gauge);
+  void sum(const Selection& selection, const MeasuredScores& gauge);
   void add(Quantity quantity, ops::Kind kind);
 
   const Problem& problem_;
