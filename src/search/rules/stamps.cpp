@@ -311,6 +311,7 @@ class StampCover {
 
   void accept(const Stamps& stamps, Budget& /*budget*/) const {
     std::vector<Term> drawings;
+    drawings.reserve(stamps.rules.size() + 1);
     for (const Stamp& stamp : stamps.rules) drawings.push_back(term_of(scene_, stamp));
     drawings.insert(is_under() ? drawings.begin() : drawings.end(), scene_.layer);
     Term drawing = drawings.back();

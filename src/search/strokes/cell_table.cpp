@@ -19,8 +19,8 @@ constexpr int position_of(int cell) {
   return cell / kBlock * kBlock + (31 - cell % 32) * kLanes + cell % kBlock / 32;
 }
 
-[[gnu::flatten]] ARCBATT_ALSO_AVX2 void pack_fact(const Evidence& evidence, int fact,
-                                                  std::size_t blocks, std::uint64_t* set) {
+ARCBATT_ALSO_AVX2 void pack_fact(const Evidence& evidence, int fact, std::size_t blocks,
+                                 std::uint64_t* set) {
   with_fact_test(evidence, fact, [=](auto test) {
     for (std::size_t block = 0; block < blocks; ++block) {
       std::array<std::uint32_t, kLanes> words{};

@@ -66,6 +66,7 @@ TEST_P(Learner, SiftsOutTheRowsThatAPlainScanFinds) {
     }
   }
   std::vector<BitMatrix::Query> queries;
+  queries.reserve(shunned.size());
   for (std::uint32_t n = 0; n < shunned.size(); ++n)
     queries.push_back({shunned[n], wanted[n], 2100 - 31 * n});
   const BitMatrix matrix = matrix_of(rows);
