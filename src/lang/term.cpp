@@ -43,32 +43,6 @@ Term named_offset(ops::Offset offset) {
 
 }  // namespace
 
-/// Writes terms. With `lines`, each distinct call is assigned to a name there.
-class Term::Writer {
- public:
-  explicit Writer(std::string* lines) : lines_(lines) {}
-
-  std::string write(const Term& term, bool is_result) {
-    const Node& node = *term.node_;
-    if (node.form <= Form::kConstant) return node.name;
-    if (const auto known = names_.find(node.key); known != names_.end()) return known->second;
-    const bool is_call = node.form == Form::kCall;
-    const auto items = term.parts().subspan(is_call ? 1 : 0);
-    std::string text = (is_call ? write(node.parts[0], false) : "") + "(";
-    for (const Term& item : items)
-      text.append(&item == items.data() ? "" : ", ").append(write(item, false));
-    text += !is_call && items.size() == 1 ? ",)" : ")";
-    if (lines_ == nullptr || !is_call) return text;
-    const std::string name = is_result ? "O" : "x" + std::to_string(names_.size() + 1);
-    lines_->append("    ").append(name).append(" = ").append(text) += '\n';
-    return names_[node.key] = name;
-  }
-
- private:
-  std::string* lines_;
-  std::unordered_map<std::uint64_t, std::string> names_;
-};
-
 class Term::Substitution {
  public:
   Substitution& set(int variable, const Term& value) {
@@ -193,15 +167,6 @@ Term Term::on(const Term& input) const {
 
 Term Term::on(const Term& input, const Term& other) const {
   return Substitution().set(kInput, input).set(kSecond, other).apply(*this);
-}
-
-std::string Term::text() const { return Writer(nullptr).write(*this, true); }
-
-std::string Term::function_text(std::string_view docstring) const {
-  std::string text = "def solve(I):\n";
-  if (!docstring.empty()) text.append(R"(    """)").append(docstring).append("\"\"\"\n");
-  const std::string result = Writer(&text).write(*this, true);
-  return text + "    return " + result + "\n";
 }
 
 }  // namespace arcbatt::lang

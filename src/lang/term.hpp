@@ -33,6 +33,8 @@ class Term {
 
   /// A variable, a primitive or a named constant. Throws `std::logic_error` for any other.
   static Term name(std::string_view text);
+  /// A leaf that prints as `text`, which need not be a name of the language.
+  static Term symbol(std::string text, Value value = {}) { return leaf(std::move(text), value); }
   static Term tuple(std::vector<Term> items);
   static Term call(const Term& callee, std::vector<Term> arguments);
   static Term call(std::string_view callee, std::vector<Term> arguments) {

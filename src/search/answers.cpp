@@ -60,31 +60,43 @@ std::string_view Answers::origin(std::size_t program) const {
 
 bool Answers::fits() const { return std::ranges::any_of(programs, &Candidate::fits); }
 
-Answers answer_task(const arc::Task& task, Candidates candidates) {
+Answers answer_task(const arc::Task& task, Candidates candidates, std::size_t most) {
   if (!has_oversize_grid(task)) {
     for (Candidate& candidate : candidates) {
       std::ranges::replace_if(candidate.answers, is_oversize, arc::Grid());
     }
   }
+  Answers answers;
+  for (std::size_t test = 0; test < task.test_inputs.size(); ++test) {
+    answers.choices.push_back(rank_answers(candidates, test));
+  }
   const std::size_t found = candidates.size();
   // The two squares differ, whatever else there is.
   for (const int side : {0, 1, 2}) candidates.push_back(fallback(task, side));
 
-  Answers answers;
   std::vector<bool> is_used(candidates.size());
   is_used[0] = task.test_inputs.empty();
   for (std::size_t test = 0; test < task.test_inputs.size(); ++test) {
-    const Choice choice = answers.choices.emplace_back(choose_answers(candidates, test));
-    is_used[choice.first] = is_used[choice.second] = true;
+    std::vector<RankedAnswer>& ranked = answers.choices[test];
+    ranked.resize(std::min(ranked.size(), std::max<std::size_t>(most, 2)));
+    for (std::size_t n = found; ranked.size() < 2; ++n) {
+      const arc::Grid& grid = candidates[n].answers[test];
+      if (ranked.empty() || grid != candidates[ranked[0].candidate].answers[test]) {
+        ranked.push_back({n, 0});
+      }
+    }
+    for (const RankedAnswer& answer : ranked) is_used[answer.candidate] = true;
   }
-  std::vector<int> places(candidates.size());
+  std::vector<std::size_t> places(candidates.size());
   for (std::size_t n = 0; n < candidates.size(); ++n) {
     if (!is_used[n]) continue;
-    places[n] = static_cast<int>(answers.programs.size());
+    places[n] = answers.programs.size();
     answers.programs.push_back(std::move(candidates[n]));
     if (n < found) ++answers.found;
   }
-  for (Choice& choice : answers.choices) choice = {places[choice.first], places[choice.second]};
+  for (std::vector<RankedAnswer>& ranked : answers.choices) {
+    for (RankedAnswer& answer : ranked) answer.candidate = places[answer.candidate];
+  }
   return answers;
 }
 

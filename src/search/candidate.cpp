@@ -9,14 +9,7 @@
 namespace arcbatt::search {
 namespace {
 
-constexpr std::size_t kMostCandidates = 8;
-
-/// A short program that misses one demo is likelier than a very long one that fits, as some
-/// published demos are wrong.
-double doubt(const Candidate& candidate) {
-  if (candidate.fits()) return candidate.bits;
-  return candidate.bits + 80.0 * candidate.demos_wrong + 2000.0 * (1.0 - candidate.cells_right);
-}
+constexpr std::size_t kMostCandidates = 10;
 
 bool outranks(const Candidate& a, const Candidate& b) {
   if (doubt(a) != doubt(b)) return doubt(a) < doubt(b);
@@ -29,6 +22,11 @@ std::string_view stage_name(Stage stage) {
   constexpr std::array<std::string_view, static_cast<std::size_t>(Stage::kEnd)> kNames = {
       "battery", "enumeration", "composition", "rules", "views", "evolution"};
   return kNames.at(static_cast<std::size_t>(stage));
+}
+
+double doubt(const Candidate& candidate) {
+  if (candidate.fits()) return candidate.bits;
+  return candidate.bits + 80.0 * candidate.demos_wrong + 2000.0 * (1.0 - candidate.cells_right);
 }
 
 bool may_rank(const Candidates& candidates, const Candidate& candidate) {
@@ -46,20 +44,6 @@ void add_candidate(Candidates& candidates, Candidate candidate) {
   const auto place = std::ranges::upper_bound(candidates, candidate, outranks);
   candidates.insert(place, std::move(candidate));
   if (candidates.size() > kMostCandidates) candidates.pop_back();
-}
-
-Choice choose_answers(const Candidates& candidates, std::size_t test_input) {
-  Choice choice;
-  for (int n = 0; n < std::ssize(candidates) && choice.second < 0; ++n) {
-    const arc::Grid& answer = candidates[n].answers[test_input];
-    if (answer.cells.empty()) continue;
-    if (choice.first < 0) {
-      choice.first = n;
-    } else if (answer != candidates[choice.first].answers[test_input]) {
-      choice.second = n;
-    }
-  }
-  return choice;
 }
 
 double need_of_search(const Candidates& candidates) {

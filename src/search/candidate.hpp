@@ -46,19 +46,16 @@ struct Candidate {
 /// A task's best candidates, the likeliest first, of which no two give the same answers.
 using Candidates = std::vector<Candidate>;
 
+/// What candidates are ranked by, in bits. A short program that misses one demo is likelier than a
+/// very long one that fits, as some published demos are wrong.
+double doubt(const Candidate& candidate);
+
 /// Whether `add_candidate` could keep it, whatever its source.
 bool may_rank(const Candidates& candidates, const Candidate& candidate);
 
 /// Adds `candidate` at its rank, unless it is outranked by one with its answers or by too many.
 /// The result does not depend on the order in which candidates come.
 void add_candidate(Candidates& candidates, Candidate candidate);
-
-/// Positions among the candidates of the two different answers to a test input, or -1.
-struct Choice {
-  int first = -1;
-  int second = -1;
-};
-Choice choose_answers(const Candidates& candidates, std::size_t test_input);
 
 /// How much of a round's budget the task deserves, from 1 when nothing fits to 0 when a program is
 /// so short that more search would hardly change the answers.

@@ -48,11 +48,29 @@ TEST(Answers, AreChosenForEachTestInputFromTheProgramsThatGiveAGrid) {
   EXPECT_EQ(answers.programs.size(), 3U);
 }
 
+TEST(Answers, HaveConfidencesThatFallAndSumToAtMostOne) {
+  Candidates candidates{fit("a", 10, {dot(1), dot(1)}), fit("b", 12, {dot(1), dot(2)}),
+                        fit("c", 30, {dot(3), {}}), fit("d", 90, {dot(4), dot(2)})};
+  const Answers answers = answer_task(task_with({dot(7), dot(7)}), candidates, 10);
+  ASSERT_EQ(answers.choices[0].size(), 3U);
+  ASSERT_EQ(answers.choices[1].size(), 2U);
+  for (const std::vector<RankedAnswer>& ranked : answers.choices) {
+    EXPECT_TRUE(std::ranges::is_sorted(ranked, std::greater(), &RankedAnswer::confidence));
+    double sum = 0;
+    for (const RankedAnswer& answer : ranked) sum += answer.confidence;
+    EXPECT_GT(ranked.back().confidence, 0);
+    EXPECT_LE(sum, 1);
+  }
+  // The second test input has a rival that is nearly as short.
+  EXPECT_GT(answers.confidence(0, 1), answers.confidence(1, 1));
+}
+
 TEST(Answers, DifferEvenIfNothingIsFoundForABlackCell) {
   const Answers answers = answer_task(task_with({dot(0)}), {});
   EXPECT_FALSE(answers.grids(1) == answers.grids(2));
   EXPECT_FALSE(answers.fits());
   EXPECT_EQ(answers.origin(0), "fallback");
+  EXPECT_EQ(answers.confidence(0, 1), 0);
 }
 
 TEST(Answers, HaveOverThirtyCellsASideOnlyIfTheTaskDoes) {
