@@ -223,18 +223,30 @@ Family assembly_family() {
       {
           operation<lay_out>("lay_out(layer, reading, scores, plan)", 20,
                              "The objects, cut out and put together in the order of their "
-                             "scores. The plan is (layout, anchor, gap, 1 for falling order)."),
+                             "scores. The plan is (layout, anchor, gap, 1 for falling order).",
+                             "assembled: each {reading} of {layer}, cut out and put together "
+                             "{plan:layout}{scores:order}"),
           operation<lay_out_boxes>(
               "lay_out_boxes(layer, reading, scores, plan)", 20,
-              "The same with each object's box, filled with its commonest colour."),
+              "The same with each object's box, filled with its commonest colour.",
+              "assembled: a solid box for each {reading} of {layer}, in its commonest colour, put "
+              "together {plan:layout}{scores:order}"),
           operation<lay_out_dots>("lay_out_dots(layer, reading, maps, plan)", 20,
                                   "The same with a cell for each object. The first score map "
-                                  "gives its colour, and the last its place in the order."),
-          operation<lay_out_bars>("lay_out_bars(layer, reading, maps, is_falling)", 6,
-                                  "A bar chart, with a column in each object's colour. The "
-                                  "first score map gives its height, and the last its place."),
-          operation<count_colours>("count_colours(layer, reading, colours)", 10,
-                                   "A bar chart of how many objects have each of these colours."),
+                                  "gives its colour, and the last its place in the order.",
+                                  "dots: one cell for each {reading} of {layer}, in the colour "
+                                  "that {maps.0} gives it, put together {plan:layout}{maps:order}"),
+          operation<lay_out_bars>(
+              "lay_out_bars(layer, reading, maps, is_falling)", 6,
+              "A bar chart, with a column in each object's colour. The "
+              "first score map gives its height, and the last its place.",
+              "chart: a bar chart with a column for each {reading} of {layer}, in its colour and "
+              "as high as {maps.0} gives, {is_falling|0=rising|falling}{maps:order}"),
+          operation<count_colours>(
+              "count_colours(layer, reading, colours)", 10,
+              "A bar chart of how many objects have each of these colours.",
+              "chart: a bar chart, standing on its bottom edge, of how often a {reading} of "
+              "{layer} has each of these colours: {colours:colours}"),
       },
       constants_of({kLayoutWords, kAnchorWords})};
 }

@@ -38,29 +38,34 @@ enum class Layout : std::uint8_t {
   kEnd,
 };
 inline constexpr std::array<Word, static_cast<int>(Layout::kEnd)> kLayoutWords = {{
-    {"IN_A_ROW", 3, "Side by side."},
+    {"IN_A_ROW", 3, "Layouts: side by side."},
     {"IN_A_COLUMN", 3, "One below another."},
     {"AS_THEY_LIE", 3, "In a row or a column, whichever way they are spread."},
     {"IN_A_TABLE", 3, "In the rows and columns that they roughly form."},
-    {"BY_COMPASS", 5, "Each at the side or corner to which its marks, or its cells, lean."},
-    {"IN_A_PILE", 3, "Each over those before it."},
-    {"MARKS_ON_TOP", 5, "The same, but an object's commonest colour hides no marks."},
-    {"LINKED", 5, "Each over the largest and its followers, so that cells of a colour coincide."},
-    {"ABUTTING", 7, "The same, but so that those cells touch."},
-    {"AS_JIGSAW", 4, "Fitted into the squarest rectangle that they fill."},
-    {"AS_TURNED_JIGSAW", 7, "The same, where all but the largest may turn, or else be mirrored."},
-    {"PLUGGED", 4, "The largest whose gaps some smaller ones fill, with those in place."},
-    {"PLUGGED_TURNED", 7, "The same, where they may turn, or else be mirrored."},
+    {"BY_COMPASS", 5, "With each at the side or corner to which its marks, or its cells, lean."},
+    {"IN_A_PILE", 3, "In a pile, each over those before it."},
+    {"MARKS_ON_TOP", 5, "In a pile, in which an object's commonest colour hides no marks."},
+    {"LINKED", 5,
+     "Over the largest and those already placed, so that cells of a shared colour coincide."},
+    {"ABUTTING", 7,
+     "Next to the largest and those already placed, so that cells of a shared colour touch."},
+    {"AS_JIGSAW", 4, "As a jigsaw, into the squarest rectangle that they fill."},
+    {"AS_TURNED_JIGSAW", 7,
+     "As a jigsaw, into the squarest rectangle that they fill, turned or mirrored as needed."},
+    {"PLUGGED", 4, "As the largest whose gaps some smaller ones fill, with those in place."},
+    {"PLUGGED_TURNED", 7,
+     "As the largest whose gaps some smaller ones fill, with those in place, turned or mirrored as "
+     "needed."},
 }};
 
 /// Where a smaller box lies in a larger.
 enum class Anchor : std::uint8_t { kTopLeft, kBottomRight, kCentre, kTopRight, kBottomLeft, kEnd };
 inline constexpr std::array<Word, static_cast<int>(Anchor::kEnd)> kAnchorWords = {{
-    {"AT_TOP_LEFT", 0, "Boxes share their top left corner."},
-    {"AT_BOTTOM_RIGHT", 2, "They share their bottom right corner."},
-    {"AT_CENTRE", 1, "They share their centre."},
-    {"AT_TOP_RIGHT", 2, "They share their top right corner."},
-    {"AT_BOTTOM_LEFT", 2, "They share their bottom left corner."},
+    {"AT_TOP_LEFT", 0, "Anchors: aligned at the top left."},
+    {"AT_BOTTOM_RIGHT", 2, "Aligned at the bottom right."},
+    {"AT_CENTRE", 1, "Aligned at the centre."},
+    {"AT_TOP_RIGHT", 2, "Aligned at the top right."},
+    {"AT_BOTTOM_LEFT", 2, "Aligned at the bottom left."},
 }};
 /// The corner of the smaller box, when the larger has `slack` more rows and columns.
 constexpr Offset anchored(Offset slack, Anchor anchor) {

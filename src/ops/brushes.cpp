@@ -14,18 +14,22 @@ struct Entry {
 };
 
 constexpr std::array<Entry, 11> kBrushes = {{
-    {"DOT_BRUSH", "A stroke that covers the cell itself."},
-    {"DAB_BRUSH", "The cell a step away if it is clear, or all 8 for no step."},
-    {"RAY_BRUSH", "A ray along the step, or all 8 for no step."},
-    {"FLOOD_BRUSH", "The region a step away."},
-    {"FIGURE_BRUSH", "The cell's figure."},
-    {"BOX_BRUSH", "The clear cells of the figure's box."},
-    {"COPY_BRUSH", "Every clear cell a multiple of that box away along the step."},
-    {"SPACED_COPY_BRUSH", "Likewise, with a gap of one cell between the boxes."},
-    {"FOLD_BRUSH", "The cell's mirror image over that side or corner of the box, if it is clear."},
-    {"ELBOW_BRUSH", "The clear cells along the step, and then straight to the nearest goal."},
+    {"DOT_BRUSH", "Brushes: that place itself."},
+    {"DAB_BRUSH", "The neighbouring place that way, if it is clear. No step means all 8."},
+    {"RAY_BRUSH", "A ray from it that way. No step means all 8."},
+    {"FLOOD_BRUSH", "The whole region that lies next to it that way."},
+    {"FIGURE_BRUSH", "Its whole object."},
+    {"BOX_BRUSH", "The clear cells of its object's bounding box."},
+    {"COPY_BRUSH",
+     "The same place in each copy of its object's bounding box that way, if it is clear."},
+    {"SPACED_COPY_BRUSH",
+     "The same place in each copy of its object's bounding box that way, one cell apart, if it is "
+     "clear."},
+    {"FOLD_BRUSH",
+     "Its mirror image, folded that way out of its object's bounding box, if that is clear."},
+    {"ELBOW_BRUSH", "A line that sets off that way, and then turns straight to the nearest goal."},
     {"PATH_BRUSH",
-     "A shortest path to a goal that starts with the step; by king's moves for any diagonal."},
+     "A shortest path to a goal, which sets off that way. A diagonal step allows king's moves."},
 }};
 constexpr std::array<Entry, 4> kTurnSets = {{
     {"UPRIGHT_ONLY", "A stroke and its conditions hold as they are written."},
@@ -34,20 +38,20 @@ constexpr std::array<Entry, 4> kTurnSets = {{
     {"EITHER_END", "They also hold with left and right, or up and down, exchanged."},
 }};
 constexpr std::array<Entry, 14> kReactions = {{
-    {"HALTS", "A ray ends before what it meets."},
-    {"GOES_UNDER", "It passes under."},
-    {"GOES_OVER", "It paints over."},
-    {"BOUNCES", "A diagonal ray is reflected."},
-    {"TURNS_LEFT", "It turns left."},
-    {"TURNS_RIGHT", "It turns right."},
-    {"FORKS", "It turns both ways."},
-    {"DODGES_LEFT", "It steps to its left until it can go on."},
-    {"DODGES_RIGHT", "It steps to its right."},
-    {"DODGES_BOTH", "It goes round on both sides."},
-    {"GOES_UNDER_DYED", "It passes under, and takes that colour."},
-    {"BOUNCES_DYED", "It is reflected, and takes that colour."},
-    {"LANDS_ON", "It paints that cell, and ends."},
-    {"BOUNCES_ACROSS", "It is reflected only between left and right."},
+    {"HALTS", "Reactions: stops."},
+    {"GOES_UNDER", "Passes under."},
+    {"GOES_OVER", "Paints over."},
+    {"BOUNCES", "Is reflected, if it is diagonal."},
+    {"TURNS_LEFT", "Turns to its left."},
+    {"TURNS_RIGHT", "Turns to its right."},
+    {"FORKS", "Turns both ways."},
+    {"DODGES_LEFT", "Steps to its left until it can go on."},
+    {"DODGES_RIGHT", "Steps to its right until it can go on."},
+    {"DODGES_BOTH", "Goes round on both sides."},
+    {"GOES_UNDER_DYED", "Passes under, and takes that colour."},
+    {"BOUNCES_DYED", "Is reflected, and takes that colour."},
+    {"LANDS_ON", "Paints that cell, and stops."},
+    {"BOUNCES_ACROSS", "Is reflected only between left and right."},
 }};
 enum Relation : std::uint8_t { kIs, kIsNot, kAtMost, kOver };
 constexpr std::array<Entry, 4> kRelations = {{
@@ -58,21 +62,22 @@ constexpr std::array<Entry, 4> kRelations = {{
 }};
 /// From `kIsOwnColour`.
 constexpr std::array<Entry, 15> kFacts = {{
-    {"ITS_OWN", "A value in a condition: the cell's own colour."},
+    {"ITS_OWN", "Facts: its own colour."},
     {"THE_MAIN", "The layer's commonest colour."},
     {"THE_ODD", "The layer's rarest colour."},
-    {"THE_NEAREST", "The cell's NEAREST_COLOUR."},
-    {"AS_OPPOSITE", "What the sense gives along the opposite step."},
-    {"OVER_OPPOSITE", "More than that."},
-    {"UNDER_OPPOSITE", "Less than that."},
-    {"AS_ACROSS", "The more of what it gives to the left and to the right of the step."},
-    {"OVER_ACROSS", "More than that."},
-    {"AN_ODD_NUMBER", "Any odd number."},
-    {"THIRDS_0", "Any multiple of three."},
+    {"THE_NEAREST", "The nearest colour."},
+    {"AS_OPPOSITE", "The same as in the opposite direction."},
+    {"OVER_OPPOSITE", "More than in the opposite direction."},
+    {"UNDER_OPPOSITE", "Less than in the opposite direction."},
+    {"AS_ACROSS", "The same as the greater of the two at right angles."},
+    {"OVER_ACROSS", "More than either of the two at right angles."},
+    {"AN_ODD_NUMBER", "An odd number."},
+    {"THIRDS_0", "A multiple of three."},
     {"THIRDS_1", "One more than a multiple of three."},
-    {"THIRDS_2", "Two more."},
-    {"THE_MOST", "The most among the clear cells or, for another cell, among the others."},
-    {"THE_FEWEST", "Likewise the least."},
+    {"THIRDS_2", "Two more than a multiple of three."},
+    {"THE_MOST", "The highest of all (clear places and coloured cells each among their own kind)."},
+    {"THE_FEWEST",
+     "The lowest of all (clear places and coloured cells each among their own kind)."},
 }};
 constexpr Entry kNoColourEntry = {"NO_COLOUR", "What a sense gives beyond the edge, or for a tie."};
 constexpr Entry kFixedPen = {"FIXED_COLOUR", "In place of a pen's sense: the colour that follows."};
@@ -239,11 +244,15 @@ Family brushes_family() {
            "stroke is (brush, turns, i, j, pen, i, j): its step, and the sense that gives its "
            "colour. A ray adds its usual reaction, and then pairs of a colour and a reaction. "
            "An elbow or a path may add its goal, a colour of at most 16 cells, or else seeks its "
-           "own."),
+           "own.",
+           "painted: {canvas}, painted as follows. For each place of {layer} where "
+           "{conditions:conditions}: {stroke:stroke}"),
        operation<look_up>(
            "look_up(layer, senses, table)", 100,
            "Each place in the colour that ends the table's row for what it senses, or else clear. "
-           "The senses are rows (sense, i, j), and each gives one colour or number.")}};
+           "The senses are rows (sense, i, j), and each gives one colour or number.",
+           "colours: each place of {layer}, coloured by {senses:senses}: {table:sense_table}; any "
+           "other is left clear")}};
   const auto add = [&](std::span<const Entry> entries, int value) {
     for (const Entry& entry : entries)
       family.constants.push_back({entry.name, value++, entry.help});

@@ -128,22 +128,31 @@ Family continuing_family() {
   return {
       "Continuing patterns",
       {
-          operation<continue_lines>("continue_lines(layer, ways, least)", 20,
-                                    "Each line that has at least so many cells carried on to the "
-                                    "edge, with its period and its gaps."),
+          operation<continue_lines>(
+              "continue_lines(layer, ways, least)", 20,
+              "Each line that has at least so many cells carried on to the "
+              "edge, with its period and its gaps.",
+              "continued: each line of {layer} that runs {ways} and has at least {least} cells, "
+              "carried on to the edge with its period and its gaps"),
           operation<continue_rings>("continue_rings(layer, shape)", 400,
                                     "The rings about one centre on which the cells lie, completed "
-                                    "and carried on outwards. At most 64 a side."),
+                                    "and carried on outwards. At most 64 a side.",
+                                    "rings: the {shape:SQUARE_RINGS} about one centre on which the "
+                                    "cells of {layer} lie, completed and carried on outwards"),
           operation<continue_block>(
               "continue_block(layer, edging)", 8,
-              "The bounding box of the cells, with margins as in add_margins that fill the layer."),
-          operation<smallest_tile>("smallest_tile(layer)", 4,
-                                   "The upper left part that repeats, at least twice in a "
-                                   "direction in which it is smaller."),
+              "The bounding box of the cells, with margins as in add_margins that fill the layer.",
+              "continued: the block of cells in {layer}, extended to fill the grid; new cells "
+              "{edging:EDGE_CLEAR}"),
+          operation<smallest_tile>(
+              "smallest_tile(layer)", 4,
+              "The upper left part that repeats, at least twice in a "
+              "direction in which it is smaller.",
+              "tile: the smallest upper left part of {layer} of which the rest is a repetition"),
       },
       {
-          {"SQUARE_RINGS", static_cast<int>(RingShape::kSquare), "Rings with upright sides."},
-          {"DIAMOND_RINGS", static_cast<int>(RingShape::kDiamond), "Rings with diagonal sides."},
+          {"SQUARE_RINGS", static_cast<int>(RingShape::kSquare), "Square rings."},
+          {"DIAMOND_RINGS", static_cast<int>(RingShape::kDiamond), "Diamond rings."},
       }};
 }
 

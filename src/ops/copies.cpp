@@ -170,53 +170,75 @@ Grid print_on(const Grid& layer, Reading reading, const Grid& figure) {
 }  // namespace
 
 Family copies_family() {
-  return {"Objects, all alike",
-          {
-              operation<major_colours>("major_colours(layer, reading)", 5,
-                                       "Each object in its commonest colour.",
-                                       {{6, "m", "major_colours(I, $groups)"}}),
-              operation<minor_colours>("minor_colours(layer, reading)", 5,
-                                       "Each object of several colours, in its rarest.",
-                                       {{6, "m", "minor_colours(I, $groups)"}}),
-              operation<odd_cells>("odd_cells(layer, reading)", 5,
-                                   "The cells that lack their object's commonest colour.",
-                                   {{6, "m", "odd_cells(I, $groups)"}}),
-              operation<other_colours>(
-                  "other_colours(layer, reading)", 5,
-                  "Each object with its commonest and its rarest colour exchanged.",
-                  {{6, "m", "other_colours(I, $groups)"}}),
-              operation<turn_each>("turn_each(layer, reading, turn)", 5,
-                                   "Each object turned about its centre, as mir_rot_t turns a "
-                                   "grid. One that would land between cells is left out.",
-                                   {{6, "pm", "turn_each(I, $reading, $turn)"}}),
-              operation<turn_about>("turn_about(layer, turn, pivot)", 4,
-                                    "The layer turned about the centre of the pivot's cells.",
-                                    {{8, "pm", "turn_about(I, $turn, $part)"}}),
-              operation<kaleidoscope>(
-                  "kaleidoscope(layer, pivot)", 5,
-                  "The layer over its three mirror images about the pivot's centre.",
-                  {{6, "pm", "kaleidoscope(I, I)"}, {6, "pm", "kaleidoscope(I, $part)"}}),
-              operation<fold_out>("fold_out(layer, reading, ways)", 6,
-                                  "Each object's mirror images over the sides of its box.",
-                                  {{7, "pm", "fold_out(I, $objects, $aims)"},
-                                   {9, "pm", "fold_out(I, AS_WHOLE, $aims)"}}),
-              operation<hop>("hop(layer, reading, ways, times)", 10,
-                             "Copies of each object, each moved on by the size of its box.",
-                             {{9, "pm", "hop(I, $reading, $ways, 1)"},
-                              {8, "pm", "hop(I, $reading, $ways, 30)"}}),
-              operation<nudge>("nudge(layer, offset)", 1, "The layer's cells, moved.",
-                               {{5, "pm", "nudge(I, $step)"}}),
-              operation<roll_cells>("roll_cells(layer, offset)", 3,
-                                    "Likewise, but what leaves at one edge enters at the other.",
-                                    {{8, "mf", "roll_cells(I, $step)"}}),
-              operation<settle>("settle(layer, way, walls)", 3,
-                                "The cells fallen as far as the walls and each other allow.",
-                                {{6, "pm", "settle(I, $way, $figure)"}}),
-              operation<print_on>("print_on(layer, reading, figure)", 6,
-                                  "A copy of the figure's cells, centred on each object.",
-                                  {{7, "pm", "print_on(I, BY_CORNERS, $part)"},
-                                   {7, "pm", "print_on($part, BY_CORNERS, I)"}}),
-          }};
+  return {
+      "Objects, all alike",
+      {
+          operation<major_colours>(
+              "major_colours(layer, reading)", 5, "Each object in its commonest colour.",
+              "plain_objects: each {reading} of {layer}, all in its own commonest colour",
+              {{6, "m", "major_colours(I, $groups)"}}),
+          operation<minor_colours>("minor_colours(layer, reading)", 5,
+                                   "Each object of several colours, in its rarest.",
+                                   "recoloured: each {reading} of {layer} that has several "
+                                   "colours, all in its own rarest",
+                                   {{6, "m", "minor_colours(I, $groups)"}}),
+          operation<odd_cells>(
+              "odd_cells(layer, reading)", 5,
+              "The cells that lack their object's commonest colour.",
+              "marks: the cells of each {reading} of {layer} that lack its commonest colour",
+              {{6, "m", "odd_cells(I, $groups)"}}),
+          operation<other_colours>(
+              "other_colours(layer, reading)", 5,
+              "Each object with its commonest and its rarest colour exchanged.",
+              "swapped: each {reading} of {layer}, with its commonest and rarest colours exchanged",
+              {{6, "m", "other_colours(I, $groups)"}}),
+          operation<turn_each>(
+              "turn_each(layer, reading, turn)", 5,
+              "Each object turned about its centre, as mir_rot_t turns a "
+              "grid. One that would land between cells is left out.",
+              "turned: each {reading} of {layer}, {turn:FLIP_TOP_BOTTOM} in its place",
+              {{6, "pm", "turn_each(I, $reading, $turn)"}}),
+          operation<turn_about>(
+              "turn_about(layer, turn, pivot)", 4,
+              "The layer turned about the centre of the pivot's cells.",
+              "turned: {layer}, {turn:FLIP_TOP_BOTTOM} about the centre of {pivot}",
+              {{8, "pm", "turn_about(I, $turn, $part)"}}),
+          operation<kaleidoscope>(
+              "kaleidoscope(layer, pivot)", 5,
+              "The layer over its three mirror images about the pivot's centre.",
+              "mirrored: {layer} with its three mirror images (left-right, top-bottom and both) "
+              "about the centre of {pivot}",
+              {{6, "pm", "kaleidoscope(I, I)"}, {6, "pm", "kaleidoscope(I, $part)"}}),
+          operation<fold_out>("fold_out(layer, reading, ways)", 6,
+                              "Each object's mirror images over the sides of its box.",
+                              "reflections: the mirror images of each {reading} of {layer}, folded "
+                              "out {ways} over the sides of its bounding box",
+                              {{7, "pm", "fold_out(I, $objects, $aims)"},
+                               {9, "pm", "fold_out(I, AS_WHOLE, $aims)"}}),
+          operation<hop>(
+              "hop(layer, reading, ways, times)", 10,
+              "Copies of each object, each moved on by the size of its box.",
+              "copies: {times|1=one copy|up to # copies} of each {reading} of {layer}, set {ways} "
+              "from it, each one bounding box further on",
+              {{9, "pm", "hop(I, $reading, $ways, 1)"}, {8, "pm", "hop(I, $reading, $ways, 30)"}}),
+          operation<nudge>("nudge(layer, offset)", 1, "The layer's cells, moved.",
+                           "moved: {layer}, moved {offset:move}", {{5, "pm", "nudge(I, $step)"}}),
+          operation<roll_cells>("roll_cells(layer, offset)", 3,
+                                "Likewise, but what leaves at one edge enters at the other.",
+                                "rolled: {layer}, moved {offset:move}, where what leaves at one "
+                                "edge comes in at the other",
+                                {{8, "mf", "roll_cells(I, $step)"}}),
+          operation<settle>("settle(layer, way, walls)", 3,
+                            "The cells fallen as far as the walls and each other allow.",
+                            "fallen: the cells of {layer}, fallen {way} as far as the edge, each "
+                            "other and {walls} allow",
+                            {{6, "pm", "settle(I, $way, $figure)"}}),
+          operation<print_on>("print_on(layer, reading, figure)", 6,
+                              "A copy of the figure's cells, centred on each object.",
+                              "copies: a copy of {figure}, centred on each {reading} of {layer}",
+                              {{7, "pm", "print_on(I, BY_CORNERS, $part)"},
+                               {7, "pm", "print_on($part, BY_CORNERS, I)"}}),
+      }};
 }
 
 }  // namespace arcbatt::ops

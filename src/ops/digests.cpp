@@ -225,39 +225,64 @@ Family digests_family() {
   return {
       "Digests",
       {
-          operation<excerpt>("excerpt(layer, marks, before, after)", 1,
-                             "The layer in the box of the marks, with so many more rows and "
-                             "columns before it and after it."),
-          operation<refit>("refit(layer, shape, how)", 4, "The layer in a new shape."),
+          operation<excerpt>(
+              "excerpt(layer, marks, before, after)", 1,
+              "The layer in the box of the marks, with so many more rows and "
+              "columns before it and after it.",
+              "cropped: {layer}, cropped to the bounding box of {marks}, with more rows and "
+              "columns: {before.0} above, {after.0} below, {before.1} left and {after.1} right"),
+          operation<refit>("refit(layer, shape, how)", 4, "The layer in a new shape.",
+                           "resized: {layer}, brought to {shape:shape}: {how:HELD_TOP_LEFT}"),
           operation<inset>("inset(base, layer, margin)", 4,
                            "The layer over the middle of the base, scaled to leave this margin, or "
-                           "as it is for -1."),
+                           "as it is for -1.",
+                           "framed: {base}, with {layer} drawn over its middle{margin|-1=|, scaled "
+                           "to leave a margin of #}"),
           operation<drop_lines>("drop_lines(layer, surplus)", 4,
-                                "The layer without the rows and columns of one kind."),
-          operation<keep_lines>("keep_lines(layer, marks, crossing)", 4,
-                                "The rows and columns of the layer that the marks choose."),
-          operation<patchwork>("patchwork(layer)", 30,
-                               "A cell for each patch of a noisy table of patches."),
-          operation<nested_squares>("nested_squares(list, core, anchor)", 8,
-                                    "A square for each cell of the list, each within the one "
-                                    "before, and the last of side core."),
-          operation<diagonal_line>("diagonal_line(length)", 1, "A diagonal in the colour 1."),
-          operation<first_places>(
-              "first_places(order, count)", 1,
-              "The colour 1 where a table's number is below count, and not -1."),
+                                "The layer without the rows and columns of one kind.",
+                                "squeezed: {layer}, without {surplus:REPEATED_LINES}"),
+          operation<keep_lines>(
+              "keep_lines(layer, marks, crossing)", 4,
+              "The rows and columns of the layer that the marks choose.",
+              "kept: {crossing:MARKED_LINES}, taken from {layer}, where the marks are {marks}"),
+          operation<patchwork>(
+              "patchwork(layer)", 30, "A cell for each patch of a noisy table of patches.",
+              "patches: one cell for each large patch of {layer}, in its colour, ignoring noise"),
+          operation<nested_squares>(
+              "nested_squares(list, core, anchor)", 8,
+              "A square for each cell of the list, each within the one "
+              "before, and the last of side core.",
+              "squares: a square for each cell of {list}, in its colour, each within the one "
+              "before, {anchor:AT_TOP_LEFT}, and the last of side {core}"),
+          operation<diagonal_line>(
+              "diagonal_line(length)", 1, "A diagonal in the colour 1.",
+              "diagonal: a blue diagonal of length {length}, from the upper left"),
+          operation<first_places>("first_places(order, count)", 1,
+                                  "The colour 1 where a table's number is below count, and not -1.",
+                                  "filled: as many blue cells as {count}, filled in at the places "
+                                  "numbered from 0 in {order}"),
           operation<picture_for>("picture_for(key, keys, pictures)", 1,
                                  "The picture at the key's position, or for any other key the one "
-                                 "after those."),
+                                 "after those.",
+                                 "picture: a fixed picture, chosen by {key}: {pictures:pictures}"),
           operation<between_lines>("between_lines(layer)", 2,
                                    "The layer without the whole rows and columns of the colour "
-                                   "that has the most of them."),
-          operation<framed_parts>("framed_parts(layer)", 30,
-                                  "The rectangular outlines of one colour, with what they hold."),
+                                   "that has the most of them.",
+                                   "contents: {layer}, without the whole rows and columns of the "
+                                   "colour that has the most of them"),
+          operation<framed_parts>(
+              "framed_parts(layer)", 30,
+              "The rectangular outlines of one colour, with what they hold.",
+              "frames: the rectangular outlines of one colour in {layer}, with what they hold"),
           operation<largest_solid>("largest_solid(layer)", 10,
-                                   "For each colour, its largest rectangle that is no line."),
+                                   "For each colour, its largest rectangle that is no line.",
+                                   "rectangles: for each colour of {layer}, its largest solid "
+                                   "rectangle that is no line"),
           operation<dense_blocks>("dense_blocks(layer)", 200,
                                   "Up to 12 rectangles that stand out as mostly of one colour, "
-                                  "each all in that colour."),
+                                  "each all in that colour.",
+                                  "rectangles: the rectangles of {layer} that stand out as mostly "
+                                  "of one colour, each all in that colour"),
       },
       constants_of({kRefitWords, kSurplusWords, kCrossingWords})};
 }

@@ -59,6 +59,8 @@ Family framing_family() {
           operation<crop_to>("crop_to(grid, mask, margin)", 1,
                              "The grid within the bounding box of the mask's cells, grown by the "
                              "margin.",
+                             "cropped: {grid}, cropped to the bounding box of {mask}{margin|0=|-1= "
+                             "less its outer cells| grown by #}",
                              {{2, "pm", "crop_to(I, I, 0)", Step::kPiece},
                               {2, "pm", "crop_to($input, I, 0)", Step::kPiece},
                               {4, "pm", "crop_to($input, I, -1)", Step::kPiece},
@@ -66,16 +68,21 @@ Family framing_family() {
                               {4, "pmf", "crop_to(I, $part, 0)", Step::kPiece},
                               {6, "pmf", "crop_to(I, $part, -1)", Step::kPiece}}),
           operation<tile_to>("tile_to(layer, shape)", 3, "Copies side by side, up to the shape.",
+                             "tiled: copies of {layer} side by side, to fill {shape:shape}",
                              {{4, "pmf", "tile_to(I, $shape)", Step::kPiece}}),
           operation<mirror_to>("mirror_to(layer, shape)", 3,
                                "Likewise, with every other copy mirrored.",
+                               "tiled: copies of {layer} side by side, each the mirror image of "
+                               "its neighbours, to fill {shape:shape}",
                                {{4, "pmf", "mirror_to(I, $shape)", Step::kPiece}}),
           operation<stretch_to>("stretch_to(layer, shape)", 3, "The layer scaled to the shape.",
+                                "scaled: {layer}, scaled to {shape:shape}",
                                 {{4, "pmf", "stretch_to(I, $shape)", Step::kPiece}}),
           operation<pad_to>(
               "pad_to(layer, shape, side)", 2,
               "The layer cut or padded to the shape, kept against a side or corner "
               "such as UP, or centred for ORIGIN.",
+              "resized: {layer}, cut or padded to {shape:shape}, keeping its {side:side}",
               {{5, "pmf", "pad_to(I, $shape, $corner)", Step::kPiece},
                {8, "pmf", "pad_to(stretch_to(I, subtract($shape, (2, 2))), $shape, ORIGIN)",
                 Step::kPiece},

@@ -116,33 +116,49 @@ Family gauges_family() {
   return {
       "Gauges: layers of numbers, which stop at 14",
       {
-          operation<neighbour_counts>("neighbour_counts(layer, ways)", 3,
-                                      "For each place, how many cells reach it in one step.",
-                                      {{6, "pm", "neighbour_counts(I, $near)", Step::kNumbers}}),
-          operation<like_neighbours>("like_neighbours(layer, ways)", 3,
-                                     "For each cell, how many neighbours have its colour.",
-                                     {{6, "pmf", "like_neighbours(I, $near)", Step::kNumbers}}),
+          operation<neighbour_counts>(
+              "neighbour_counts(layer, ways)", 3,
+              "For each place, how many cells reach it in one step.",
+              "counts: for each place, how many cells of {layer} reach it by one step {ways}",
+              {{6, "pm", "neighbour_counts(I, $near)", Step::kNumbers}}),
+          operation<like_neighbours>(
+              "like_neighbours(layer, ways)", 3,
+              "For each cell, how many neighbours have its colour.",
+              "counts: for each cell of {layer}, how many of its neighbours {ways} have its colour",
+              {{6, "pmf", "like_neighbours(I, $near)", Step::kNumbers}}),
           operation<run_lengths>("run_lengths(layer, ways)", 4,
                                  "For each cell, the longest line of its colour through it.",
+                                 "lengths: for each cell of {layer}, the length of the longest "
+                                 "line of its colour through it {ways}",
                                  {{7, "pm", "run_lengths(I, $axes)", Step::kNumbers}}),
           operation<sightings>("sightings(layer, ways)", 6,
                                "For each place, in how many of the ways a ray reaches it.",
+                               "counts: for each place, how many lines drawn {ways} from the cells "
+                               "of {layer} reach it",
                                {{6, "pm", "sightings(I, $axes)", Step::kNumbers}}),
-          operation<line_counts>("line_counts(layer, ways)", 3,
-                                 "For each place, how many cells the lines through it hold.",
-                                 {{7, "pm", "line_counts(I, $axes)", Step::kNumbers}}),
+          operation<line_counts>(
+              "line_counts(layer, ways)", 3,
+              "For each place, how many cells the lines through it hold.",
+              "counts: for each place, how many cells of {layer} lie in line with it {ways}",
+              {{7, "pm", "line_counts(I, $axes)", Step::kNumbers}}),
           operation<distances>("distances(layer, ways, period)", 10,
                                "For each place, the steps from the nearest cell, modulo the period "
                                "unless that is 0.",
+                               "steps: for each place, the steps {ways} from the nearest cell of "
+                               "{layer}{period|0=|, modulo #}",
                                {{6, "pm", "distances(I, $near, 0)", Step::kNumbers},
                                 {8, "pm", "distances(I, $near, $factor)", Step::kNumbers},
                                 {9, "pm", "distances(I, $way, 0)", Step::kNumbers}}),
           operation<at_least>("at_least(numbers, least)", 1, "The cells with at least that number.",
+                              "high_places: the places where {numbers} is at least {least:number}",
                               {{5, "n", "at_least(I, $factor)"}}),
-          operation<odd_numbers>("odd_numbers(numbers)", 1, "The cells with an odd number."),
+          operation<odd_numbers>("odd_numbers(numbers)", 1, "The cells with an odd number.",
+                                 "odd_places: the places where {numbers} is odd"),
           operation<highest>("highest(numbers)", 1, "The cells with the largest number.",
+                             "peaks: the places where {numbers} is highest",
                              {{3, "n", "highest(I)"}}),
           operation<lowest>("lowest(numbers)", 1, "The cells with the smallest number.",
+                            "troughs: the places where {numbers} is lowest",
                             {{3, "n", "lowest(I)"}}),
       }};
 }

@@ -81,14 +81,22 @@ Family legends_family() {
           {
               operation<by_legend>("by_legend(layer, legend, step)", 2,
                                    "Each cell in the colour that lies one step from its own in the "
-                                   "legend, or else clear."),
+                                   "legend, or else clear.",
+                                   "recoloured: each cell of {layer}, in the colour that lies "
+                                   "{step:move} from its own colour in {legend}, or else clear"),
               operation<reverse_colours>("reverse_colours(layer, reading)", 10,
                                          "Each object with its outermost and innermost colours "
-                                         "exchanged, and so on."),
+                                         "exchanged, and so on.",
+                                         "swapped: each {reading} of {layer}, with the order of "
+                                         "its colours reversed from outermost to innermost"),
               operation<cycle_colours>("cycle_colours(layer, reading, steps)", 10,
-                                       "Each object with its colours moved outwards by so many."),
-              operation<usual_cells>("usual_cells(layer, reading)", 5,
-                                     "The cells that have their object's commonest colour."),
+                                       "Each object with its colours moved outwards by so many.",
+                                       "cycled: each {reading} of {layer}, with its colours moved "
+                                       "outwards in a cycle by {steps}"),
+              operation<usual_cells>(
+                  "usual_cells(layer, reading)", 5,
+                  "The cells that have their object's commonest colour.",
+                  "bodies: the cells of each {reading} of {layer} that have its commonest colour"),
           }};
 }
 

@@ -12,23 +12,24 @@ namespace arcbatt::ops {
 namespace {
 
 constexpr std::array<Word, static_cast<int>(Freedom::kEnd)> kFreedoms = {{
-    {"AS_IT_IS", 0, "Freedoms: the model is neither turned nor enlarged."},
-    {"ANY_TURN", 2, "It may be turned or mirrored."},
-    {"ANY_ROTATION", 3, "It may be turned, but not mirrored."},
-    {"ANY_SCALE", 3, "It may be enlarged up to five times."},
-    {"ANY_TURN_AND_SCALE", 4, "It may be turned, mirrored and enlarged."},
+    {"AS_IT_IS", 0, "Freedoms: neither turned nor enlarged."},
+    {"ANY_TURN", 2, "Turned or mirrored as needed."},
+    {"ANY_ROTATION", 3, "Turned as needed, but not mirrored."},
+    {"ANY_SCALE", 3, "Enlarged up to five times as needed."},
+    {"ANY_TURN_AND_SCALE", 4, "Turned, mirrored and enlarged as needed."},
 }};
 
 constexpr std::array<Word, static_cast<int>(Likeness::kEnd)> kLikenesses = {{
-    {"SAME_COLOURS", 0, "Likenesses: a copy has its model's colours."},
-    {"SAME_MARKS", 3, "Its commonest colour may be another."},
-    {"ANY_COLOURS", 3, "Each of its colours may be another."},
+    {"SAME_COLOURS", 0, "Likenesses: in its own colours."},
+    {"SAME_MARKS", 3, "With its commonest colour changed as needed."},
+    {"ANY_COLOURS", 3, "With its colours changed as needed."},
 }};
 
 constexpr std::array<Word, static_cast<int>(Strictness::kEnd)> kStrictnesses = {{
-    {"LOOSELY", 1, "Strictnesses: wherever the key agrees, or a piece reaches into a hollow."},
-    {"WITH_ROOM", 2, "And the copy lies in the grid, and but for its key covers only background."},
-    {"EXACTLY", 2, "And no cell at its side continues the key, or the hollow."},
+    {"LOOSELY", 1, "Strictnesses: however loose the fit."},
+    {"WITH_ROOM", 2, "If it lies in the grid and covers only background, but for any key."},
+    {"EXACTLY", 2,
+     "If it has room and the fit is exact: no cell at its side continues the key, or the hollow."},
 }};
 
 constexpr int kLargestScale = 5;
@@ -424,15 +425,24 @@ Family matches_family() {
           operation<complete_like>(
               "complete_like(models, reading, clues, how)", 200,
               "Copies of the models that cover whole patches of the clues and add to them, those "
-              "that cover most first. How is (freedom, likeness)."),
+              "that cover most first. How is (freedom, likeness).",
+              "completions: copies of each {reading} of {models}, {how.0:AS_IT_IS} and "
+              "{how.1:SAME_COLOURS}, placed wherever they complete a fragment in {clues} that "
+              "matches a part of them"),
           operation<copy_to_matches>(
               "copy_to_matches(models, keys, ground, how)", 100,
               "Copies of each model wherever else the ground shows its key, which is the part of "
-              "the keys in its box. How is (reading, freedom, strictness)."),
-          operation<dock>("dock(pieces, reading, walls, how)", 200,
-                          "Each piece in the hollow of the walls that it fills best, or else where "
-                          "it was. A hollow is clear, and in the box of a wall. How is (freedom, "
-                          "strictness)."),
+              "the keys in its box. How is (reading, freedom, strictness).",
+              "copies: copies of each {how.0:BY_SIDES} of {models}, {how.1:AS_IT_IS}, wherever "
+              "else {ground} shows its key, the part of {keys} in its bounding box, "
+              "{how.2:LOOSELY}"),
+          operation<dock>(
+              "dock(pieces, reading, walls, how)", 200,
+              "Each piece in the hollow of the walls that it fills best, or else where "
+              "it was. A hollow is clear, and in the box of a wall. How is (freedom, "
+              "strictness).",
+              "docked: each {reading} of {pieces}, {how.0:AS_IT_IS}, moved into the hollow of "
+              "{walls} that it fills best, {how.1:LOOSELY}, or else left in place"),
       }};
   add_constants<Freedom>(family.constants);
   add_constants<Likeness>(family.constants);

@@ -11,59 +11,60 @@ namespace {
 
 constexpr std::array<Word, static_cast<int>(Pairing::kEnd)> kPairings = {{
     {"SAME_RANK", 1,
-     "Links: (SAME_RANK, SIZE, FIRST_ROW) gives the smallest the highest, and so on."},
-    {"OPPOSITE_RANK", 1, "Likewise, from the other end."},
-    {"NEXT_RANK", 2, "Likewise, one further on, and the first for the last."},
-    {"PREVIOUS_RANK", 2, "Likewise, one further back."},
+     "Pairings: the same rank. So (SAME_RANK, SIZE, FIRST_ROW) gives the smallest the highest."},
+    {"OPPOSITE_RANK", 1, "The same rank from the other end."},
+    {"NEXT_RANK", 2, "The next rank, or the first for the last."},
+    {"PREVIOUS_RANK", 2, "The rank before, or the last for the first."},
 }};
 
 constexpr std::array<Word, static_cast<int>(Heading::kEnd)> kHeadings = {{
-    {"UPWARD", 2, "Headings."},
-    {"DOWNWARD", 2, "Likewise."},
-    {"LEFTWARD", 2, "Likewise."},
-    {"RIGHTWARD", 2, "Likewise."},
-    {"UP_LEFTWARD", 4, "Likewise."},
-    {"DOWN_RIGHTWARD", 4, "Likewise."},
-    {"UP_RIGHTWARD", 4, "Likewise."},
-    {"DOWN_LEFTWARD", 4, "Likewise."},
-    {"TO_WEIGHT", 5, "To where in its box the object's weight lies."},
-    {"FROM_WEIGHT", 5, "The opposite."},
-    {"TO_MARKS", 4, "To where in its box its marks lie."},
-    {"FROM_MARKS", 5, "The opposite."},
-    {"TO_BORDER", 4, "To the nearest border."},
-    {"FROM_BORDER", 5, "The opposite."},
-    {"TO_CORNER", 5, "To the nearest corner."},
-    {"FROM_CORNER", 5, "The opposite."},
-    {"TO_PARTNER", 1, "To its partner."},
-    {"FROM_PARTNER", 3, "The opposite."},
-    {"TO_PARTNERS_BORDER", 4, "To the border that is nearest to its partner."},
-    {"FROM_PARTNERS_BORDER", 5, "The opposite."},
-    {"AS_PARTNERS_WEIGHT", 6, "As TO_WEIGHT is for its partner."},
-    {"AGAINST_PARTNERS_WEIGHT", 6, "The opposite."},
-    {"AS_PARTNERS_MARKS", 5, "As TO_MARKS is for its partner."},
-    {"AGAINST_PARTNERS_MARKS", 6, "The opposite."},
-    {"TO_PARTNERS_MIDDLE", 4, "To the centre of its partner's box."},
-    {"FROM_PARTNERS_MIDDLE", 4, "The opposite."},
-    {"OUT_OF_PARTNER", 4, "Outwards at the nearest side of its partner's box."},
-    {"THROUGH_PARTNER", 5, "The opposite."},
+    {"UPWARD", 2, "Headings: up."},
+    {"DOWNWARD", 2, "Down."},
+    {"LEFTWARD", 2, "Left."},
+    {"RIGHTWARD", 2, "Right."},
+    {"UP_LEFTWARD", 4, "Up and left."},
+    {"DOWN_RIGHTWARD", 4, "Down and right."},
+    {"UP_RIGHTWARD", 4, "Up and right."},
+    {"DOWN_LEFTWARD", 4, "Down and left."},
+    {"TO_WEIGHT", 5, "Towards the side of its box where its weight lies."},
+    {"FROM_WEIGHT", 5, "Away from the side of its box where its weight lies."},
+    {"TO_MARKS", 4, "Towards the side of its box where its odd-coloured cells lie."},
+    {"FROM_MARKS", 5, "Away from the side of its box where its odd-coloured cells lie."},
+    {"TO_BORDER", 4, "Towards the nearest border."},
+    {"FROM_BORDER", 5, "Away from the nearest border."},
+    {"TO_CORNER", 5, "Towards the nearest corner."},
+    {"FROM_CORNER", 5, "Away from the nearest corner."},
+    {"TO_PARTNER", 1, "Towards its partner."},
+    {"FROM_PARTNER", 3, "Away from its partner."},
+    {"TO_PARTNERS_BORDER", 4, "Towards the border that is nearest to its partner."},
+    {"FROM_PARTNERS_BORDER", 5, "Away from the border that is nearest to its partner."},
+    {"AS_PARTNERS_WEIGHT", 6, "The way that its partner's weight lies."},
+    {"AGAINST_PARTNERS_WEIGHT", 6, "Against the way that its partner's weight lies."},
+    {"AS_PARTNERS_MARKS", 5, "The way that its partner's odd-coloured cells lie."},
+    {"AGAINST_PARTNERS_MARKS", 6, "Against the way that its partner's odd-coloured cells lie."},
+    {"TO_PARTNERS_MIDDLE", 4, "Towards the centre of its partner's box."},
+    {"FROM_PARTNERS_MIDDLE", 4, "Away from the centre of its partner's box."},
+    {"OUT_OF_PARTNER", 4, "Outwards through the nearest side of its partner's box."},
+    {"THROUGH_PARTNER", 5, "Inwards from the nearest side of its partner's box."},
 }};
 
 constexpr std::array<Word, static_cast<int>(Reach::kEnd)> kReaches = {{
     {"UNTIL_BLOCKED", 1, "Reaches: until it meets the edge or an object."},
     {"TO_THE_EDGE", 2, "Until it meets the edge."},
-    {"BY_ONE", 2, "One step."},
-    {"BY_TWO", 4, "Two steps."},
-    {"BY_LENGTH", 3, "Its own length."},
-    {"BY_SIZE", 4, "A step for each of its cells."},
-    {"BY_BREADTH", 5, "Its own breadth."},
-    {"BY_MARKS", 5, "A step for each of its marks."},
-    {"BY_PARTNER_SIZE", 4, "A step for each of its partner's cells."},
+    {"BY_ONE", 2, "By one step."},
+    {"BY_TWO", 4, "By two steps."},
+    {"BY_LENGTH", 3, "By its own length."},
+    {"BY_SIZE", 4, "By a step for each of its cells."},
+    {"BY_BREADTH", 5, "By its own breadth."},
+    {"BY_MARKS", 5, "By a step for each of its odd-coloured cells."},
+    {"BY_PARTNER_SIZE", 4, "By a step for each of its partner's cells."},
     {"TO_LAST_GAP", 5, "As far as there is room for it, through anything."},
-    {"BY_COUNT", 4, "A step for each of the others."},
-    {"TRAILING", 2, "A copy at every step, to the edge."},
-    {"TRAILING_UNTIL_BLOCKED", 3, "Likewise, until it meets one of the others."},
-    {"IN_A_CHAIN", 4, "A copy at every length of its own, to the edge."},
-    {"IN_A_SPACED_CHAIN", 4, "Likewise, with gaps of one cell."},
+    {"BY_COUNT", 4, "By a step for each of the other objects."},
+    {"TRAILING", 2, "Leaving a copy at every step, to the edge."},
+    {"TRAILING_UNTIL_BLOCKED", 3,
+     "Leaving a copy at every step, until it meets one of the others."},
+    {"IN_A_CHAIN", 4, "Leaving a copy at every length of its own, to the edge."},
+    {"IN_A_SPACED_CHAIN", 4, "Leaving copies with gaps of one cell, to the edge."},
 }};
 
 Offset step_to(const Scene& scene, int object, int partner) {
@@ -389,29 +390,50 @@ Family motions_family() {
   Family family{
       "Moving objects",
       {
-          operation<travel>("travel(layer, reading, others, how)", 30,
-                            "The objects, moved among the others. How is (heading, reach), and "
-                            "then a link to the others if those need a partner. A link is a "
-                            "relation, or a pairing and two features."),
+          operation<travel>(
+              "travel(layer, reading, others, how)", 30,
+              "The objects, moved among the others. How is (heading, reach), and "
+              "then a link to the others if those need a partner. A link is a "
+              "relation, or a pairing and two features.",
+              "moved: each {reading} of {layer}, moved {how.0:UPWARD} {how.1:UNTIL_BLOCKED}, where "
+              "the other objects are {others}{how.2:partner}"),
           operation<send>("send(layer, reading, anchors, how)", 30,
                           "Each object placed by its partner among the anchors. How is a "
-                          "placement and then a link."),
+                          "placement and then a link.",
+                          "moved: each {reading} of {layer}, {how.0:CENTRED}, where the anchor is "
+                          "its partner in {anchors}: {how.1:link}"),
           operation<fetch>("fetch(layer, reading, models, how)", 30,
-                           "The converse: a copy of each object's partner, placed by the object."),
-          operation<fetch_shape>("fetch_shape(layer, reading, models, how)", 30,
-                                 "Likewise, in the object's own colour."),
+                           "The converse: a copy of each object's partner, placed by the object.",
+                           "copies: for each {reading} of {layer}, as the anchor, a copy of its "
+                           "partner in {models} ({how.1:link}), {how.0:CENTRED}"),
+          operation<fetch_shape>(
+              "fetch_shape(layer, reading, models, how)", 30,
+              "Likewise, in the object's own colour.",
+              "copies: for each {reading} of {layer}, as the anchor, a copy in its colour of its "
+              "partner in {models} ({how.1:link}), {how.0:CENTRED}"),
           operation<colour_from>("colour_from(layer, reading, givers, how)", 15,
                                  "Each object in a colour of its partner's. How is a feature and "
-                                 "then a link."),
-          operation<queue_up>("queue_up(layer, reading, how, axes)", 15,
-                              "The objects one after another, along the axes that are not 0. How "
-                              "is (feature, sign, corner, gap, start): they are sorted by the "
-                              "feature times the sign, and begin at a corner such as UP_LEFTWARD: "
-                              "the grid's if start is 0, or else the first object's."),
+                                 "then a link.",
+                                 "recoloured: each {reading} of {layer}, in the {how.0:feature} of "
+                                 "its partner in {givers}: {how.1:link}"),
+          operation<queue_up>(
+              "queue_up(layer, reading, how, axes)", 15,
+              "The objects one after another, along the axes that are not 0. How "
+              "is (feature, sign, corner, gap, start): they are sorted by the "
+              "feature times the sign, and begin at a corner such as UP_LEFTWARD: "
+              "the grid's if start is 0, or else the first object's.",
+              "queue: each {reading} of {layer}, moved into a "
+              "{axes.0|0=row|{axes.1|0=column|diagonal line}} by {how.1|-1=falling|rising} "
+              "{how.0:feature}, with gaps of {how.3}, from the {how.2|4=upper left|5=lower "
+              "right|6=upper right|lower left} corner of {how.4|0=the grid|the first}"),
           operation<having_partner>("having_partner(layer, reading, others, relation)", 15,
-                                    "The objects that have a partner among the others."),
+                                    "The objects that have a partner among the others.",
+                                    "chosen: each {reading} of {layer} that has a partner in "
+                                    "{others}: {relation:NEAREST}"),
           operation<partners_of>("partners_of(layer, reading, others, relation)", 15,
-                                 "Those of the others that are partners of the objects."),
+                                 "Those of the others that are partners of the objects.",
+                                 "partners: for each {reading} of {layer}, its partner in "
+                                 "{others}: {relation:NEAREST}"),
       }};
   add_constants<Pairing>(family.constants);
   add_constants<Placement>(family.constants);

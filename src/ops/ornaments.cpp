@@ -68,7 +68,8 @@ Family ornaments_family() {
           "Marks drawn from each figure that is the motif, or from each such cell if the motif is "
           "one cell. "
           "A mark is a row (i, j, stride i, stride j, colour), placed from the motif's corner and "
-          "repeated by the stride. The first lies on top.")},
+          "repeated by the stride. The first lies on top.",
+          "marks: marks drawn from each {motif:motif} in {layer}: {marks:marks}{turns:turns}")},
       {{"ANY_COLOUR", kAnyColour,
         "In a motif, any colour. In a mark, this plus n is the colour at the motif's nth cell."}}};
 }

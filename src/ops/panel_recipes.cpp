@@ -218,47 +218,52 @@ Family panel_recipes_family() {
   return {
       "Panels from panels",
       {
-          operation<stack_panels>("stack_panels(sheet, order, ground)", 6,
-                                  "The ink of equal panels, laid together with the first in the "
-                                  "order on top."),
-          operation<stack_colours>("stack_colours(sheet, order)", 8,
-                                   "Equal panels laid together. The first colour in the order is "
-                                   "on top, but for any that it omits."),
+          operation<stack_panels>(
+              "stack_panels(sheet, order, ground)", 6,
+              "The ink of equal panels, laid together with the first in the "
+              "order on top.",
+              "stacked: the panels of {sheet} laid on each other, where {ground:ground} lets lower "
+              "ones show; from the top down they are {order}, counted from 0 in reading order"),
+          operation<stack_colours>(
+              "stack_colours(sheet, order)", 8,
+              "Equal panels laid together. The first colour in the order is "
+              "on top, but for any that it omits.",
+              "stacked: the panels of {sheet} laid on each other, where colours hide each other in "
+              "this order: any not named, {order:colours}"),
           operation<merge_panels>(
               "merge_panels(sheet, key, recipe, ground)", 20,
               "One panel from equal ones, by rows of (key, value) for each place. A value is a "
-              "colour; 10 to 15, the place's first ink, last ink, commonest colour, ground, "
-              "commonest ink and rarest colour; 16 or 17, the first or last panel's cell; 18 or "
-              "19, that panel's commonest ink."),
+              "colour, or from FIRST_INK to LAST_PANELS_INK.",
+              "merged: one panel made of all those of {sheet}, place by place, where ink is any "
+              "colour but {ground:ground}, by {key:PILE_ANY}: {recipe:pile}"),
           operation<summarise_panels>(
               "summarise_panels(sheet, keys, recipe, ground)", 10,
-              "One cell for each panel, by rows of (key, value). A value is a colour; 10 to 17, "
-              "the panel's commonest colour, commonest ink but the sheet's rarest, commonest ink, "
-              "first cell, ground, rarest colour, second commonest and centre; 18 or 19, the "
-              "sheet's commonest ink or rarest colour."),
+              "One cell for each panel, by rows of (key, value). A value is a colour, or from "
+              "ITS_COMMONEST to SHEET_RAREST.",
+              "summary: one cell for each panel of {sheet}, by its key in {keys}: "
+              "{recipe:summary}; ink is any colour but {ground:ground}"),
           operation<redraw_panels>(
               "redraw_panels(sheet, keys, recipe, ground)", 30,
-              "Each panel by its key's row: a source, a turn as in weave, and values for where "
-              "neither, the source, the panel, and both have ink. Values are as in "
-              "summarise_panels, but 10 and 11 are the panel's and the source's cell, 13 the "
-              "source's commonest ink, 16 the panel's commonest colour, and 17 the source's "
-              "ground. Sources from 0 are: "
-              "itself; the union; the majority; the fullest, most colourful and least repeated; "
-              "its row's and column's union, and first; its opposite sideways, upright and both; "
-              "its neighbour left, right, up and down; its transpose; the last; and from 19, each "
-              "panel."),
-          operation<paint_panels>("paint_panels(sheet, plan)", 3,
-                                  "Each panel in the colour of its cell of the plan."),
+              "Each panel by its key's row: a source from ITSELF on, a turn from UNTURNED on, and "
+              "values for where neither, the source, the panel, and both have ink. A value is a "
+              "colour, or from OWN_CELL to OVERALL_RAREST.",
+              "redrawn: {sheet}, with each panel redrawn by its key in {keys}, where ink is any "
+              "colour but {ground:ground}: {recipe:redraw}"),
+          operation<paint_panels>(
+              "paint_panels(sheet, plan)", 3, "Each panel in the colour of its cell of the plan.",
+              "painted: {sheet}, with each panel in the colour of the matching cell of {plan}"),
       },
       {
-          name("PILE_ANY", PileKey::kNone, "A key for merge_panels: 0."),
+          name("PILE_ANY", PileKey::kNone, "Keys: a key that is always 0."),
           name("PILE_COVERAGE", PileKey::kCoverage,
-               "0, 1 or 2 if no, some or all panels have ink."),
-          name("PILE_INKS", PileKey::kInks, "How many have ink."),
-          name("PILE_COLOURS", PileKey::kColourCount, "How many colours they have."),
+               "Whether no (0), some (1) or all (2) panels have ink there."),
+          name("PILE_INKS", PileKey::kInks, "How many panels have ink there."),
+          name("PILE_COLOURS", PileKey::kColourCount, "How many colours the panels have there."),
           name("PILE_INK_SET", PileKey::kInkSet,
-               "A bit for each of the first six with ink, plus 64 if the inks differ."),
-          name("PILE_PAIR", PileKey::kPair, "Ten times the first one's colour, plus the last's."),
+               "Which panels have ink there (1, 2, 4 and so on for the first six, plus 64 if the "
+               "inks differ)."),
+          name("PILE_PAIR", PileKey::kPair,
+               "Ten times the first panel's colour there, plus the last's."),
       }};
 }
 

@@ -257,35 +257,53 @@ Family panels_family() {
   return {
       "Panels",
       {
-          operation<cut_at_lines>("cut_at_lines(grid, ruling, colour)", 8,
-                                  "A sheet: the grid with its lines of this colour clear, so that "
-                                  "they part it into panels. CLEAR finds the colour."),
+          operation<cut_at_lines>(
+              "cut_at_lines(grid, ruling, colour)", 8,
+              "A sheet: the grid with its lines of this colour clear, so that "
+              "they part it into panels. CLEAR finds the colour.",
+              "panels: {grid}, cut into panels at {ruling:WHOLE_LINES}{colour|-1=|, which are #}"),
           operation<cut_evenly>("cut_evenly(grid, parts)", 3,
                                 "A sheet of so many equal panels down and across. A negative "
-                                "number is a panel's side, and 0 is the grid's shorter side."),
+                                "number is a panel's side, and 0 is the grid's shorter side.",
+                                "panels: {grid}, cut into {parts:parts}"),
           operation<line_up>("line_up(grid, layer, reading)", 6,
                              "A sheet of what the grid has in the boxes of the layer's objects, "
-                             "side by side. They must be of one height."),
+                             "side by side. They must be of one height.",
+                             "panels: a row of panels, one for what {grid} has in the bounding box "
+                             "of each {reading} of {layer}"),
           operation<close_up>(
               "close_up(sheet)", 2, "Without its clear rows and columns.",
+              "joined: {sheet}, without its empty rows and columns",
               {{5, "pm", "close_up(I)", Step::kPiece},
                {6, "pm", "close_up(within($input, rays(I, STRAIGHT_WAYS)))", Step::kPiece}}),
-          operation<fold_panels>("fold_panels(sheet, flips)", 5,
-                                 "Every other row and column of panels mirrored: from the second "
-                                 "for 1, from the first for -1, and none for 0."),
+          operation<fold_panels>(
+              "fold_panels(sheet, flips)", 5,
+              "Every other row and column of panels mirrored: from the second "
+              "for 1, from the first for -1, and none for 0.",
+              "folded: {sheet}, with {flips.0|0=no row|1=the 2nd, 4th and further rows|the 1st, "
+              "3rd and further rows} of panels flipped top to bottom, and {flips.1|0=no "
+              "column|1=the 2nd, 4th and further columns|the 1st, 3rd and further columns} flipped "
+              "left to right"),
           operation<coarse>("coarse(grid)", 10,
                             "One cell for each plain panel between lines, or else each block of "
                             "an enlarged grid, or else each run of equal rows and columns.",
+                            "miniature: {grid}, shrunk to one cell for each plain panel between "
+                            "its lines, or else for each block or run of equal rows and columns",
                             {{4, "mf", "coarse(I)", Step::kPiece}}),
-          operation<coarse_like>("coarse_like(grid, model)", 5,
-                                 "The grid's cells where coarse takes the model's."),
+          operation<coarse_like>(
+              "coarse_like(grid, model)", 5, "The grid's cells where coarse takes the model's.",
+              "miniature: {grid}, shrunk to one cell for each panel or block of {model}"),
           operation<refine>("refine(result, grid)", 10,
-                            "The grid, painted from a picture of the shape of coarse(grid)."),
+                            "The grid, painted from a picture of the shape of coarse(grid).",
+                            "picture: {grid}, with each panel or block in the colour of the "
+                            "matching cell of {result}"),
       },
       {
-          {"WHOLE_LINES", static_cast<int>(Ruling::kWhole), "Lines that cross the whole grid."},
-          {"EVEN_LINES", static_cast<int>(Ruling::kEven), "Those that leave equal panels."},
-          {"BROKEN_LINES", static_cast<int>(Ruling::kBroken), "Lines that are 70% whole."},
+          {"WHOLE_LINES", static_cast<int>(Ruling::kWhole),
+           "Rulings: the lines that cross the whole grid."},
+          {"EVEN_LINES", static_cast<int>(Ruling::kEven), "The lines that leave equal panels."},
+          {"BROKEN_LINES", static_cast<int>(Ruling::kBroken),
+           "The lines that are at least 70% whole."},
       }};
 }
 

@@ -233,50 +233,75 @@ Family regions_family() {
   return {
       "Regions",
       {
-          operation<interior>("interior(layer, ways)", 3,
-                              "The cells whose neighbours in those ways all have their colour.",
-                              {{5, "pmf", "interior(I, $near)"}, {8, "pm", "interior(I, $lines)"}}),
+          operation<interior>(
+              "interior(layer, ways)", 3,
+              "The cells whose neighbours in those ways all have their colour.",
+              "inner_cells: the cells of {layer} whose neighbours {ways} all have their colour",
+              {{5, "pmf", "interior(I, $near)"}, {8, "pm", "interior(I, $lines)"}}),
           operation<rim>("rim(layer, ways)", 3, "The cells that are not interior.",
+                         "edges: the cells of {layer} that have a neighbour {ways} which is not of "
+                         "their colour",
                          {{6, "pmf", "rim(I, $near)"}}),
           operation<lone_cells>(
               "lone_cells(layer, ways)", 3,
               "The cells with no neighbour of their colour in those ways.",
+              "loners: the cells of {layer} that have no neighbour of their colour {ways}",
               {{5, "pmf", "lone_cells(I, $near)"}, {7, "pm", "lone_cells(I, $lines)"}}),
           operation<bends>("bends(layer)", 2, "The outer corners of shapes, and where lines turn.",
+                           "turning_points: the outer corners of the shapes in {layer}, and the "
+                           "cells where its lines turn",
                            {{6, "pm", "bends(I)"}}),
-          operation<nooks>("nooks(layer)", 3, "The clear cells in the inner corners of shapes.",
-                           {{6, "pm", "nooks(I)"}}),
+          operation<nooks>(
+              "nooks(layer)", 3, "The clear cells in the inner corners of shapes.",
+              "inner_corners: the clear cells in the inner corners of the shapes in {layer}",
+              {{6, "pm", "nooks(I)"}}),
           operation<blocks>("blocks(layer, shape)", 4,
                             "The cells within a rectangle of that shape and of one colour.",
+                            "solid_parts: the cells of {layer} that lie within a block of one "
+                            "colour, of {shape:shape}",
                             {{5, "pmf", "blocks(I, (2, 2))"},
                              {7, "pm", "blocks(I, (3, 3))"},
                              {9, "pm", "blocks(I, (1, 3))"},
                              {9, "pm", "blocks(I, (3, 1))"}}),
-          operation<largest_blocks>("largest_blocks(layer)", 8,
-                                    "The largest rectangles of one colour, at least 2 by 2.",
-                                    {{7, "pm", "largest_blocks(I)"}}),
-          operation<largest_squares>("largest_squares(layer)", 8, "Likewise, the largest squares."),
+          operation<largest_blocks>(
+              "largest_blocks(layer)", 8, "The largest rectangles of one colour, at least 2 by 2.",
+              "largest_block: the largest rectangles of one colour in {layer}, at least 2 by 2",
+              {{7, "pm", "largest_blocks(I)"}}),
+          operation<largest_squares>(
+              "largest_squares(layer)", 8, "Likewise, the largest squares.",
+              "largest_square: the largest squares of one colour in {layer}, at least 2 by 2"),
           operation<flood>("flood(layer, ways, walls)", 4,
                            "The layer's colours spread over the clear cells of the walls.",
+                           "flooded: the colours of {layer}, spread {ways} as far as they can go "
+                           "without crossing {walls}",
                            {{6, "pm", "flood(I, STRAIGHT_WAYS, $part)"}}),
-          operation<soak>("soak(layer, ways, medium)", 3,
-                          "The layer's colours spread through the cells of the medium.",
-                          {{6, "pm", "soak(I, $near, $part)"}}),
+          operation<soak>(
+              "soak(layer, ways, medium)", 3,
+              "The layer's colours spread through the cells of the medium.",
+              "soaked: the colours of {layer}, spread {ways} through the cells of {medium}",
+              {{6, "pm", "soak(I, $near, $part)"}}),
           operation<enclosed>("enclosed(layer)", 6,
                               "The clear cells that cannot reach the edge, each in the colour of "
                               "the wall on its left.",
+                              "holes: the clear cells that {layer} encloses, each in the colour of "
+                              "the wall on its left",
                               {{4, "pm", "enclosed(I)"}}),
           operation<territories>(
               "territories(layer, ways)", 12,
               "Each place in the colour of the nearest cell; clear on a tie.",
+              "nearest_colours: every place in the colour of the nearest cell of {layer}, by steps "
+              "{ways}, or clear on a tie",
               {{6, "m", "territories(I, $near)"}, {7, "m", "territories(I, $lines)"}}),
           operation<objects_at>("objects_at(layer, reading, mask)", 4,
                                 "The objects that share a place with the mask.",
+                                "touched: each {reading} of {layer} that overlaps {mask}",
                                 {{7, "pm", "objects_at($figure, MIXED_BY_CORNERS, I)"},
                                  {7, "pm", "objects_at($input, BY_SIDES, I)"},
                                  {7, "pm", "objects_at(I, BY_CORNERS, halo($part, $near))"}}),
           operation<smooth>("smooth(layer, ways)", 12,
                             "Each place in the commonest colour of itself and its neighbours.",
+                            "smoothed: {layer}, with each place in the commonest colour of itself "
+                            "and its neighbours {ways}",
                             {{7, "pmf", "smooth(I, $near)"}}),
       }};
 }

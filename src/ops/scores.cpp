@@ -328,17 +328,26 @@ Family scores_family() {
           {
               operation<score>("score(layer, reading, trait)", 12,
                                "A score map: each object's cells hold its trait, or the trait's "
-                               "rank if any is over 127."),
+                               "rank if any is over 127.",
+                               "scores: a score for each {reading} of {layer}: its {trait:trait}"),
               operation<score_marks>("score_marks(layer, reading, tie, marks)", 12,
-                                     "A score map of how each object stands to the marks."),
-              operation<sift>("sift(layer, reading, scores, sieve)", 6,
-                              "The objects that a sieve keeps, by a score map."),
-              operation<scoring>("scoring(layer, reading, scores, value)", 6,
-                                 "The objects with this score."),
-              operation<first_object>("first_object(layer, reading)", 6,
-                                      "The first object in reading order, alone."),
+                                     "A score map of how each object stands to the marks.",
+                                     "scores: a score for each {reading} of {layer}: "
+                                     "{tie:MARKS_IN_BOX}, where the marks are {marks}"),
+              operation<sift>(
+                  "sift(layer, reading, scores, sieve)", 6,
+                  "The objects that a sieve keeps, by a score map.",
+                  "chosen: each {reading} of {layer} whose score in {scores} {sieve:TOP_SCORE}"),
+              operation<scoring>(
+                  "scoring(layer, reading, scores, value)", 6, "The objects with this score.",
+                  "chosen: each {reading} of {layer} whose score in {scores} is {value}"),
+              operation<first_object>(
+                  "first_object(layer, reading)", 6, "The first object in reading order, alone.",
+                  "first_one: the first {reading} of {layer}, in reading order"),
               operation<tally>("tally(layer, reading, scores, sum)", 4,
-                               "One cell, which holds a sum of the objects' scores, up to 127."),
+                               "One cell, which holds a sum of the objects' scores, up to 127.",
+                               "total: one cell that holds {sum:HOW_MANY}, over each {reading} of "
+                               "{layer}{sum|0=|, with the scores in {scores}}"),
           },
           constants_of({kTieWords, kSieveWords, kSumWords})};
 }

@@ -66,28 +66,28 @@ enum class Sieve : std::uint8_t {
   kEnd,
 };
 inline constexpr std::array<Word, static_cast<int>(Sieve::kEnd)> kSieveWords = {{
-    {"TOP_SCORE", 1, "The objects with the highest score."},
-    {"BUT_TOP_SCORE", 3, "All the others."},
-    {"LOW_SCORE", 2, "Those with the lowest score."},
-    {"BUT_LOW_SCORE", 3, "All the others."},
-    {"ODDEST_SCORE", 2, "Those whose score the fewest share."},
-    {"BUT_ODDEST_SCORE", 5, "All the others."},
-    {"USUAL_SCORE", 2, "Those whose score the most share."},
-    {"BUT_USUAL_SCORE", 4, "All the others."},
-    {"SECOND_TOP_SCORE", 6, "Those with the second highest score."},
-    {"BUT_SECOND_TOP_SCORE", 10, "All the others."},
-    {"SECOND_LOW_SCORE", 7, "Those with the second lowest score."},
-    {"BUT_SECOND_LOW_SCORE", 10, "All the others."},
-    {"MEDIAN_SCORE", 7, "Those with the median score."},
-    {"BUT_MEDIAN_SCORE", 10, "All the others."},
+    {"TOP_SCORE", 1, "Sieves: is the highest."},
+    {"BUT_TOP_SCORE", 3, "Is not the highest."},
+    {"LOW_SCORE", 2, "Is the lowest."},
+    {"BUT_LOW_SCORE", 3, "Is not the lowest."},
+    {"ODDEST_SCORE", 2, "Is the one that the fewest share."},
+    {"BUT_ODDEST_SCORE", 5, "Is not the one that the fewest share."},
+    {"USUAL_SCORE", 2, "Is the one that the most share."},
+    {"BUT_USUAL_SCORE", 4, "Is not the one that the most share."},
+    {"SECOND_TOP_SCORE", 6, "Is the second highest."},
+    {"BUT_SECOND_TOP_SCORE", 10, "Is not the second highest."},
+    {"SECOND_LOW_SCORE", 7, "Is the second lowest."},
+    {"BUT_SECOND_LOW_SCORE", 10, "Is not the second lowest."},
+    {"MEDIAN_SCORE", 7, "Is the median."},
+    {"BUT_MEDIAN_SCORE", 10, "Is not the median."},
 }};
 
 enum class Sum : std::uint8_t { kCount, kShared, kTotal, kKinds, kEnd };
 inline constexpr std::array<Word, static_cast<int>(Sum::kEnd)> kSumWords = {{
-    {"HOW_MANY", 1, "How many objects there are."},
-    {"SHARED_SCORE", 1, "The score that all the objects have, or -1."},
-    {"TOTAL_SCORE", 3, "The sum of their scores."},
-    {"DISTINCT_SCORES", 5, "How many different scores they have."},
+    {"HOW_MANY", 1, "Sums: the count."},
+    {"SHARED_SCORE", 1, "The score that all share (or -1)."},
+    {"TOTAL_SCORE", 3, "The sum of the scores."},
+    {"DISTINCT_SCORES", 5, "The number of different scores."},
 }};
 
 /// One constant for each word of each list, with its position there as its value.

@@ -225,28 +225,39 @@ Family symmetry_family() {
   };
   return {"Symmetric figures",
           {
-              operation<symmetrise>("symmetrise(layer, group, anchors, reading)", 10,
-                                    "The layer with each cell's images about the centre of the "
-                                    "nearest object of the anchors."),
+              operation<symmetrise>(
+                  "symmetrise(layer, group, anchors, reading)", 10,
+                  "The layer with each cell's images about the centre of the "
+                  "nearest object of the anchors.",
+                  "symmetric: {layer}, with the images of its cells under {group:MIRROR_SIDEWAYS}, "
+                  "about the centre of the nearest {reading} of {anchors}"),
               operation<complete_symmetry>("complete_symmetry(layer, group, reading)", 80,
                                            "Each object with its images about the centre that "
-                                           "suits it best."),
+                                           "suits it best.",
+                                           "symmetric: each {reading} of {layer}, completed so "
+                                           "that it is symmetric under {group:MIRROR_SIDEWAYS}"),
               operation<asymmetry>("asymmetry(layer, group, reading)", 80,
-                                   "The cells that lack an image about that centre."),
+                                   "The cells that lack an image about that centre.",
+                                   "odd_parts: the cells of each {reading} of {layer} that spoil "
+                                   "its symmetry under {group:MIRROR_SIDEWAYS}"),
           },
           {
-              name("MIRROR_SIDEWAYS", Group::kLeftRight, "A group: left and right alike."),
-              name("MIRROR_UPRIGHT", Group::kUpDown, "Top and bottom alike."),
-              name("MIRROR_BOTH", Group::kBothWays, "Both."),
+              name("MIRROR_SIDEWAYS", Group::kLeftRight, "Groups: a left-right mirror."),
+              name("MIRROR_UPRIGHT", Group::kUpDown, "A top-bottom mirror."),
+              name("MIRROR_BOTH", Group::kBothWays, "Both a left-right and a top-bottom mirror."),
               name("SPIN_QUARTERS", Group::kQuarterTurns, "Quarter turns."),
               name("SPIN_HALF", Group::kHalfTurn, "A half turn."),
               name("MIRROR_AND_SPIN", Group::kEveryTurn, "Every mirror and turn."),
-              name("MIRROR_DIAGONAL", Group::kDiagonal, "As dmirror."),
-              name("MIRROR_COUNTER", Group::kCounterDiagonal, "As cmirror."),
+              name("MIRROR_DIAGONAL", Group::kDiagonal,
+                   "A mirror in the diagonal from upper left to lower right."),
+              name("MIRROR_COUNTER", Group::kCounterDiagonal,
+                   "A mirror in the diagonal from upper right to lower left."),
               name("MIRROR_EITHER", Group::kEitherWay,
-                   "Along the anchor; without one, sideways or upright as suits the object."),
+                   "A mirror along the anchor, or without one whichever of left-right and "
+                   "top-bottom suits."),
               name("MIRROR_FACING", Group::kFacingSide,
-                   "Along the side of the anchor that faces the nearest cell; without one, none."),
+                   "A mirror along the side of the anchor that faces the nearest cell. Without an "
+                   "anchor there is none."),
           }};
 }
 

@@ -76,6 +76,9 @@ const std::map<std::string_view, std::vector<Option>>& choices();
 struct Operation {
   std::string_view signature;  ///< As "name(first, second)".
   std::string_view help;
+  /// As "lines: lines from each cell of {layer}": what to call the result, and what it is, in words
+  /// that have a hole for each argument. docs/adding-an-operation.md lists the forms of a hole.
+  std::string_view sentence;
   /// The work for each cell of its arguments, where a single pass over them is 1.
   int effort = 1;
   std::vector<Parameter> parameters;
@@ -90,6 +93,7 @@ struct Operation {
 struct Constant {
   std::string_view name;
   int value = 0;
+  /// Sentences quote it up to its first full stop, without any label such as "Ways: ".
   std::string_view help;
 };
 
@@ -148,7 +152,7 @@ decltype(auto) get(const Argument& argument) {
 template <auto kFunction, class... Types, std::size_t... kPlaces>
 Operation bind(std::index_sequence<kPlaces...> /*places*/) {
   static_assert(sizeof...(Types) <= kMostParameters);
-  return {{}, {}, 1, {parameter_for<Types>()...}, [](const Arguments& arguments) -> Grid {
+  return {{}, {}, {}, 1, {parameter_for<Types>()...}, [](const Arguments& arguments) -> Grid {
             return kFunction(get<Types>(arguments[kPlaces])...);
           }};
 }
@@ -163,11 +167,12 @@ Operation bind(Result (* /*function*/)(Types...)) {
 /// Declares `kFunction` as a primitive. Its parameters' types are read from C++.
 template <auto kFunction>
 Operation operation(std::string_view signature, int effort, std::string_view help,
-                    std::vector<Step> steps = {}) {
+                    std::string_view sentence, std::vector<Step> steps = {}) {
   Operation result = binding::bind<kFunction>(kFunction);
   result.signature = signature;
   result.effort = effort;
   result.help = help;
+  result.sentence = sentence;
   result.steps = std::move(steps);
   return result;
 }

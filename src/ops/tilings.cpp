@@ -182,29 +182,39 @@ Family tilings_family() {
           operation<weave>(
               "weave(plan, tile, keys, recipe)", 30,
               "A copy of the tile for each cell of the plan. The keys class the plan's cells and "
-              "the tile's. A row of the recipe is a plan's class, a turn (0, or 1 more than in "
-              "mir_rot_t), and a value for each class of the tile: a colour; 10 or 11, the tile's "
-              "or the plan's cell; 12, the tile's negative; 13 to 16, its commonest colour, the "
-              "next, its commonest but black, and its rarest; 17 to 19, the plan's commonest, "
-              "commonest but black, and rarest."),
+              "the tile's. A row of the recipe is a plan's class, a turn from UNTURNED on, and a "
+              "value for each class of the tile: a colour, or from TILE_CELL to PLAN_RAREST.",
+              "woven: a large grid with a block of the size of {tile}, the tile, for each cell of "
+              "{plan}, the plan: {recipe:weave}"),
           operation<counted_plan>(
               "counted_plan(layer, side, shape, marked)", 3,
               "A black grid of the shape, whose first cells are 1, as many as the marked count. In "
-              "the shape, 0 stands for the side count, and -1 for one more."),
+              "the shape, 0 stands for the side count, and -1 for one more.",
+              "plan: a black grid whose height is {shape.0|0={side:NUMBER_NONE}|-1=one more than "
+              "{side:NUMBER_NONE}|#} and whose width is {shape.1|0={side:NUMBER_NONE}|-1=one more "
+              "than {side:NUMBER_NONE}|#}, with its first cells in reading order blue, as many as "
+              "{marked:NUMBER_NONE}, all counted in {layer}"),
           operation<turn_layer>("turn_layer(layer, turn)", 1,
-                                "As mir_rot_t, for a layer. Turn 7 is none."),
+                                "As mir_rot_t, for a layer. Turn 7 is none.",
+                                "turned: {layer}, {turn:FLIP_TOP_BOTTOM}"),
           operation<space_out>("space_out(grid, tile, spacing, colour)", 4,
                                "The grid's blocks of the tile's shape, set on the colour with a "
-                               "(gap, border). A negative gap overlaps them."),
-          operation<add_margins>("add_margins(layer, margins, edging)", 8,
-                                 "With margins above, below, left and right, each given as (times "
-                                 "the side, plus). A negative one cuts."),
-          operation<gather_cells>("gather_cells(grid, rows, columns)", 2,
-                                  "The grid's cells at the places in two tables. Where the row is "
-                                  "-1, the column is a colour."),
+                               "(gap, border). A negative gap overlaps them.",
+                               "spaced: {grid}, cut into blocks of the shape of {tile}, which are "
+                               "set {spacing.0} apart within a border of {spacing.1}, on {colour}"),
+          operation<add_margins>(
+              "add_margins(layer, margins, edging)", 8,
+              "With margins above, below, left and right, each given as (times "
+              "the side, plus). A negative one cuts.",
+              "extended: {layer}, with {margins:margins}; new cells {edging:EDGE_CLEAR}"),
+          operation<gather_cells>(
+              "gather_cells(grid, rows, columns)", 2,
+              "The grid's cells at the places in two tables. Where the row is "
+              "-1, the column is a colour.",
+              "gathered: a grid of cells taken from fixed places of {grid}: {rows:places}"),
       },
       {
-          name("KEY_NONE", CellKey::kNone, "A key for weave: all cells are of class 0."),
+          name("KEY_NONE", CellKey::kNone, "Keys: 0 for all cells."),
           name("KEY_INK", CellKey::kIsInk, "1 unless black."),
           name("KEY_COMMONEST", CellKey::kIsCommonest, "1 for the commonest colour."),
           name("KEY_RAREST", CellKey::kIsRarest, "1 for the rarest colour."),
@@ -217,22 +227,26 @@ Family tilings_family() {
           name("KEY_EDGES", CellKey::kEdges, "Corners, sides and inside: 0 to 8 in reading order."),
           name("KEY_DIAGONALS", CellKey::kDiagonals, "1 on the diagonal, plus 2 on the other."),
           name("KEY_LIKE_PLAN", CellKey::kLikePlan, "1 for the colour of the plan's cell."),
-          name("NUMBER_NONE", PlanCount::kNone, "A count for counted_plan: 0."),
-          name("NUMBER_OF_INKS", PlanCount::kInkColours, "The colours but black."),
-          name("NUMBER_OF_COLOURS", PlanCount::kColourCount, "The colours."),
-          name("NUMBER_INKED", PlanCount::kInkCells, "The cells that are not black."),
-          name("NUMBER_BLACK", PlanCount::kBlackCells, "The black cells."),
+          name("NUMBER_NONE", PlanCount::kNone, "Counts: zero."),
+          name("NUMBER_OF_INKS", PlanCount::kInkColours, "The number of colours but black."),
+          name("NUMBER_OF_COLOURS", PlanCount::kColourCount, "The number of colours."),
+          name("NUMBER_INKED", PlanCount::kInkCells, "The number of cells that are not black."),
+          name("NUMBER_BLACK", PlanCount::kBlackCells, "The number of black cells."),
           name("NUMBER_FOREGROUND", PlanCount::kForegroundCells,
-               "Those that lack the commonest colour."),
-          name("NUMBER_COMMONEST", PlanCount::kCommonestCells, "Those that have it."),
-          name("NUMBER_RAREST", PlanCount::kRarestCells, "Those of the rarest colour."),
-          name("NUMBER_OF_OBJECTS", PlanCount::kObjects, "The foreground's objects, BY_CORNERS."),
-          name("EDGE_CLEAR", Edging::kBlank, "Margins are clear."),
-          name("EDGE_SMEAR", Edging::kSmear, "They repeat the outermost cells."),
-          name("EDGE_WRAP", Edging::kWrap, "They repeat the layer."),
-          name("EDGE_MIRROR", Edging::kMirror, "They mirror it."),
-          name("EDGE_BOUNCE", Edging::kBounce, "They mirror it about its outermost cells."),
-          name("EDGE_SIDES", Edging::kSides, "As EDGE_SMEAR, with clear corners."),
+               "The number of cells that lack the commonest colour."),
+          name("NUMBER_COMMONEST", PlanCount::kCommonestCells,
+               "The number of cells of the commonest colour."),
+          name("NUMBER_RAREST", PlanCount::kRarestCells,
+               "The number of cells of the rarest colour."),
+          name("NUMBER_OF_OBJECTS", PlanCount::kObjects,
+               "The number of one-colour objects, joined by sides or corners."),
+          name("EDGE_CLEAR", Edging::kBlank, "Edgings: are clear."),
+          name("EDGE_SMEAR", Edging::kSmear, "Repeat the outermost cells."),
+          name("EDGE_WRAP", Edging::kWrap, "Repeat the picture."),
+          name("EDGE_MIRROR", Edging::kMirror, "Mirror the picture."),
+          name("EDGE_BOUNCE", Edging::kBounce, "Mirror the picture about its outermost cells."),
+          name("EDGE_SIDES", Edging::kSides,
+               "Repeat the outermost cells, but are clear in the corners."),
       }};
 }
 

@@ -101,23 +101,32 @@ Family viewpoints_family() {
   return {"Viewpoints",
           {
               operation<upright>("upright(grid, stance, marks, rest)", 3,
-                                 "The grid, turned as it takes to bring the marks to the stance."),
-              operation<turn_back>("turn_back(grid, stance, marks, rest)", 3, "Undoes upright."),
+                                 "The grid, turned as it takes to bring the marks to the stance.",
+                                 "standing: {grid}, turned or mirrored as it takes for {marks} to "
+                                 "{stance:STANDING}{stance|2= of {rest}|3= of {rest}|}"),
+              operation<turn_back>("turn_back(grid, stance, marks, rest)", 3, "Undoes upright.",
+                                   "restored: {grid}, turned back as it was before {marks} was "
+                                   "made to {stance:STANDING}{stance|2= of {rest}|3= of {rest}|}"),
               operation<rank_colours>(
                   "rank_colours(grid, model, precedence, kept)", 5,
                   "The grid with the colours that are not kept renamed, so that they ascend in "
-                  "the order of their precedence in the model."),
-              operation<unrank_colours>("unrank_colours(grid, model, precedence, kept)", 5,
-                                        "Undoes rank_colours."),
+                  "the order of their precedence in the model.",
+                  "ranked: {grid}, with its colours renamed for now, so that they take the lowest "
+                  "free numbers (blue, red, green and so on) {precedence:COMMONEST_FIRST} in "
+                  "{model}; unchanged are {kept:colours}"),
+              operation<unrank_colours>(
+                  "unrank_colours(grid, model, precedence, kept)", 5, "Undoes rank_colours.",
+                  "restored: {grid}, with the colours given back that were renamed "
+                  "{precedence:COMMONEST_FIRST} in {model}; unchanged are {kept:colours}"),
           },
           {
-              {"STANDING", 0, "Stances: the marks' box is no wider than it is high."},
-              {"GRAIN_DOWN", 1, "The marks run down rather than across."},
-              {"AT_FOOT", 2, "The marks lie below the middle of the rest."},
-              {"AT_HEAD_LEFT", 3, "The marks lie above it and to its left."},
-              {"COMMONEST_FIRST", 0, "Precedences: by the number of cells."},
-              {"EARLIEST_FIRST", 1, "By the first cell in reading order."},
-              {"WIDEST_FIRST", 2, "By the area of the cells' bounding box."},
+              {"STANDING", 0, "Stances: be no wider than it is high."},
+              {"GRAIN_DOWN", 1, "Run down rather than across."},
+              {"AT_FOOT", 2, "Lie below the middle."},
+              {"AT_HEAD_LEFT", 3, "Lie above and to the left of the middle."},
+              {"COMMONEST_FIRST", 0, "Precedences: from the commonest to the rarest."},
+              {"EARLIEST_FIRST", 1, "In the order of their first cells."},
+              {"WIDEST_FIRST", 2, "From the largest bounding box to the smallest."},
           }};
 }
 

@@ -83,42 +83,46 @@ Grid zones(const Grid& layer, Reading reading, Zone zone, int margin) {
 
 Family zones_family() {
   Family family{"Zones",
-                {operation<zones>("zones(layer, reading, zone, margin)", 5,
-                                  "A part of each object's bounding box, grown by the margin, in "
-                                  "the object's commonest colour. Smaller boxes lie on top.",
-                                  {{4, "pm", "zones(I, $reading, WHOLE_BOX, 0)"},
-                                   {5, "pm", "zones(I, $reading, $zone, 0)"},
-                                   {6, "pm", "zones(I, $reading, $ring, 1)"},
-                                   {9, "pm", "zones(I, $reading, $ring, 2)"},
-                                   {4, "f", "zones(I, AS_WHOLE, $zone, 0)"}})}};
+                {operation<zones>(
+                    "zones(layer, reading, zone, margin)", 5,
+                    "A part of each object's bounding box, grown by the margin, in "
+                    "the object's commonest colour. Smaller boxes lie on top.",
+                    "boxes: for each {reading} of {layer}, in its commonest colour: "
+                    "{zone:WHOLE_BOX}{margin|0=|, where the box is first grown by # on every side}",
+                    {{4, "pm", "zones(I, $reading, WHOLE_BOX, 0)"},
+                     {5, "pm", "zones(I, $reading, $zone, 0)"},
+                     {6, "pm", "zones(I, $reading, $ring, 1)"},
+                     {9, "pm", "zones(I, $reading, $ring, 2)"},
+                     {4, "f", "zones(I, AS_WHOLE, $zone, 0)"}})}};
   // In the order of `Zone`.
   for (const auto& [name, help] : std::initializer_list<std::array<std::string_view, 2>>{
-           {"WHOLE_BOX", "Zones: all of the box."},
-           {"OUTLINE", "Its outer cells."},
-           {"INNER_BOX", "All but those."},
-           {"BOX_CORNERS", "Its four corners."},
-           {"BOX_CENTRE", "Its middle one, two or four cells."},
-           {"BOX_CROSS", "Its middle rows and columns."},
-           {"BOX_DIAGONALS", "The diagonals from its corners."},
-           {"SIDE_MIDDLES", "The middles of its sides."},
-           {"MIDDLE_ROW", "Its middle one or two rows."},
-           {"MIDDLE_COLUMN", "Its middle one or two columns."},
-           {"TOP_ROW", "Its first row."},
-           {"BOTTOM_ROW", "Its last row."},
-           {"LEFT_COLUMN", "Its first column."},
-           {"RIGHT_COLUMN", "Its last column."},
-           {"TOP_HALF", "The rows above its middle."},
-           {"BOTTOM_HALF", "The rows below its middle."},
-           {"LEFT_HALF", "The columns left of its middle."},
-           {"RIGHT_HALF", "The columns right of its middle."},
-           {"EVEN_ROWS", "Every other row, from the first."},
-           {"EVEN_COLUMNS", "Every other column, from the first."},
-           {"EVEN_ROWS_UP", "Every other row, from the last."},
-           {"EVEN_COLUMNS_LEFT", "Every other column, from the last."},
-           {"CHEQUERS", "Every other cell, from its upper left corner."},
-           {"EVEN_RINGS", "Every other ring, from the outline."},
-           {"THIRD_ROWS", "Every third row, from the first."},
-           {"THIRD_COLUMNS", "Every third column, from the first."}}) {
+           {"WHOLE_BOX", "Zones: its whole bounding box."},
+           {"OUTLINE", "The outline of its bounding box."},
+           {"INNER_BOX", "Its bounding box without the outline."},
+           {"BOX_CORNERS", "The four corners of its bounding box."},
+           {"BOX_CENTRE", "The middle one, two or four cells of its bounding box."},
+           {"BOX_CROSS", "The middle rows and columns of its bounding box."},
+           {"BOX_DIAGONALS", "The diagonals from the corners of its bounding box."},
+           {"SIDE_MIDDLES", "The middles of the sides of its bounding box."},
+           {"MIDDLE_ROW", "The middle one or two rows of its bounding box."},
+           {"MIDDLE_COLUMN", "The middle one or two columns of its bounding box."},
+           {"TOP_ROW", "The first row of its bounding box."},
+           {"BOTTOM_ROW", "The last row of its bounding box."},
+           {"LEFT_COLUMN", "The first column of its bounding box."},
+           {"RIGHT_COLUMN", "The last column of its bounding box."},
+           {"TOP_HALF", "The top half of its bounding box."},
+           {"BOTTOM_HALF", "The bottom half of its bounding box."},
+           {"LEFT_HALF", "The left half of its bounding box."},
+           {"RIGHT_HALF", "The right half of its bounding box."},
+           {"EVEN_ROWS", "Every other row of its bounding box, from the first."},
+           {"EVEN_COLUMNS", "Every other column of its bounding box, from the first."},
+           {"EVEN_ROWS_UP", "Every other row of its bounding box, from the last."},
+           {"EVEN_COLUMNS_LEFT", "Every other column of its bounding box, from the last."},
+           {"CHEQUERS",
+            "Every other cell of its bounding box, as on a chessboard, from the upper left."},
+           {"EVEN_RINGS", "Every other ring of its bounding box, from the outline."},
+           {"THIRD_ROWS", "Every third row of its bounding box, from the first."},
+           {"THIRD_COLUMNS", "Every third column of its bounding box, from the first."}}) {
     family.constants.push_back({name, static_cast<int>(family.constants.size()), help});
   }
   return family;
