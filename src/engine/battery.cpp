@@ -64,10 +64,15 @@ lang::File parse_source(const SourceFile& source) {
 
 bool is_differ(std::string_view name) { return name == "differ" || name.starts_with("differ_"); }
 
+class Battery::Loader {
+ public:
+  static void add(Battery& battery, const SourceFile& source);
+};
+
 Battery::Battery(std::span<const SourceFile> files) : module_(std::make_shared<lang::Module>()) {
   for (const SourceFile& file : files) {
     if (!file.is_one_program) {
-      add(file);
+      Loader::add(*this, file);
       continue;
     }
     const auto name_task = [&](auto& function) {
@@ -90,11 +95,11 @@ Battery::Battery(std::span<const SourceFile> files) : module_(std::make_shared<l
   }
 }
 
-void Battery::add(const SourceFile& source) {
+void Battery::Loader::add(Battery& battery, const SourceFile& source) {
   const lang::Outline file = lang::parse_outline(source.text);
   const lang::FileScope scope = lang::scope_of(file);
   for (const std::string& error : file.errors) {
-    rejections_.push_back({source.path, {}, {}, source.path + ":" + error});
+    battery.rejections_.push_back({source.path, {}, {}, source.path + ":" + error});
   }
   lang::for_each_function(source.text, [&](const lang::Function& function) {
     const std::string name(function.name.text);
@@ -103,13 +108,15 @@ void Battery::add(const SourceFile& source) {
     std::string error = function.error;
     try {
       if (error.empty()) {
-        solvers_.push_back({name, task, source.path, static_cast<int>(function.name.line),
-                            std::string(function.source), module_->add(function, scope)});
+        battery.solvers_.push_back({name, task, source.path, static_cast<int>(function.name.line),
+                                    std::string(function.source),
+                                    battery.module_->add(function, scope)});
       }
     } catch (const lang::SourceError& bad) {
       error = bad.what();
     }
-    if (!error.empty()) rejections_.push_back({source.path, name, task, source.path + ":" + error});
+    if (!error.empty())
+      battery.rejections_.push_back({source.path, name, task, source.path + ":" + error});
   });
 }
 

@@ -15,6 +15,9 @@ struct File;
 namespace arcbatt::engine {
 
 struct SourceFile {
+  /// In the place of a task's ID: the file is there only for others to import from.
+  static constexpr std::string_view kImportedOnly = "(imported)";
+
   std::string path;             ///< For messages, and to find the task of a bare `solve`.
   std::string text;             ///< UTF-8, with or without a byte-order mark.
   bool is_one_program = false;  ///< It is read as by `Battery::add_program`.
@@ -63,7 +66,7 @@ class Battery {
   [[nodiscard]] const lang::Module& module() const { return *module_; }
 
  private:
-  void add(const SourceFile& source);
+  class Loader;
 
   std::shared_ptr<lang::Module> module_;
   std::vector<Solver> solvers_;

@@ -29,6 +29,17 @@ std::string_view reason_text(Reason reason) {
     case Reason::kMemoryLimit: return "met the memory limit (--max-memory)";
     case Reason::kNestingLimit: return "met the nesting limit (1,000 deep)";
     case Reason::kDeadline: return "met the time limit (-t)";
+    case Reason::kSetOrder: return "the result depends on the order of a set";
+    case Reason::kUnsupported: return "arcbatt does not support this use of Python";
+    case Reason::kTypeError: return "a value of the wrong type (TypeError)";
+    case Reason::kValueError: return "a wrong value, or number of values (ValueError)";
+    case Reason::kKeyError: return "no such key (KeyError)";
+    case Reason::kAttributeError: return "the value has no such method (AttributeError)";
+    case Reason::kNameError: return "a name has no value (NameError)";
+    case Reason::kAssertionError: return "an assertion failed";
+    case Reason::kStopIteration: return "no item is left (StopIteration)";
+    case Reason::kChangedSize: return "a container changed while in use (RuntimeError)";
+    case Reason::kRaised: return "the solver raised an exception";
   }
   return "";
 }

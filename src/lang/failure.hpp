@@ -34,12 +34,26 @@ enum class Reason : std::uint8_t {
   kMemoryLimit,
   kNestingLimit,
   kDeadline,
+  kSetOrder,  ///< No failure of the program: it is to be run again, with Python's order of sets.
+  // Of ordinary Python.
+  kUnsupported,
+  kTypeError,
+  kValueError,
+  kKeyError,
+  kAttributeError,
+  kNameError,
+  kAssertionError,
+  kStopIteration,
+  kChangedSize,
+  kRaised,
 };
 
 std::string_view reason_text(Reason reason);
 
 /// Whether the reason is a limit of ours, not a fault of the program.
-constexpr bool is_limit(Reason reason) { return reason >= Reason::kWorkLimit; }
+constexpr bool is_limit(Reason reason) {
+  return reason >= Reason::kWorkLimit && reason <= Reason::kSetOrder;
+}
 
 constexpr PrimitiveId kNoPrimitive = 0;
 

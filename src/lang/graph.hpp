@@ -75,6 +75,7 @@ struct Step {
   NodeId node = 0;
   std::uint32_t line = 0;
   PrimitiveId primitive = 0;
+  bool watches_order = false;  ///< As `Machine::watches_order`.
 };
 
 /// A solver within a graph whose parameters are the input grid and the demos.

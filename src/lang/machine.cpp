@@ -163,7 +163,7 @@ Value Machine::call_closure(Value closure, Arguments args) {
   if (kind == Closure::kCompose) {
     const std::array inner{call_inline(parts[1], args.first<1>())};
     result = call_inline(parts[0], std::span(inner));
-  } else if (kind != Closure::kPower && args.size() == 1) {
+  } else if (kind < Closure::kPower && args.size() == 1) {
     const bool forks = kind == Closure::kFork;
     const std::array both{forks                         ? call_inline(parts[1], args.first<1>())
                           : kind == Closure::kLeftBound ? parts[1]
@@ -181,6 +181,7 @@ Value Machine::call_closure(Value closure, Arguments args) {
 
 Value Machine::call_rare_closure(Value closure, Arguments args) {
   const Arguments parts = closure.items();
+  if (closure.closure_kind() == Closure::kScript) return call_script(parts[0].number(), args);
   if (closure.closure_kind() == Closure::kPower) {
     Value value = args[0];
     for (std::int64_t n = 0; n < parts[1].number() && !failed(); ++n) value = call(parts[0], value);

@@ -144,6 +144,10 @@ class Machine {
   std::vector<PrimitiveTime>* profile = nullptr;  ///< By `PrimitiveId`.
   /// Called after every million or so of work. It returns false when time is up.
   std::function<bool()> tick;
+  /// Calls a `Closure::kScript`.
+  std::function<Value(std::int64_t, Arguments)> call_script;
+  /// Fail with `Reason::kSetOrder` where Python's order of a set could give another result.
+  bool watches_order = false;
 
   /// Scratch space for the builders, kept so that they need not allocate.
   struct Scratch {

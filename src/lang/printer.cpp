@@ -8,7 +8,7 @@ namespace arcbatt::lang {
 namespace {
 
 /// By `Closure`.
-constexpr std::array<const char*, 6> kMakers = {"", "compose", "fork", "lbind", "rbind", "power"};
+constexpr std::array kMakers = {"", "compose", "fork", "lbind", "rbind", "power", "function"};
 
 void print(Value value, std::string& text);
 

@@ -52,6 +52,7 @@ std::optional<UnaryFunction::Slot> UnaryFunction::lay_out_call(Value function,
       return id < id_of(Op::kEnd) ? lay_out(static_cast<Op>(id), args)
                                   : lay_out_body(primitives()[id], args);
     }
+    case Closure::kScript:
     case Closure::kPower: return std::nullopt;
     case Closure::kLeftBound:
     case Closure::kRightBound:

@@ -27,7 +27,15 @@ enum class Kind : std::uint8_t {
 };
 
 /// A function is a primitive, or a closure over the values that made it.
-enum class Closure : std::uint8_t { kPrimitive, kCompose, kFork, kLeftBound, kRightBound, kPower };
+enum class Closure : std::uint8_t {
+  kPrimitive,
+  kCompose,
+  kFork,
+  kLeftBound,
+  kRightBound,
+  kPower,
+  kScript,  ///< Of ordinary Python. Its one part is a number for `Machine::call_script`.
+};
 
 using PrimitiveId = std::uint16_t;
 
