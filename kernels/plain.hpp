@@ -7,18 +7,11 @@
 #include <vector>
 
 #include "kernels/board.hpp"
+#include "kernels/plain_grid.hpp"
 
 namespace arcbatt::kernels::plain {
 
-struct Grid {
-  int height = 0;
-  int width = 0;
-  std::vector<std::int8_t> cells;  ///< Row by row.
-
-  int at(int i, int j) const { return cells[i * width + j]; }
-  bool contains(int i, int j) const { return i >= 0 && i < height && j >= 0 && j < width; }
-  bool operator==(const Grid&) const = default;
-};
+using arc::Grid;
 
 /// In any order.
 using Points = std::vector<Point>;

@@ -15,14 +15,14 @@ namespace plain = kernels::plain;
 
 /// Arguments for every kernel, drawn from one demo.
 struct Case {
-  plain::Grid grid;
-  plain::Grid output;
+  arc::Grid grid;
+  arc::Grid output;
   int mode;
   kernels::Orientation how;
   Point offset;
   plain::Points source;  ///< The grid's first object and its last.
   plain::Points destination;
-  plain::Grid patch;  ///< The grid, moved to bring `source` to the corner.
+  arc::Grid patch;  ///< The grid, moved to bring `source` to the corner.
   plain::Points patch_cells{};
   std::vector<plain::Cell> pattern{};  ///< `patch` at `patch_cells`.
 };
@@ -38,12 +38,12 @@ void add_pattern(Case& c) {
 }
 
 Case make_case(const arc::Pair& demo, int number) {
-  const plain::Grid grid{demo.input.height, demo.input.width, demo.input.cells};
+  const arc::Grid& grid = demo.input;
   auto objects = plain::objects(grid, kernels::kWithoutBackground | kernels::kUnivalued);
   if (objects.empty()) objects.push_back({{0, 0}});
   if (objects.size() == 1) objects.push_back({{grid.height - 1, grid.width - 1}});
   Case made{.grid = grid,
-            .output = {demo.output.height, demo.output.width, demo.output.cells},
+            .output = demo.output,
             .mode = number % 8,
             .how = static_cast<kernels::Orientation>(number % 7),
             .offset = {number % 5 - 2, number % 3 - 1},
@@ -57,7 +57,7 @@ Case make_case(const arc::Pair& demo, int number) {
 /// Each item gets boards of its own, so that a repeated case is read and sent like a new one.
 class Operands {
  public:
-  const Board* keep(const plain::Grid& grid) { return &boards_.emplace_back(to_board(grid)); }
+  const Board* keep(const arc::Grid& grid) { return &boards_.emplace_back(plain::to_board(grid)); }
   const Mask* keep(const plain::Points& cells) {
     return &masks_.emplace_back(plain::to_mask(cells));
   }
@@ -71,7 +71,9 @@ template <class T>
 bool same(const T& result, const T& expected) {
   return result == expected;
 }
-bool same(const Board& result, const plain::Grid& expected) { return result == to_board(expected); }
+bool same(const Board& result, const arc::Grid& expected) {
+  return result == plain::to_board(expected);
+}
 bool same(const Mask& result, const plain::Points& expected) {
   return result == plain::to_mask(expected);
 }

@@ -39,11 +39,9 @@ constexpr std::array kSteps = {"rot90(I)", "replace(I, 0, 5)", "hmirror(I)"};
 
 arc::Grid plain_steps(const arc::Grid& grid) {
   namespace plain = kernels::plain;
-  plain::Grid turned =
-      plain::orient({grid.height, grid.width, grid.cells}, kernels::Orientation::kRot90);
+  arc::Grid turned = plain::orient(grid, kernels::Orientation::kRot90);
   std::ranges::replace(turned.cells, std::int8_t{0}, std::int8_t{5});
-  plain::Grid flipped = plain::orient(turned, kernels::Orientation::kHmirror);
-  return {flipped.height, flipped.width, std::move(flipped.cells)};
+  return plain::orient(turned, kernels::Orientation::kHmirror);
 }
 
 /// Loads grids, applies three operations to the resident values, and fetches the results.

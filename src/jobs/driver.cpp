@@ -89,7 +89,7 @@ Deadline Driver::deadline(double seconds) const {
   return deadline_ ? std::min(*deadline_, end) : end;
 }
 
-bool Driver::is_late() const { return deadline_ && Clock::now() >= *deadline_; }
+bool Driver::is_late() const { return has_passed(deadline_); }
 
 void Driver::tick() {
   if (guard_ != nullptr) guard_->pause();

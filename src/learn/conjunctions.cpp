@@ -9,6 +9,8 @@
 namespace arcbatt::learn {
 namespace {
 
+constexpr double kLeastLiteralBits = 2;
+
 constexpr std::uint32_t kLeastReach = 512;
 /// What two more literals cost at the least.
 constexpr double kTwoLiteralsBits = 8;
@@ -98,7 +100,7 @@ class ConjunctionBeam {
       const Conjunction& start = level[n].conjunction;
       Best<Conjunction>& best = best_[level[n].separation];
       for (const auto& [literal, gain] : matches[n]) {
-        if (!best.would_take(score(gain, start.bits + search_.least_literal_bits))) continue;
+        if (!best.would_take(score(gain, start.bits + kLeastLiteralBits))) continue;
         Conjunction whole = start.with(literal, search_.bits_of(literal));
         whole.gain = gain;
         if (whole.bits <= search_.most_bits) best.add(score(gain, whole.bits), whole);
@@ -121,7 +123,7 @@ class ConjunctionBeam {
       for (const auto& [literal, dropped] : matches[n]) {
         if (dropped == node.harm) continue;
         const double progress = 4 * std::log2(all / (all - dropped));
-        if (!steps.would_take(progress - search_.least_literal_bits)) continue;
+        if (!steps.would_take(progress - kLeastLiteralBits)) continue;
         const Literal keeper{literal.row, !literal.is_negated};
         steps.add(progress - search_.bits_of(keeper), keeper);
       }

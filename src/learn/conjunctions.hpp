@@ -42,7 +42,6 @@ struct ExampleSets {
 struct ConjunctionSearch {
   const BitMatrix* matrix = nullptr;
   std::function<double(Literal)> bits_of;
-  double least_literal_bits = 2;
   double worth = 1;  ///< The bits that it is worth to keep one wanted example.
   double most_bits = 0;
   std::uint32_t reach = 0;  ///< How many rows to look at. Later literals look at fewer.

@@ -13,6 +13,7 @@ namespace {
 
 int sign(int number) { return static_cast<int>(number > 0) - static_cast<int>(number < 0); }
 
+/// Not `mix`, as stored programs hold these codes.
 int code_of(const Grid& cut, int turn = kNoTurn) {
   constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
   std::uint64_t code = (swaps_sides(turn) ? cut.height : cut.width) * kOdd;

@@ -106,7 +106,7 @@ void check_sets(const ProbeInput& in, const ProbeOutput& out) {
                                   j < box.left + box.width);
 }
 
-void check_colors(const plain::Grid& grid, const ProbeInput& in, const ProbeOutput& out) {
+void check_colors(const arc::Grid& grid, const ProbeInput& in, const ProbeOutput& out) {
   std::map<int, int> counts;
   for (const Point p : POINTS(has(in.a, i, j))) ++counts[grid.at(p.i, p.j)];
   const auto count = [](const auto& entry) { return entry.second; };
@@ -127,7 +127,7 @@ TEST_P(Vocabulary, AgreesWithLoopsOverCells) {
   const auto near = [&] { return samples.between(-4, 36); };
   for (int round = 0; round < 213 && !HasFailure(); ++round) {
     SCOPED_TRACE(round);
-    const plain::Grid grid = samples.grid(kSide, kSide);
+    const arc::Grid grid = samples.grid(kSide, kSide);
     ProbeInput in{.a = random_mask(samples),
                   .b = random_mask(samples),
                   .counts = {},

@@ -19,7 +19,7 @@ TEST(Pack, RoundTripsEveryShapeWithoutPassingTheLastCell) {
   Samples samples(3);
   Board board{};
   for (int shape = 0; shape < kSide * kSide; ++shape) {
-    const plain::Grid grid = samples.grid(kSide - shape / kSide, kSide - shape % kSide);
+    const arc::Grid grid = samples.grid(kSide - shape / kSide, kSide - shape % kSide);
     std::int8_t* cells = pages + page - grid.cells.size();
     for (const Isa isa : supported_isas()) {
       std::ranges::copy(grid.cells, cells);
@@ -43,7 +43,7 @@ TEST(Pack, RefusesWhatDoesNotFitABoard) {
       EXPECT_FALSE(cpu.pack(zeros.data(), shape.i, shape.j, board));
     }
     for (int color = -128; color < 128; ++color) {
-      plain::Grid grid = samples.grid();
+      arc::Grid grid = samples.grid();
       grid.cells[samples.word() % grid.cells.size()] = static_cast<std::int8_t>(color);
       EXPECT_EQ(cpu.pack(grid.cells.data(), grid.height, grid.width, board),
                 color >= -1 && color <= 14)

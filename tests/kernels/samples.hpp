@@ -29,10 +29,10 @@ class Samples {
   }
 
   /// From blank to noise, in few colours or many; stripes make colour counts tie.
-  plain::Grid grid(int height, int width) {
+  arc::Grid grid(int height, int width) {
     std::vector<std::int8_t> colors(one_in(4) ? 24 : between(1, 4));
     for (std::int8_t& c : colors) c = color();
-    plain::Grid result{height, width, std::vector(height * width, color())};
+    arc::Grid result{height, width, std::vector(height * width, color())};
     const bool stripes = one_in(6);
     const int percent = between(0, 110);
     for (std::size_t k = 0; k < result.cells.size(); ++k) {
@@ -43,7 +43,7 @@ class Samples {
     return result;
   }
 
-  plain::Grid grid() {
+  arc::Grid grid() {
     const int height = side();
     return grid(height, side());
   }
@@ -69,10 +69,10 @@ class Samples {
 
 /// Grids and their boards.
 struct Batch {
-  std::vector<plain::Grid> grids;
+  std::vector<arc::Grid> grids;
   std::vector<Board> boards;
 
-  void add(const plain::Grid& grid) {
+  void add(const arc::Grid& grid) {
     grids.push_back(grid);
     boards.push_back(plain::to_board(grid));
   }
@@ -92,8 +92,8 @@ inline Batch random_batch(Samples& samples, int count) {
 }
 
 /// Every cell is an object of its own in mode 4.
-inline plain::Grid checkerboard() {
-  plain::Grid grid{kSide, kSide, {}};
+inline arc::Grid checkerboard() {
+  arc::Grid grid{kSide, kSide, {}};
   for (int k = 0; k < kSide * kSide; ++k) grid.cells.push_back((k + k / kSide) % 2 != 0 ? 14 : -1);
   return grid;
 }

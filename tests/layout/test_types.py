@@ -26,7 +26,7 @@ def test_no_type_is_defined_twice():
         for path in (ROOT / folder).rglob("*.[ch]pp"):
             for name in shared_types(path.read_text()):
                 homes[name].append(path.relative_to(ROOT).as_posix())
-    assert homes["arcbatt::arc::Grid"] == ["src/arc/grid.hpp"]
+    assert homes["arcbatt::arc::Grid"] == ["kernels/plain_grid.hpp"]
     assert {name: paths for name, paths in homes.items() if len(set(paths)) > 1} == {}
 
 

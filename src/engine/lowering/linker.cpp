@@ -5,6 +5,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "base/hash.hpp"
 #include "engine/lowering/lowerer.hpp"
 #include "engine/lowering/passes.hpp"
 #include "lang/printer.hpp"
@@ -182,7 +183,7 @@ struct Query {
 
   [[nodiscard]] std::size_t hash() const {
     std::uint64_t sum = language;
-    for (const Type part : parts) sum = (sum ^ sum >> 29 ^ part) * 0x9e3779b97f4a7c15;
+    for (const Type part : parts) sum = mix(sum, part);
     return sum >> 32;
   }
 

@@ -193,8 +193,7 @@ LabelList ResidentGrids::label(OnBoards on_boards, OnBytes on_bytes) const {
     } else if (!has_board_colours(grid)) {
       list.reason_numbers[n] = list.reasons.of_colours();
     } else {
-      number_parts(on_bytes({grid.height, grid.width, grid.cells}), grid.width,
-                   list.make(n, grid.height, grid.width));
+      number_parts(on_bytes(grid), grid.width, list.make(n, grid.height, grid.width));
     }
   }
   return list;
@@ -207,7 +206,7 @@ LabelList ResidentGrids::objects(int mode) const {
         for (const Board* const board : boards) items.push_back({board, mode});
         home_->devices().objects(items, masks);
       },
-      [&](const kernels::plain::Grid& grid) { return kernels::plain::objects(grid, mode); });
+      [&](const arc::Grid& grid) { return kernels::plain::objects(grid, mode); });
 }
 
 LabelList ResidentGrids::fgpartition() const {
@@ -216,7 +215,7 @@ LabelList ResidentGrids::fgpartition() const {
         home_->devices().run(engine::Kernel::kForegroundPartition, boards.size(),
                              [&](kernels::Device& device) { device.fgpartition(boards, masks); });
       },
-      [](const kernels::plain::Grid& grid) { return kernels::plain::fgpartition(grid); });
+      [](const arc::Grid& grid) { return kernels::plain::fgpartition(grid); });
 }
 
 LabelList ResidentGrids::occurrences(const arc::Grid& pattern) const {
@@ -243,9 +242,7 @@ LabelList ResidentGrids::occurrences(const arc::Grid& pattern) const {
         masks.clear();
         for (const kernels::Mask& mask : found) masks.append({&mask, 1});
       },
-      [&](const kernels::plain::Grid& grid) {
-        return Parts{kernels::plain::occurrences(grid, cells)};
-      });
+      [&](const arc::Grid& grid) { return Parts{kernels::plain::occurrences(grid, cells)}; });
 }
 
 std::vector<std::uint16_t> ResidentGrids::palettes() const {

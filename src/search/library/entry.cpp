@@ -19,6 +19,7 @@ bool differs_before(const std::vector<DifferScore>& a, const std::vector<DifferS
 void Marks::add(std::uint32_t grid_grade, std::uint64_t fingerprint) {
   demos_right += grid_grade == kernels::tape::kFullGrade ? 1 : 0;
   grade += grid_grade;
+  // Not `mix`, as libraries store the result.
   behaviour = (behaviour ^ behaviour >> 29) * 0x9e3779b97f4a7c15 + fingerprint;
 }
 

@@ -96,7 +96,7 @@ bool ActionTrial::shows_promise(double share) const {
 
 void ActionTrial::keep(Action::Form form, double bits, Action::Drawing drawing) {
   std::uint64_t hash = hash_of(ends_, mix(static_cast<int>(table_.reading()), table_.size()));
-  for (const Mark mark : marks_) hash = hash * 0x100000001b3 + (mark.cell * 16 + mark.colour);
+  for (const Mark mark : marks_) hash = mix(hash, mark.cell * 16 + mark.colour);
   spend_nanoseconds(400 + 3 * marks_.size());
   // A second that is the same in the demos may differ in the test, and be the other answer.
   const bool is_shortest = actions_.seen.improves(hash, bits);

@@ -10,6 +10,20 @@
 
 namespace arcbatt::search::strokes {
 
+constexpr int kAnyPen = -2;
+constexpr int kNoPen = -3;
+constexpr int kNoWay = 8;
+
+constexpr ops::Offset step_of(int way) { return way == kNoWay ? ops::Offset{} : ops::kSteps[way]; }
+
+/// Whether it paints nothing unless it paints the next cell.
+inline bool leaves_by_next_cell(const ops::Stroke& stroke) {
+  using ops::Brush, ops::kColours, ops::Reaction;
+  return stroke.brush == Brush::kDab || stroke.brush >= Brush::kElbow ||
+         (stroke.brush == Brush::kRay && stroke.reactions[kColours - 1] != Reaction::kUnder &&
+          stroke.reactions[kColours - 1] != Reaction::kOver);
+}
+
 /// A stroke whose conditions are yet to be found.
 struct StrokeCandidate {
   ops::Stroke stroke;

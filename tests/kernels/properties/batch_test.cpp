@@ -38,8 +38,8 @@ bool same_masks(std::span<const Mask> masks, const std::vector<plain::Points>& e
 }
 
 /// One object that winds through the whole board, in both directions.
-plain::Grid snake() {
-  plain::Grid grid{kSide, kSide, std::vector<std::int8_t>(kSide * kSide, 3)};
+arc::Grid snake() {
+  arc::Grid grid{kSide, kSide, std::vector<std::int8_t>(kSide * kSide, 3)};
   for (int i = 1; i < kSide; i += 2) {
     std::fill_n(grid.cells.begin() + i * kSide + i / 2 % 2, kSide - 1, -1);
   }
@@ -79,7 +79,7 @@ TEST_P(Kernel, FgpartitionAndPalette) {
 }
 
 /// A normalised pattern, cut from `source` at some of its cells.
-std::vector<plain::Cell> cut_pattern(Samples& samples, const plain::Grid& source) {
+std::vector<plain::Cell> cut_pattern(Samples& samples, const arc::Grid& source) {
   std::vector<plain::Cell> pattern;
   Point corner{kSide, kSide};
   for (Point p : samples.patch()) {
@@ -100,7 +100,7 @@ TEST_P(Kernel, Occurrences) {
   std::vector<OccurrencesItem> items;
   for (int k = 0; k < kCount; ++k) {
     const auto pattern = cut_pattern(samples, batch.grids[samples.one_in(4) ? k / 2 : k]);
-    plain::Grid canvas = samples.grid(kSide, kSide);  // What is not in the pattern must not matter.
+    arc::Grid canvas = samples.grid(kSide, kSide);  // What is not in the pattern must not matter.
     for (const auto& [place, color] : pattern) {
       canvas.cells[place.i * kSide + place.j] = static_cast<std::int8_t>(color);
       cells[k].rows[place.i] |= 1U << place.j;
@@ -178,7 +178,7 @@ TEST_P(Kernel, Shift) {
 TEST_P(Kernel, Compare) {
   const Batch left = random_batch(samples, 401);
   Batch right;
-  for (plain::Grid grid : left.grids) {
+  for (arc::Grid grid : left.grids) {
     if (samples.one_in(4)) grid = samples.grid(grid.height, grid.width);
     if (samples.one_in(4)) grid.cells.back() = samples.color();
     if (samples.one_in(4)) grid = plain::shift(grid, 0, 0, grid.height, samples.side());
