@@ -4,7 +4,7 @@
 // operations, and gives that entry's result or none: it returns false where the plain definition
 // fails, and where a shape, a trait or a count of objects is beyond it.
 
-#include "kernels/ops/framing.hpp"
+#include "kernels/ops/context.hpp"
 #include "kernels/ops/step.hpp"
 #include "kernels/ops/traits.hpp"
 #include "kernels/ops/zones.hpp"
@@ -13,7 +13,7 @@
 #define ARCBATT_BOARD_OPERATIONS(X) \
   ARCBATT_LAYER_OPERATIONS(X) ARCBATT_STROKE_OPERATIONS(X) ARCBATT_GAUGE_OPERATIONS(X) \
   ARCBATT_REGION_OPERATIONS(X) ARCBATT_ZONE_OPERATIONS(X) ARCBATT_COPY_OPERATIONS(X) \
-  ARCBATT_TRAIT_OPERATIONS(X) ARCBATT_FRAMING_OPERATIONS(X)
+  ARCBATT_TRAIT_OPERATIONS(X) ARCBATT_FRAMING_OPERATIONS(X) ARCBATT_CONTEXT_OPERATIONS(X)
 // clang-format on
 
 namespace arcbatt::kernels::board {
@@ -32,7 +32,7 @@ struct Argument {
   bool is_register;
 
   ARCBATT_INLINE operator const Layer<L>&() const { return registers[value]; }
-  ARCBATT_INLINE operator int() const { return value; }
+  ARCBATT_INLINE operator int() const { return is_register ? registers[value].height : value; }
   ARCBATT_INLINE operator Trait() const { return {static_cast<std::uint32_t>(value)}; }
   ARCBATT_INLINE operator ops::Ways() const { return static_cast<ops::Ways>(value); }
   ARCBATT_INLINE operator ops::Reading() const { return static_cast<ops::Reading>(value); }

@@ -43,7 +43,8 @@ ARCBATT_FIELDS(engine::Statistics, cpu_kernel_calls, gpu_kernel_calls, cpu_o_g_g
                shared_hits, cpu_tape_evaluations, gpu_tape_evaluations, left_board,
                interpreted_evaluations, lowering_nanoseconds, kernel_nanoseconds, tape_nanoseconds,
                interpreter_nanoseconds, device_start_nanoseconds, kernels, primitives)
-ARCBATT_FIELDS(search::Candidate, source, stage, bits, demos_wrong, cells_right, answers)
+ARCBATT_FIELDS(search::Candidate, source, stage, bits, demos_wrong, cells_right, answers,
+               correction)
 ARCBATT_FIELDS(search::Findings, candidates, evaluations, timed_out)
 ARCBATT_FIELDS(search::Record, task, round, budget, findings, seconds, next_solver)
 ARCBATT_FIELDS(io::RankReport, rank, host, cores, isa, device, device_note, collectives, phases,

@@ -1,6 +1,9 @@
 #include "lang/evaluator.hpp"
 
+#include <utility>
+
 #include "base/hash.hpp"
+#include "lang/builders.hpp"
 #include "lang/interpreter.hpp"
 
 namespace arcbatt::lang {
@@ -13,11 +16,15 @@ constexpr std::uint64_t kWorkForCall = 300;
 
 }  // namespace
 
+void Evaluator::bound_memory() {
+  if (machine_.arena.used() + 64 * known_.size() <= kMostBytes) return;
+  known_.clear();
+  bodies_.clear();
+  machine_.arena.clear();
+}
+
 arc::Grid Evaluator::run(const Term& term, std::size_t input, Budget& budget) {
-  if (machine_.arena.used() + 64 * known_.size() > kMostBytes) {
-    known_.clear();
-    machine_.arena.clear();
-  }
+  bound_memory();
   const std::optional<Value> value = value_of(term, input);
   work_ += kWorkForCall;
   budget.spend(work_ / kWorkInEvaluation);
@@ -37,8 +44,10 @@ std::optional<Value> Evaluator::value_of(const Term& term, std::size_t input) {
   if (term.form() == Term::Form::kVariable) {
     return term.reads(Term::kInput) ? std::optional(view_of(inputs_[input])) : std::nullopt;
   }
-  const std::uint64_t key = mix(term.key(), term.reads(Term::kInput) ? input + 1 : 0);
+  const std::uint64_t key =
+      mix(term.key(), term.reads(Term::kInput) ? earlier_inputs_ + input + 1 : 0);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
+  if (term.form() == Term::Form::kFunction) return known_[key] = closure_of(term);
   const std::size_t first = stack_.size();
   std::optional<Value> value = Value();
   for (const Term& part : term.parts()) {
@@ -56,6 +65,29 @@ std::optional<Value> Evaluator::value_of(const Term& term, std::size_t input) {
   }
   stack_.resize(first);
   return known_[key] = value;
+}
+
+Value Evaluator::closure_of(const Term& function) {
+  if (!inner_) inner_ = std::make_unique<Evaluator>(inputs_);
+  machine_.call_script = [this](std::int64_t number, Arguments args) {
+    return call(bodies_[number], args[0]);
+  };
+  const Value number = Value::integer(std::ssize(bodies_));
+  bodies_.push_back(function.parts()[0]);
+  machine_.start(Language::kArcDsl, {});
+  return make_closure(machine_, Closure::kScript, 1, {&number, 1});
+}
+
+Value Evaluator::call(const Term& body, Value argument) {
+  const arc::Grid input = to_grid(argument);
+  inner_->inputs_ = {&input, 1};
+  ++inner_->earlier_inputs_;
+  inner_->bound_memory();
+  const std::optional<Value> value = inner_->value_of(body, 0);
+  const arc::Grid result = value ? to_grid(*value) : arc::Grid();
+  if (!machine_.charge(std::exchange(inner_->work_, 0))) return {};
+  return result.cells.empty() ? machine_.fail(Reason::kNoMatch)
+                              : make_grid(machine_, result.cells, result.width);
 }
 
 }  // namespace arcbatt::lang

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -25,12 +26,20 @@ class Evaluator {
 
  private:
   std::optional<Value> value_of(const Term& term, std::size_t input);
+  Value closure_of(const Term& function);
+  Value call(const Term& body, Value argument);
+  void bound_memory();
 
   std::span<const arc::Grid> inputs_;
   Machine machine_;
   std::unordered_map<std::uint64_t, std::optional<Value>> known_;
   std::vector<Value> stack_;
   std::uint64_t work_ = 0;
+  std::vector<Term> bodies_;  ///< Of the functions in `known_`, by their closures' numbers.
+  /// It runs those, on one grid at a time. It counts them in `earlier_inputs_`, so that what it
+  /// knows of one is not taken for the next.
+  std::unique_ptr<Evaluator> inner_;
+  std::size_t earlier_inputs_ = 0;
 };
 
 }  // namespace arcbatt::lang

@@ -3,6 +3,7 @@
 #include "lang/pictures.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -29,6 +30,7 @@ const std::vector<const ops::Operation*>& extensions() {
 std::string_view annotation(Type type) {
   if (type == Type::kLayer || type == Type::kNumbers) return "Grid";
   if (type == Type::kLayers || type == Type::kTables || type == Type::kList) return "Tuple";
+  if (type == Type::kFunction) return "Callable";
   return type == Type::kOffset ? "IntegerTuple" : "Integer";
 }
 
@@ -43,7 +45,8 @@ void define(std::string& text, const ops::Operation& extension, std::size_t posi
     text += names.at(end);
     next = end + 1;
   }
-  text.append(" -> Grid:\n  \"\"\"").append(extension.help).append("\"\"\"\n  return _picture(");
+  text.append(extension.gives_integer ? " -> Integer" : " -> Grid");
+  text.append(":\n  \"\"\"").append(extension.help).append("\"\"\"\n  return _picture(");
   text.append(std::to_string(position)).append(", ").append(names).append("\n");
 }
 
@@ -93,6 +96,15 @@ void read(Machine& machine, Value value, ops::Parameter parameter, ops::Argument
         to.offset = {small(machine, value[0]), small(machine, value[1])};
       }
       return;
+    case Type::kFunction:
+      machine.require(value.is_function(), Reason::kNotFunction);
+      to.function = [&machine, value](const arc::Grid& grid) {
+        arc::Grid result;
+        read_layer(machine, machine.call(value, make_grid(machine, grid.cells, grid.width)),
+                   result);
+        return machine.failed() ? arc::Grid() : result;
+      };
+      return;
     case Type::kList:
       to.list.clear();
       for (const Value item : machine.tuple(value)) to.list.push_back(small(machine, item));
@@ -118,8 +130,12 @@ std::string_view picture_prelude() {
 
 Value plain::Picture(Machine& machine, Arguments args) {
   const ops::Operation& extension = *extensions()[args[0].number()];
-  // Kept between calls, so that reading the arguments does not allocate.
-  thread_local ops::Arguments arguments;
+  // Kept between calls, so that reading the arguments does not allocate. But an operation that
+  // calls a function needs its own, as the function calls others.
+  thread_local ops::Arguments kept;
+  const bool calls = extension.parameters.back().type == Type::kFunction;
+  const auto own = calls ? std::make_unique<ops::Arguments>() : nullptr;
+  ops::Arguments& arguments = calls ? *own : kept;
   for (std::size_t n = 0; n < extension.parameters.size(); ++n) {
     if (!machine.charge(extension.effort * args[n + 1].weight())) return {};
     read(machine, args[n + 1], extension.parameters[n], arguments[n]);
@@ -128,6 +144,7 @@ Value plain::Picture(Machine& machine, Arguments args) {
   try {
     const arc::Grid result = extension.run(arguments);
     if (result.cells.empty()) return machine.fail(Reason::kNoMatch);
+    if (extension.gives_integer) return Value::integer(result.cells[0]);
     return make_grid(machine, result.cells, result.width);
   } catch (const std::length_error&) {
     return machine.fail(Reason::kOutOfRange);

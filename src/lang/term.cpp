@@ -132,6 +132,10 @@ Term Term::call(const Term& callee, std::vector<Term> arguments) {
   return branch(Form::kCall, std::move(arguments));
 }
 
+Term Term::function(const Term& body) {
+  return Term(Node{.form = Form::kFunction, .key = mix(body.key(), 1), .parts = {body}});
+}
+
 Term Term::read(std::string_view text) {
   using Syntax = Expression;
   const auto convert = [](const auto& self, const Syntax& syntax) -> Term {

@@ -17,7 +17,7 @@ namespace arcbatt::lang {
 /// immutable and cheap to copy, and equal expressions have one key however they were made.
 class Term {
  public:
-  enum class Form : std::uint8_t { kVariable, kConstant, kTuple, kCall };
+  enum class Form : std::uint8_t { kVariable, kConstant, kTuple, kCall, kFunction };
   /// The variables: holes `_0` to `_9`, and then these.
   static constexpr int kInput = 10;
   static constexpr int kSecond = 11;
@@ -40,6 +40,8 @@ class Term {
   static Term call(std::string_view callee, std::vector<Term> arguments) {
     return call(name(callee), std::move(arguments));
   }
+  /// The function from `I` to `body`, which may read no other variable.
+  static Term function(const Term& body);
   /// Parses an expression.
   static Term read(std::string_view text);
   /// `pattern` with `holes` in the place of `_0`, `_1` and so on. Each pattern is parsed once.
@@ -54,7 +56,7 @@ class Term {
   [[nodiscard]] std::uint64_t key() const { return node_->key; }
   /// Of a constant, which may be a primitive.
   [[nodiscard]] Value value() const { return node_->value; }
-  /// A tuple's items, or a call's callee and then its arguments.
+  /// A tuple's items, a call's callee and then its arguments, or a function's body.
   [[nodiscard]] std::span<const Term> parts() const { return node_->parts; }
   [[nodiscard]] bool reads(int variable) const { return (node_->variables >> variable & 1) != 0; }
   bool operator==(const Term& other) const { return key() == other.key(); }

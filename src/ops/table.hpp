@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <string_view>
@@ -17,17 +18,21 @@
 
 namespace arcbatt::ops {
 
+/// A program from layer to layer. Its result is empty where it fails.
+using Function = std::function<Grid(const Grid&)>;
+
 /// What a parameter takes. The language checks it, so a function meets only these.
 enum class Type : std::uint8_t {
-  kLayer,    ///< `const Grid&`: an allowed shape, and colours or clear.
-  kLayers,   ///< `const std::vector<Grid>&`: a tuple of at least one layer.
-  kNumbers,  ///< `const Numbers&`: any rectangle of bytes.
-  kTables,   ///< `const std::vector<Numbers>&`: a tuple of at least one of those.
-  kColour,   ///< `Colour`: a colour, or clear.
-  kInteger,  ///< `int`: from -128 to 127.
-  kChoice,   ///< An enumeration: from 0 to before its `kEnd`.
-  kOffset,   ///< `Offset`: two integers.
-  kList,     ///< `const std::vector<int>&`: a tuple of integers, which may be empty.
+  kLayer,     ///< `const Grid&`: an allowed shape, and colours or clear.
+  kLayers,    ///< `const std::vector<Grid>&`: a tuple of at least one layer.
+  kNumbers,   ///< `const Numbers&`: any rectangle of bytes.
+  kTables,    ///< `const std::vector<Numbers>&`: a tuple of at least one of those.
+  kColour,    ///< `Colour`: a colour, or clear.
+  kInteger,   ///< `int`: from -128 to 127.
+  kChoice,    ///< An enumeration: from 0 to before its `kEnd`.
+  kOffset,    ///< `Offset`: two integers.
+  kList,      ///< `const std::vector<int>&`: a tuple of integers, which may be empty.
+  kFunction,  ///< `const Function&`. Only a last parameter may be one.
 };
 
 struct Parameter {
@@ -41,6 +46,7 @@ struct Argument {
   std::vector<Grid> layers;
   std::vector<Numbers> tables;
   std::vector<int> list;
+  Function function;
   Offset offset;
   int number = 0;
 };
@@ -62,6 +68,7 @@ struct Step {
   /// `$part` (the figure, or some of it).
   std::string_view expression;
   Gives gives = kLayer;
+  bool reads_context = false;  ///< A number or a table comes from the grid.
 };
 
 /// One way to fill a `$name` of a step.
@@ -85,6 +92,7 @@ struct Operation {
   /// An empty grid means that there is no such picture, and fails the primitive.
   Grid (*run)(const Arguments&) = nullptr;
   std::vector<Step> steps{};
+  bool gives_integer = false;  ///< Then that is the one cell of the result of `run`.
 
   [[nodiscard]] std::string_view name() const { return signature.substr(0, signature.find('(')); }
 };
@@ -117,13 +125,14 @@ constexpr Parameter parameter_for() {
   if constexpr (std::is_enum_v<T>) {
     return {Type::kChoice, static_cast<int>(T::kEnd)};
   } else {
-    constexpr std::array<std::pair<bool, Type>, 7> kTypes = {
+    constexpr std::array<std::pair<bool, Type>, 8> kTypes = {
         {{std::is_same_v<T, std::vector<Grid>>, Type::kLayers},
          {std::is_same_v<T, Numbers>, Type::kNumbers},
          {std::is_same_v<T, std::vector<Numbers>>, Type::kTables},
          {std::is_same_v<T, Colour>, Type::kColour},
          {std::is_same_v<T, int>, Type::kInteger},
          {std::is_same_v<T, Offset>, Type::kOffset},
+         {std::is_same_v<T, Function>, Type::kFunction},
          {std::is_same_v<T, std::vector<int>>, Type::kList}}};
     for (const auto& [matches, type] : kTypes) {
       if (matches) return {type};
@@ -142,6 +151,8 @@ decltype(auto) get(const Argument& argument) {
     return (argument.tables);
   } else if constexpr (std::is_same_v<T, std::vector<int>>) {
     return (argument.list);
+  } else if constexpr (std::is_same_v<T, Function>) {
+    return (argument.function);
   } else if constexpr (std::is_same_v<T, Offset>) {
     return (argument.offset);
   } else {
@@ -149,17 +160,23 @@ decltype(auto) get(const Argument& argument) {
   }
 }
 
+inline Grid as_grid(Grid grid) { return grid; }
+inline Grid as_grid(int integer) { return {1, 1, {static_cast<std::int8_t>(integer)}}; }
+
 template <auto kFunction, class... Types, std::size_t... kPlaces>
 Operation bind(std::index_sequence<kPlaces...> /*places*/) {
   static_assert(sizeof...(Types) <= kMostParameters);
   return {{}, {}, {}, 1, {parameter_for<Types>()...}, [](const Arguments& arguments) -> Grid {
-            return kFunction(get<Types>(arguments[kPlaces])...);
+            return as_grid(kFunction(get<Types>(arguments[kPlaces])...));
           }};
 }
 
 template <auto kFunction, class Result, class... Types>
 Operation bind(Result (* /*function*/)(Types...)) {
-  return bind<kFunction, std::remove_cvref_t<Types>...>(std::index_sequence_for<Types...>());
+  Operation bound =
+      bind<kFunction, std::remove_cvref_t<Types>...>(std::index_sequence_for<Types...>());
+  bound.gives_integer = std::is_same_v<Result, int>;
+  return bound;
 }
 
 }  // namespace binding

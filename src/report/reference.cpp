@@ -26,6 +26,7 @@ std::string type_text(ops::Parameter parameter) {
     case Type::kInteger: return "integer";
     case Type::kOffset: return "pair";
     case Type::kList: return "list";
+    case Type::kFunction: return "function";
     case Type::kChoice: break;
   }
   return "0 to " + std::to_string(parameter.choices - 1);

@@ -20,7 +20,8 @@ bool outranks(const Candidate& a, const Candidate& b) {
 
 std::string_view stage_name(Stage stage) {
   constexpr std::array<std::string_view, static_cast<std::size_t>(Stage::kEnd)> kNames = {
-      "battery", "enumeration", "composition", "rules", "views", "evolution"};
+      "battery", "enumeration", "composition", "rules", "views",  "evolution",
+      "splits",  "repeats",     "context",     "guide", "ranking"};
   return kNames.at(static_cast<std::size_t>(stage));
 }
 

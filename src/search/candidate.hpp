@@ -17,6 +17,12 @@ enum class Stage : std::uint8_t {
   kRules,        ///< Parameters and tables are deduced from the demos.
   kViews,        ///< The task is searched again when turned, cropped or partly solved.
   kEvolution,    ///< The nearest misses are mutated and crossed.
+  kSplits,       ///< Pieces of the pairs are searched as a task of their own.
+  kRepeats,      ///< One step of the change is searched, and then repeated.
+  // These find no program of their own.
+  kContext,  ///< Steps take numbers and tables from the grid.
+  kGuide,    ///< A model shares the budget among rules, views and steps.
+  kRanking,  ///< A model ranks the programs.
   kEnd,
 };
 
@@ -38,6 +44,7 @@ struct Candidate {
   std::uint32_t demos_wrong = 0;
   float cells_right = 0;           ///< The mean over demos of the share of cells right.
   std::vector<arc::Grid> answers;  ///< One for each test input; empty where it gave no picture.
+  float correction = 0;            ///< What the learned ranking adds to its doubt.
 
   [[nodiscard]] bool fits() const { return demos_wrong == 0; }
   bool operator==(const Candidate&) const = default;

@@ -33,6 +33,11 @@ class Caller {
       case Type::kTables:
         for (int n = between(1, 4); n > 0; --n) made.tables.push_back(numbers());
         break;
+      case Type::kFunction:
+        made.function = [turn = between(0, kNoTurn)](const Grid& grid) {
+          return turned(grid, turn);
+        };
+        break;
       case Type::kList:
         for (int n = between(0, one_in(8) ? 140 : 6); n > 0; --n) made.list.push_back(integer());
         break;

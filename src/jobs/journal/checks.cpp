@@ -136,8 +136,8 @@ void check(const search::Record& record, const io::TaskSet& set) {
 void check(const search::Candidates& candidates, const arc::Task& task) {
   for (const search::Candidate& candidate : candidates) {
     check_source(candidate.source);
-    require(std::isfinite(candidate.bits) && std::isfinite(candidate.cells_right) &&
-                candidate.demos_wrong <= task.demos.size(),
+    require(std::isfinite(candidate.bits + candidate.correction) &&
+                std::isfinite(candidate.cells_right) && candidate.demos_wrong <= task.demos.size(),
             "a program's score");
     require(candidate.answers.size() == task.test_inputs.size(), "a count of answers");
     for (const arc::Grid& answer : candidate.answers) {

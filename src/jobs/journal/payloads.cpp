@@ -51,7 +51,7 @@ ARCBATT_RECORD(engine::TaskRecord, v.task, v.solver, v.timed_out, v.answers, v.r
                v.attempts, v.matrix, v.differ_scores, v.seconds, v.left_out)
 
 ARCBATT_RECORD(search::Candidate, v.source, v.stage, v.bits, v.demos_wrong, v.cells_right,
-               v.answers)
+               v.answers, v.correction)
 ARCBATT_RECORD(search::Record, v.task, v.round, v.budget, v.findings.candidates,
                v.findings.evaluations, v.findings.timed_out, v.seconds, v.next_solver)
 ARCBATT_RECORD(io::RoundReport, v.tasks, v.evaluations, v.timed_out, v.seconds, v.fitted, v.score)

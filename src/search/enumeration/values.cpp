@@ -11,8 +11,8 @@ namespace device = kernels::search;
 using device::Found;
 using device::Word;
 
-constexpr std::size_t kMostSteps = 2048;
-constexpr std::size_t kMostMoves = 32768;
+constexpr std::size_t kMostSteps = 2560;
+constexpr std::size_t kMostMoves = 65536;
 /// Enough to fill a card.
 constexpr std::size_t kMostLayersInBatch = 1 << 20;
 /// Short enough that a card's warps end together, and long enough that steps share objects.

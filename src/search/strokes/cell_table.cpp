@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/also_avx2.hpp"
+#include "base/hash.hpp"
 
 namespace arcbatt::search::strokes {
 namespace {
@@ -228,7 +229,7 @@ void CellTable::add_columns(std::vector<Probe> probes) {
       find_cells_with(evidence[n], fact, first + n * words);
       const std::uint64_t flip = -(first[0] & 1);
       for (std::size_t w = 0; w < words; ++w) {
-        hash = std::rotl(hash, 7) + ((first[n * words + w] ^ flip) & all_[w]) * 0x9e3779b97f4a7c15;
+        hash = mix(hash, (first[n * words + w] ^ flip) & all_[w]);
       }
     }
     work_ += distinct * (30 + 4 * words);
