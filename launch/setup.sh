@@ -47,7 +47,7 @@ install_packages() {
 
 install_build_packages() {
   install_packages g++:g++ make:make cmake:cmake openmpi-bin:mpirun libopenmpi-dev libhdf5-dev \
-    libcli11-dev rapidjson-dev libxxhash-dev libtoml11-dev libgtest-dev
+    libcli11-dev rapidjson-dev libxxhash-dev libtoml11-dev libfccp-dev zlib1g-dev libgtest-dev
 }
 
 # clang, and its run-time libraries, whose package has clang's version in its name.

@@ -4,10 +4,10 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 #include <sys/stat.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <memory>
@@ -34,7 +34,8 @@ struct FolderWalk {
       if (path.filename().native().starts_with('.')) continue;
       if (entry.is_directory()) {
         folders.push_back(path);
-      } else if (std::count(extensions.begin(), extensions.end(), lower_case(path.extension()))) {
+      } else if (std::count(extensions.begin(), extensions.end(),
+                            lower_case(fs::path(without_gz(path)).extension()))) {
         files.push_back(path);
       }
     }
@@ -44,33 +45,36 @@ struct FolderWalk {
 };
 
 struct CloseFile {
-  void operator()(std::FILE* file) const { std::fclose(file); }
+  void operator()(gzFile file) const { gzclose(file); }
 };
 
-void check_size(const std::string& path, std::uint64_t bytes, SizeLimit limit) {
-  if (bytes <= limit.mebibytes << 20) return;
-  throw InputError(path + ": larger than the limit of " + with_commas(limit.mebibytes) +
-                   " MiB for " + std::string(limit.kind) + "; split it into several");
-}
-
+/// zlib passes a file that is not gzip through as it is.
 std::string read_bytes(const std::string& path, SizeLimit limit) {
-  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
+  const std::unique_ptr<gzFile_s, CloseFile> file(gzopen(path.c_str(), "rbe"));
   if (!file) throw InputError(path + ": " + std::strerror(errno));
-  std::setvbuf(file.get(), nullptr, _IONBF, 0);
+  const auto check_size = [&](std::uint64_t size, bool is_expanded) {
+    if (size <= limit.mebibytes << 20) return;
+    throw InputError(path + (is_expanded ? ": once expanded, " : ": ") +
+                     "larger than the limit of " + with_commas(limit.mebibytes) + " MiB for " +
+                     std::string(limit.kind) + "; split it into several");
+  };
   std::string bytes;
-  // A pipe has no size, and is refused only once that much has come.
-  if (struct stat status{}; fstat(fileno(file.get()), &status) == 0 && S_ISREG(status.st_mode)) {
-    check_size(path, status.st_size, limit);
+  // A pipe has no size, and gzip none to trust. Those are refused only once that much has come.
+  if (struct stat status{}; stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+    check_size(status.st_size, false);
     bytes.reserve(status.st_size);
   }
   char block[1 << 16];
-  while (const std::size_t size = std::fread(block, 1, sizeof block, file.get())) {
-    check_size(path, bytes.size() + size, limit);
+  for (std::size_t size = sizeof block; size == sizeof block;) {
+    size = gzfread(block, 1, sizeof block, file.get());
+    check_size(bytes.size() + size, gzdirect(file.get()) == 0);
     bytes.append(block, size);
-    if (size < sizeof block) break;
   }
-  if (std::ferror(file.get())) throw InputError(path + ": " + std::strerror(errno));
-  return bytes;
+  int fault = Z_OK;
+  const std::string message = gzerror(file.get(), &fault);  // "PATH: CAUSE".
+  if (fault == Z_OK) return bytes;
+  throw InputError(fault == Z_ERRNO ? message
+                                    : message + ": the gzip file is damaged or cut short");
 }
 
 }  // namespace
@@ -92,6 +96,18 @@ std::vector<std::string> find_files(const std::string& path,
     throw InputError((error.path1().empty() ? path : error.path1().string()) + ": " +
                      error.code().message());
   }
+}
+
+std::string without_gz(std::string path) {
+  if (path.ends_with(".gz") || path.ends_with(".GZ")) path.resize(path.size() - 3);
+  return path;
+}
+
+std::string stem_of(const std::string& path) { return fs::path(without_gz(path)).stem(); }
+
+std::string folder_name_of(const std::string& path) {
+  std::error_code unknown;
+  return fs::absolute(path, unknown).lexically_normal().parent_path().filename();
 }
 
 std::string read_text(const std::string& path, SizeLimit limit) {

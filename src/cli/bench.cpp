@@ -9,9 +9,9 @@ namespace arcbatt::cli {
 namespace {
 
 bench::Report measure(const BenchArguments& arguments) {
-  const io::TaskSet set = io::select_tasks(io::load_tasks(arguments.tasks), arguments.selection);
+  const io::TaskSet set = io::load_tasks(arguments.tasks, arguments.selection);
   const engine::Battery battery =
-      io::load_solvers(arguments.solvers, io::Programs::kDistinct, arguments.tasks.leave_out)
+      io::load_solvers(arguments.solvers, io::Programs::kDistinct, arguments.tasks.leave_out, warn)
           .battery;
   warn_of_rejections(battery);
   engine::Options options = arguments.options;

@@ -1,4 +1,3 @@
-#include "base/input_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "io/solver_set.hpp"
@@ -8,14 +7,16 @@ namespace arcbatt::cli {
 namespace {
 
 int check(const CheckArguments& arguments) {
-  const io::TaskSet set = io::select_tasks(io::load_tasks(arguments.tasks), arguments.selection);
   engine::Battery battery =
-      io::load_solvers(arguments.solvers, io::Programs::kFitting, arguments.tasks.leave_out)
+      io::load_solvers(arguments.solvers, io::Programs::kFitting, arguments.tasks.leave_out, warn)
           .battery;
+  io::TaskSources sources = arguments.tasks;
+  if (arguments.submission.empty()) sources.is_checked = jobs::has_solver_in(battery);
+  const io::TaskSet set = io::load_tasks(sources, arguments.selection);
   const jobs::CheckPlan plan = jobs::plan_check(battery, set, arguments.selection.ids);
   std::optional<io::Submission> submission;
-  if (const std::string& path = arguments.submission; !path.empty()) {
-    submission = io::parse_submission(path, read_text(path));
+  if (!arguments.submission.empty()) {
+    submission = io::read_submission(arguments.submission, sources.leave_out);
   }
   warn_of_rejections(battery);
   battery.keep(plan.solvers);

@@ -31,11 +31,10 @@ void open_job(const Context& context, const JobArguments& arguments, jobs::Sessi
                   {"--battery", std::to_string(arguments.battery)},
                   {"--max-work", std::to_string(budget.work)},
                   {"--max-memory", std::to_string(budget.memory)}};
-  job.set = io::load_all_tasks(arguments.tasks);
-  job.questions = io::questions_of(job.set);
-  job.set = io::select_tasks(std::move(job.set), arguments.selection);
+  job.set = io::load_all_tasks(arguments.tasks, arguments.selection);
+  job.questions = std::move(job.set.questions);
   io::SolverSet solvers =
-      io::load_solvers(arguments.solvers, io::Programs::kDistinct, arguments.tasks.leave_out);
+      io::load_solvers(arguments.solvers, io::Programs::kDistinct, arguments.tasks.leave_out, warn);
 
   std::vector<std::string> files = job.set.files;
   for (const std::string& path : solvers.files) {

@@ -98,7 +98,7 @@ void prune(const LibraryArguments& arguments, report::LibraryReport& report) {
 
 /// `verify` and `import`.
 void audit(const LibraryArguments& arguments, report::LibraryReport& report) {
-  const io::TaskSet set = io::select_tasks(io::load_tasks(arguments.tasks), arguments.selection);
+  const io::TaskSet set = io::load_tasks(arguments.tasks, arguments.selection);
   std::vector<engine::SourceFile> files;
   files.reserve(arguments.differs.size());
   for (const std::string& path : arguments.differs)

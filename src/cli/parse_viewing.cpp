@@ -67,8 +67,9 @@ void describe(CLI::App& app, ReportArguments& report) {
 }
 
 void describe(CLI::App& app, ScoreArguments& score) {
-  app.add_option("SUBMISSION", score.submission, "Anybody's file in Kaggle's format")
-      ->type_name("FILE")
+  app.add_option("SUBMISSION", score.submission,
+                 "Kaggle's JSON or CSV, or a folder of a file for each task")
+      ->type_name("PATH")
       ->required();
   add_json(app, score.json);
   add_task_options(app, score.tasks, score.selection)->required();

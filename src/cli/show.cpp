@@ -34,14 +34,14 @@ report::Terminal terminal_for(const ShowArguments& arguments) {
 }
 
 void show(const ShowArguments& arguments) {
-  const io::TaskSet set = io::select_tasks(io::load_tasks(arguments.tasks), arguments.selection);
+  const io::TaskSet set = io::load_tasks(arguments.tasks, arguments.selection);
   const report::ShowPlan plan{arguments.names, arguments.demos, arguments.tests, arguments.trace,
                               arguments.options.budget};
   std::optional<io::SolverSet> solvers;
   std::optional<engine::Engine> engine;
   if (!arguments.solvers.empty() || !arguments.names.empty() || arguments.trace) {
     const auto stored = arguments.names.empty() ? io::Programs::kBest : io::Programs::kEvery;
-    solvers = io::load_solvers(arguments.solvers, stored, arguments.tasks.leave_out);
+    solvers = io::load_solvers(arguments.solvers, stored, arguments.tasks.leave_out, warn);
     engine::Options options = arguments.options;
     options.device = engine::DeviceChoice::kCpu;
     engine.emplace(solvers->battery, set.tasks, options);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <unordered_map>
 
+#include "base/input_files.hpp"
 #include "lang/module.hpp"
 #include "lang/parser.hpp"
 
@@ -25,7 +26,10 @@ std::string own_task(std::string_view name, const std::filesystem::path& file) {
     if (folder.filename().string().starts_with("solve_"))
       return own_task(folder.filename().string(), {});
   }
-  return file.stem().string();
+  const std::string stem = stem_of(file);
+  const bool is_general =
+      stem == "solve" || stem == "solver" || stem == "solution" || stem == "main";
+  return is_general ? folder_name_of(file) : stem;
 }
 
 /// What is inside a Markdown code block, on the same lines.

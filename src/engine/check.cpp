@@ -12,6 +12,21 @@ std::string shape_of(const arc::Grid& grid) {
   return std::to_string(grid.height) + "x" + std::to_string(grid.width);
 }
 
+void note_bad_pair(Verdict& verdict, const std::string& list, std::size_t number,
+                   const std::string& why) {
+  constexpr std::size_t kMostFurtherCauses = 4;
+  if (verdict.passed || verdict.more_why.size() < kMostFurtherCauses) {
+    (verdict.passed ? verdict.why : verdict.more_why.emplace_back()) =
+        list + " " + std::to_string(number) + ": " + why;
+  }
+  verdict.passed = false;
+  std::vector<PairRun>& runs = verdict.bad_pairs;
+  if (runs.empty() || runs.back().last + 1 != number || runs.back().list != list) {
+    runs.push_back({list, number});
+  }
+  runs.back().last = number;
+}
+
 }  // namespace
 
 std::string objection(const Score& score, const arc::Grid& output, const arc::Grid* expected) {
@@ -35,7 +50,8 @@ std::string objection(const Score& score, const arc::Grid& output, const arc::Gr
 }
 
 Verdict check_solver(Engine& engine, std::uint32_t solver, std::uint32_t task,
-                     const arc::Solution& solution, int repeats) {
+                     const arc::Solution& solution, int repeats,
+                     std::span<const PairList> further) {
   const std::vector<arc::Pair>& demos = engine.tasks()[task].demos;
   std::vector<Evaluation> batch(demos.size() + engine.tasks()[task].test_inputs.size());
   for (std::uint32_t grid = 0; grid < batch.size(); ++grid) batch[grid] = {solver, task, grid};
@@ -58,18 +74,19 @@ Verdict check_solver(Engine& engine, std::uint32_t solver, std::uint32_t task,
     engine.evaluate(batch, scores, &outputs);
     verdict.seconds = std::min(verdict.seconds, static_cast<double>(watch.lap()) * 1e-9);
   }
-  for (std::size_t grid = 0; grid < scores.size() && verdict.passed; ++grid) {
-    const bool is_demo = grid < demos.size();
-    const std::size_t number = is_demo ? grid : grid - demos.size();
-    const arc::Grid* expected = is_demo ? &demos[number].output : nullptr;
-    if (!is_demo && number < solution.size()) {
-      if (const auto& known = solution[number]) expected = &*known;
-    }
-    const std::string why = objection(scores[grid], outputs[grid], expected);
-    verdict.passed = why.empty();
-    if (!verdict.passed) {
-      verdict.why.append(is_demo ? "demo " : "test ").append(std::to_string(number + 1));
-      verdict.why.append(": ").append(why);
+  verdict.untried = batch.size() - scores.size();
+
+  std::vector<PairList> lists{{"demo", demos.size()}, {"test", batch.size() - demos.size()}};
+  for (const PairList& list : further) lists[1].second -= lists.emplace_back(list).second;
+  std::size_t grid = 0;
+  for (const auto& [list, size] : lists) {
+    for (std::size_t number = 1; number <= size && grid < scores.size(); ++number, ++grid) {
+      const arc::Grid* expected = grid < demos.size() ? &demos[grid].output : nullptr;
+      if (expected == nullptr && grid - demos.size() < solution.size()) {
+        if (const auto& known = solution[grid - demos.size()]) expected = &*known;
+      }
+      const std::string why = objection(scores[grid], outputs[grid], expected);
+      if (!why.empty()) note_bad_pair(verdict, list, number, why);
     }
   }
   return verdict;

@@ -1,5 +1,6 @@
 #include "io/program_list.hpp"
 
+#include "base/input_files.hpp"
 #include "base/text.hpp"
 #include "io/json/values.hpp"
 #include "io/task_json.hpp"
@@ -10,8 +11,8 @@ namespace {
 using rapidjson::Value;
 
 std::string task_of(const Value& entry, const std::string& place) {
-  const auto at = entry.FindMember("task_id");
-  if (at == entry.MemberEnd() || at->value.IsNull()) return {};
+  const Value::Member* at = find_key(entry, Key::kTaskId).member;
+  if (at == nullptr || at->value.IsNull()) return {};
   if (at->value.IsInt64()) return std::to_string(at->value.GetInt64());
   if (!at->value.IsString()) {
     throw InputError(place + ": \"task_id\" is " + describe(at->value) + ", not a string");
@@ -39,7 +40,7 @@ std::vector<engine::SourceFile> sources_in(const std::string& path, std::string 
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   const bool starts_as_json =
       start != std::string::npos && (text[start] == '{' || text[start] == '[');
-  const std::string name = lower_case(path);
+  const std::string name = lower_case(without_gz(path));
   if (!starts_as_json && !name.ends_with(".jsonl") && !name.ends_with(".json")) {
     return {{path, std::move(text)}};
   }

@@ -47,6 +47,8 @@ TaskSet select_tasks(TaskSet all, const Selection& selection) {
 
   TaskSet chosen;
   chosen.files = std::move(all.files);
+  chosen.questions = std::move(all.questions);
+  chosen.further = std::move(all.further);
   for (const std::size_t i : sample_positions(positions.size(), wanted, selection.seed)) {
     chosen.tasks.push_back(std::move(all.tasks[positions[i]]));
     chosen.solutions.push_back(std::move(all.solutions[positions[i]]));

@@ -31,20 +31,39 @@ std::string identity_of(const std::string& path) {
   return error ? path : resolved.string();
 }
 
-[[noreturn]] void fail_without_solvers(const std::string& argument, const Files& files,
-                                       const engine::Battery& battery) {
-  std::vector<std::string> causes;
-  for (const engine::Rejection& rejection : battery.rejections()) {
-    if (files.contains(file_of(rejection.path, files))) causes.push_back(rejection.message);
-  }
-  if (causes.size() == 1) throw InputError(causes.front());
-  if (causes.empty()) {
-    throw InputError(argument + ": no solver, which is a function such as `def solve(I):`");
-  }
-  std::string message = argument + ": no solver loads, for " + count_of(causes.size(), "reason");
+/// The message for when nothing loads from `place`.
+std::string no_solver_text(const std::string& place, std::vector<std::string> causes) {
+  if (causes.size() == 1) return causes.front();
+  if (causes.empty()) return place + ": no solver, which is a function such as `def solve(I):`";
+  std::string message = place + ": no solver loads, for " + count_of(causes.size(), "reason");
   causes.resize(std::min(causes.size(), kRejectionsShown));
   for (const std::string& cause : causes) message += "\n  " + cause;
-  throw InputError(message);
+  return message;
+}
+
+/// A file's sources. If it has none, `faults` gets the reason. A bad line among good ones is
+/// `leave_out`'s matter.
+std::vector<engine::SourceFile> read_sources(const std::string& path, const LeaveOut& leave_out,
+                                             std::vector<std::string>& faults) {
+  std::vector<std::string> own;
+  const LeaveOut note = [&](const std::string& message) { own.push_back(message); };
+  std::vector<engine::SourceFile> sources;
+  read_or(note, [&] {
+    std::string text = read_text(path, kSolverFileLimit);
+    const bool is_blank = text.find_first_not_of(" \t\r\n") == std::string::npos;
+    if (is_blank && stem_of(path) != "__init__")
+      note(path + ": the file is empty, so it has no solver");
+    if (own.empty()) sources = sources_in(path, std::move(text), note);
+  });
+  if (own.empty()) return sources;
+  if (sources.empty()) {
+    faults.push_back(own.front());
+  } else if (leave_out) {
+    std::ranges::for_each(own, leave_out);
+  } else {
+    throw InputError(own.front());
+  }
+  return sources;
 }
 
 std::string stored_solvers(const std::string& folder, Programs programs) {
@@ -59,10 +78,12 @@ std::string stored_solvers(const std::string& folder, Programs programs) {
 }  // namespace
 
 SolverSet load_solvers(const std::vector<std::string>& paths, Programs of_libraries,
-                       const LeaveOut& leave_out) {
+                       const LeaveOut& leave_out, const LeaveOut& warn) {
   std::vector<engine::SourceFile> sources;
   std::vector<std::string> read;
+  std::vector<std::string> faults;
   std::vector<Files> files_by_argument;
+  Files explained;  // The files that yield a solver, or a message that says why not.
   std::map<std::string, std::string> first_spelling;
   for (const std::string& argument : paths) {
     Files& files = files_by_argument.emplace_back();
@@ -73,27 +94,33 @@ SolverSet load_solvers(const std::vector<std::string>& paths, Programs of_librar
       files.insert(at->second);
       if (!is_new) continue;
       read.push_back(path);
-      read_or(leave_out, [&] {
-        std::string text =
-            is_stored ? stored_solvers(path, of_libraries) : read_text(path, kSolverFileLimit);
-        std::ranges::move(sources_in(path, std::move(text), leave_out),
-                          std::back_inserter(sources));
-      });
+      const std::size_t earlier_faults = faults.size();
+      if (is_stored) {
+        read_or(leave_out, [&] { sources.push_back({path, stored_solvers(path, of_libraries)}); });
+      } else {
+        std::ranges::move(read_sources(path, leave_out, faults), std::back_inserter(sources));
+      }
+      if (faults.size() > earlier_faults) explained.insert(path);
     }
   }
   if (paths.empty()) sources.push_back(engine::embedded_battery());
 
   engine::Battery battery(sources);
+  if (battery.solvers().empty()) {
+    for (const engine::Rejection& one : battery.rejections()) faults.push_back(one.message);
+    const std::string place = paths.size() == 1 ? paths[0] : count_of(paths.size(), "path");
+    throw InputError(no_solver_text(place, std::move(faults)));
+  }
   const Files all(read.begin(), read.end());
-  std::set<std::string_view> yielding;
-  for (const engine::Solver& solver : battery.solvers()) yielding.insert(file_of(solver.path, all));
-  const bool may_go_on = leave_out && !battery.solvers().empty();
+  for (const auto& one : battery.solvers()) explained.emplace(file_of(one.path, all));
+  for (const auto& one : battery.rejections()) explained.emplace(file_of(one.path, all));
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    const Files& files = files_by_argument[i];
-    if (std::ranges::any_of(files, [&](const auto& path) { return yielding.contains(path); }))
-      continue;
-    if (!may_go_on) fail_without_solvers(paths[i], files, battery);
-    leave_out(paths[i] + ": no solver loads");
+    const auto is_explained = [&](const std::string& path) { return explained.contains(path); };
+    if (std::ranges::any_of(files_by_argument[i], is_explained)) continue;
+    faults.push_back(no_solver_text(paths[i], {}));
+  }
+  for (const std::string& fault : faults) {
+    read_or(leave_out ? leave_out : warn, [&] { throw InputError(fault); });
   }
   return {std::move(sources), std::move(battery), std::move(read)};
 }

@@ -18,8 +18,10 @@ struct SolverSet {
 
 /// Reads files, libraries and folders of `*.py`, in the order of the arguments and then of sorted
 /// paths. A file that is named twice is read once, and no paths means the embedded battery. Throws
-/// `InputError` for a path that yields no solver at all; with `leave_out`, only if none does.
+/// `InputError` if no solver loads. Otherwise `warn` is told of a file that yields none, unless the
+/// battery's rejections say why. Without it or `leave_out`, that is an error too.
 SolverSet load_solvers(const std::vector<std::string>& paths,
-                       Programs of_libraries = Programs::kDistinct, const LeaveOut& leave_out = {});
+                       Programs of_libraries = Programs::kDistinct, const LeaveOut& leave_out = {},
+                       const LeaveOut& warn = {});
 
 }  // namespace arcbatt::io

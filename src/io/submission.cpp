@@ -1,6 +1,8 @@
 #include "io/submission.hpp"
 
 #include "io/json/writer.hpp"
+#include "io/submission_file.hpp"
+#include "io/task_json.hpp"
 
 namespace arcbatt::io {
 namespace {
@@ -50,12 +52,52 @@ std::string write_submission(const Questions& questions, const TaskSet& attempte
   return json.finish();
 }
 
+Submission answers_in(const std::string& path, const SubmissionFile& file,
+                      const LeaveOut& leave_out) {
+  // Each gap is filled, so a stray number must not make millions of them.
+  constexpr std::size_t kMostGaps = 16;
+  Submission submission;
+  for (const auto& entry : file) {
+    const SubmittedTask& task = entry.second;
+    for (const SubmissionFault& fault : task.faults) {
+      if (!fault.is_of_form) read_or(leave_out, [&] { throw InputError(fault.text(path)); });
+    }
+    if (task.layout == SubmittedTask::Layout::kUnreadable) continue;
+    read_or(leave_out, [&] {
+      check_task_id(path, entry.first);
+      const std::size_t tests = task.tests.empty() ? 0 : task.tests.rbegin()->first + 1;
+      if (tests > task.tests.size() + kMostGaps) {
+        const SubmissionFault fault{entry.first, tests, 0, 0, 0, "too many before it are missing"};
+        throw InputError(fault.text(path));
+      }
+      std::vector<arc::Grid>& grids = submission[entry.first];
+      grids.resize(2 * tests, blank_answer());
+      for (const auto& [test, answers] : task.tests) {
+        for (const std::size_t n : {0, 1}) {
+          const arc::Grid& grid = answers.counted[answers.counted[n].cells.empty() ? 1 - n : n];
+          if (!grid.cells.empty()) grids[2 * test + n] = grid;
+        }
+      }
+    });
+  }
+  return submission;
+}
+
 }  // namespace
 
-Questions questions_of(const TaskSet& set) {
-  Questions questions;
-  for (const arc::Task& task : set.tasks) questions[task.id] = task.test_inputs.size();
-  return questions;
+Submission read_submission(const std::string& path, const LeaveOut& leave_out) {
+  return answers_in(path, read_submission_file(path), leave_out);
+}
+
+Submission parse_submission(const std::string& path, const std::string& text) {
+  const SubmissionFile file = parse_submission_file(path, text);
+  for (const auto& [id, task] : file) {
+    if (!task.faults.empty()) throw InputError(task.faults[0].text(path));
+    if (task.layout != SubmittedTask::Layout::kKaggleList) {
+      throw InputError(path + ": it is not in Kaggle's JSON format");
+    }
+  }
+  return answers_in(path, file, {});
 }
 
 std::string submission_text(const Questions& questions, const TaskSet& attempted,

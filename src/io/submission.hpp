@@ -6,16 +6,23 @@
 #include <string>
 
 #include "engine/records.hpp"
-#include "io/task_file.hpp"
+#include "io/bad_inputs.hpp"
 #include "io/task_set.hpp"
 #include "search/answers.hpp"
 
 namespace arcbatt::io {
 
-/// How many test inputs each ID has. Kaggle wants an entry for each, attempted or not.
-using Questions = std::map<std::string, std::size_t>;
+/// By task ID, two grids for each test input.
+using Submission = std::map<std::string, std::vector<arc::Grid>>;
 
-Questions questions_of(const TaskSet& set);
+/// Anybody's submission: Kaggle's JSON, its CSV of 2020, or a folder with a file for each task. A
+/// lone attempt is given twice, none is `blank_answer()`, and a third is dropped. Throws
+/// `InputError`; but with `leave_out`, that is told of a faulty answer, which then counts as none.
+Submission read_submission(const std::string& path, const LeaveOut& leave_out = {});
+
+/// Only Kaggle's JSON without a fault, of which nothing is lost by writing it again. Throws
+/// `InputError`.
+Submission parse_submission(const std::string& path, const std::string& text);
 
 /// Kaggle's `submission.json`. `records` are parallel to the tasks of `attempted`. Where there is
 /// no answer that Kaggle would accept, it holds a blank 2 by 2 grid. A task of `others` gets its

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,10 +10,21 @@
 
 namespace arcbatt::io {
 
+/// The pairs under a key of a task that is for neither its demos nor its tests.
+struct FurtherPairs {
+  std::string name;  ///< As in `"arc-gen" pair`.
+  std::vector<arc::Grid> inputs;
+  arc::Solution outputs;
+
+  bool operator==(const FurtherPairs&) const = default;
+};
+
 struct FoundTask {
   arc::Task task;
   arc::Solution solution;
-  std::string group;  ///< The key above the ID in a bundle of bundles, such as "eval".
+  std::vector<FurtherPairs> further;
+  std::string key;    ///< In a bundle, where it need not be the ID.
+  std::string group;  ///< The key above that in a bundle of bundles, such as "eval".
 };
 
 struct FoundSolution {
@@ -36,15 +47,14 @@ struct TaskFile {
   bool is_submission = false;
 };
 
-/// `text` is UTF-8. `path` is for messages, and names a task that has no other ID. Throws
-/// `InputError`, unless the fault lies in one task or line and there is a `leave_out`.
+struct TaskFileOptions {
+  std::string name{};  ///< For a task that has no other ID. The default is the file's stem.
+  std::function<bool(const std::string& id)> wants_further_pairs{};
+};
+
+/// `text` is UTF-8, and `path` is for messages. Throws `InputError`, unless the fault lies in one
+/// task or line and there is a `leave_out`.
 TaskFile parse_task_file(const std::string& path, const std::string& text,
-                         const LeaveOut& leave_out = {});
-
-/// By task ID, two grids for each test input.
-using Submission = std::map<std::string, std::vector<arc::Grid>>;
-
-/// Throws `InputError`.
-Submission parse_submission(const std::string& path, const std::string& text);
+                         const LeaveOut& leave_out = {}, const TaskFileOptions& options = {});
 
 }  // namespace arcbatt::io

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
@@ -36,6 +37,31 @@ bool is_printable(const std::string& id) {
                     rapidjson::kWriteValidateEncodingFlag>
       writer(sink);
   return writer.String(padded.c_str());
+}
+
+/// A list's items, or else the value itself.
+std::span<const Value> one_or_more(const Value& value) {
+  return value.IsArray() ? std::span(value.Begin(), value.Size()) : std::span(&value, 1);
+}
+
+/// The members of a task that hold pairs of grids, but for its demos and its tests. Two grids in a
+/// list could be anything, so they count only where the demos are written so.
+std::vector<const Value::Member*> further_members(const Value& task) {
+  const Value::Member* train = find_key(task, Key::kTrain).member;
+  const Value::Member* test = find_key(task, Key::kTest).member;
+  const bool are_listed =
+      train != nullptr && std::ranges::any_of(one_or_more(train->value), is_listed_pair);
+  const auto has_input = [&](const Value& pair) {
+    const Value::Member* input = find_key(pair, Key::kInput).member;
+    if (input == nullptr) return are_listed && is_listed_pair(pair);
+    return input->value.IsArray() && !input->value.Empty() && input->value[0].IsArray();
+  };
+  std::vector<const Value::Member*> members;
+  for (const auto& member : task.GetObject()) {
+    if (&member == train || &member == test) continue;
+    if (std::ranges::any_of(one_or_more(member.value), has_input)) members.push_back(&member);
+  }
+  return members;
 }
 
 }  // namespace
@@ -81,14 +107,22 @@ void TaskJson::fail(const std::string& cause) const {
   throw InputError(std::string(file_) + ": task " + id_ + ": " + cause);
 }
 
-const Value* TaskJson::member(const Value& object, std::string_view key) const {
-  const Value* found = nullptr;
-  for (const auto& entry : object.GetObject()) {
-    if (text_of(entry.name) != key) continue;
-    if (found != nullptr) fail("the key \"" + std::string(key) + "\" appears twice in one object");
-    found = &entry.value;
+void TaskJson::fail_without(const Value& task, const std::string& cause) const {
+  const std::vector<const Value::Member*> others = further_members(task);
+  if (others.empty()) fail(cause);
+  fail(cause + "; its key " + quoted_key(others[0]->name) + " holds pairs, and is no known name");
+}
+
+const Value* TaskJson::member(const Value& object, Key key) const {
+  const FoundKey found = find_key(object, key);
+  if (found.member == nullptr) return nullptr;
+  if (found.rival == nullptr) return &found.member->value;
+  const std::string name = quoted_key(found.member->name);
+  if (found.member->name == found.rival->name) {
+    fail("the key " + name + " appears twice in one object");
   }
-  return found;
+  fail("either of the keys " + name + " and " + quoted_key(found.rival->name) + " could mean \"" +
+       std::string(name_of(key)) + "\"; give that name to one");
 }
 
 arc::Grid TaskJson::grid(const Value& value, const Place& place) const {
@@ -129,15 +163,21 @@ arc::Grid TaskJson::grid(const Value& value, const Place& place) const {
   return grid;
 }
 
-arc::Grid TaskJson::side_of(const Value& pair, const Place& place) const {
-  const Place whole{place.list, place.index, {}};
-  if (!pair.IsObject()) {
-    fail(whole.text() + ": expected an object with \"" + std::string(place.side) + "\", found " +
+const Value* TaskJson::side(const Value& pair, Key key) const {
+  if (!pair.IsArray()) return member(pair, key);
+  const rapidjson::SizeType position = key == Key::kInput ? 0 : 1;
+  return position < pair.Size() ? &pair[position] : nullptr;
+}
+
+arc::Grid TaskJson::side_grid(const Value& pair, Key key, Place place) const {
+  if (!pair.IsObject() && !is_listed_pair(pair)) {
+    fail(place.text() + ": expected an object with \"" + std::string(name_of(key)) + "\", found " +
          describe(pair));
   }
-  const Value* side = member(pair, place.side);
-  if (side == nullptr) fail(whole.text() + ": \"" + std::string(place.side) + "\" is missing");
-  return grid(*side, place);
+  const Value* rows = side(pair, key);
+  if (rows == nullptr) fail(place.text() + ": \"" + std::string(name_of(key)) + "\" is missing");
+  place.side = name_of(key);
+  return grid(*rows, place);
 }
 
 std::vector<arc::Pair> TaskJson::demos(const Value& list) const {
@@ -146,19 +186,21 @@ std::vector<arc::Pair> TaskJson::demos(const Value& list) const {
   if (list.Size() > kMostPairs) fail("it has " + over_limit(list.Size(), "train pair", kMostPairs));
   std::vector<arc::Pair> pairs(list.Size());
   for (rapidjson::SizeType i = 0; i < list.Size(); ++i) {
-    pairs[i].input = side_of(list[i], {"train pair", i, "input"});
-    pairs[i].output = side_of(list[i], {"train pair", i, "output"});
+    pairs[i].input = side_grid(list[i], Key::kInput, {"train pair", i});
+    pairs[i].output = side_grid(list[i], Key::kOutput, {"train pair", i});
   }
   return pairs;
 }
 
-void TaskJson::add_test(const Value& pair, FoundTask& found) const {
-  const std::size_t index = found.solution.size();
-  found.task.test_inputs.push_back(side_of(pair, {"test pair", index, "input"}));
-  found.solution.emplace_back();
-  const Value* output = member(pair, "output");
-  if (output != nullptr && !output->IsNull()) {
-    found.solution.back() = grid(*output, {"test pair", index, "output"});
+void TaskJson::add_tests(const Value& pairs, std::string_view name, std::vector<arc::Grid>& inputs,
+                         arc::Solution& outputs) const {
+  const std::span<const Value> list = one_or_more(pairs);
+  if (list.size() > kMostPairs) fail("it has " + over_limit(list.size(), name, kMostPairs));
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    inputs.push_back(side_grid(list[i], Key::kInput, {name, i}));
+    outputs.emplace_back();
+    const Value* output = side(list[i], Key::kOutput);
+    if (output != nullptr && !output->IsNull()) outputs.back() = grid(*output, {name, i, "output"});
   }
 }
 
@@ -172,19 +214,26 @@ FoundTask TaskJson::task(const Value& value) const {
   if (!value.IsObject()) {
     fail("expected an object with \"train\" and \"test\", found " + describe(value));
   }
-  const Value* train = member(value, "train");
-  if (train == nullptr) fail("\"train\" is missing: a task needs demo pairs");
+  const Value* train = member(value, Key::kTrain);
+  if (train == nullptr) fail_without(value, "\"train\" is missing: a task needs demo pairs");
   found.task.demos = demos(*train);
-  const Value* test = member(value, "test");
-  if (test == nullptr) fail("\"test\" is missing: for no test inputs, write \"test\": []");
-  if (test->IsArray()) {
-    if (test->Size() > kMostPairs)
-      fail("it has " + over_limit(test->Size(), "test pair", kMostPairs));
-    for (const Value& pair : test->GetArray()) add_test(pair, found);
-  } else {
-    add_test(*test, found);
+  if (const Value* test = member(value, Key::kTest)) {
+    add_tests(*test, "test pair", found.task.test_inputs, found.solution);
+  } else if (!find_key(value, Key::kTrain).is_vague) {
+    fail_without(value, R"("test" is missing: for no test inputs, write "test": [])");
   }
   return found;
+}
+
+std::vector<FurtherPairs> TaskJson::further_pairs(const Value& value) const {
+  std::vector<FurtherPairs> lists;
+  if (!value.IsObject()) return lists;
+  for (const Value::Member* further : further_members(value)) {
+    FurtherPairs& list = lists.emplace_back();
+    list.name = quoted_key(further->name) + " pair";
+    add_tests(further->value, list.name, list.inputs, list.outputs);
+  }
+  return lists;
 }
 
 FoundSolution TaskJson::solution(const Value& value) const {
@@ -194,17 +243,6 @@ FoundSolution TaskJson::solution(const Value& value) const {
     found.outputs.push_back(grid(value[i], {"test output", i, {}}));
   }
   return found;
-}
-
-std::vector<arc::Grid> TaskJson::attempts(const Value& value) const {
-  if (!value.IsArray()) fail("expected a list of attempts, found " + describe(value));
-  std::vector<arc::Grid> grids;
-  for (rapidjson::SizeType i = 0; i < value.Size(); ++i) {
-    for (const char* side : {"attempt_1", "attempt_2"}) {
-      grids.push_back(side_of(value[i], {"test", i, side}));
-    }
-  }
-  return grids;
 }
 
 }  // namespace arcbatt::io

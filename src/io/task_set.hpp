@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "arc/task.hpp"
@@ -10,11 +13,17 @@
 
 namespace arcbatt::io {
 
+/// How many test inputs each ID has. Kaggle wants an entry for each, attempted or not.
+using Questions = std::map<std::string, std::size_t>;
+
 /// The tasks of a job, with the test outputs kept apart from what solvers may see.
 struct TaskSet {
   std::vector<arc::Task> tasks;          ///< Sorted by ID, and no ID twice.
   std::vector<arc::Solution> solutions;  ///< Parallel to `tasks`.
   std::vector<std::string> files;        ///< The inputs, which no output may replace.
+  Questions questions{};                 ///< Of all the tasks that were read, selected or not.
+  /// By ID, the names and lengths of the further lists of pairs with which its tests end.
+  std::map<std::string, std::vector<std::pair<std::string, std::size_t>>> further{};
 };
 
 struct TaskSources {
@@ -22,6 +31,9 @@ struct TaskSources {
   std::vector<std::string> splits;     ///< Of training, evaluation and test. None means all.
   std::vector<std::string> solutions;  ///< Solution files, besides those beside Kaggle's files.
   LeaveOut leave_out{};
+  /// For `check`. These tasks get the pairs under their further keys as further tests, and the
+  /// others, which will not run, may clash.
+  std::function<bool(const std::string& id)> is_checked{};
 };
 
 /// Whether it only holds the place of a bad task, so that this counts and gets answers.
@@ -34,12 +46,15 @@ struct Selection {
   std::uint64_t seed = 0;
 };
 
-/// Throws `InputError`, with the file, the task, the place and the cause.
-TaskSet load_tasks(const TaskSources& sources);
+/// Throws `InputError`, with the file, the task, the place and the cause. Files may disagree on a
+/// task that is not selected.
+TaskSet load_tasks(const TaskSources& sources, const Selection& selection = {});
 
 /// The same, with a stand-in for each task that was left out and whose ID is known. Whatever gives
 /// a score or a submission reads its tasks so.
-TaskSet load_all_tasks(const TaskSources& sources);
+TaskSet load_all_tasks(const TaskSources& sources, const Selection& selection = {});
+
+Questions questions_of(const TaskSet& set);
 
 /// The position of the task with this ID.
 std::optional<std::size_t> find_task(const TaskSet& set, const std::string& id);

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "io/submission.hpp"
 
 namespace arcbatt::jobs {
 namespace {
@@ -74,9 +73,11 @@ CheckResult run_check(engine::Engine& engine, const CheckPlan& plan, const io::T
   for (std::uint32_t i = 0; i < plan.tasks.size(); ++i) {
     const std::uint32_t position = plan.tasks[i];
     const arc::Task& task = set.tasks[position];
+    std::span<const engine::PairList> further;
+    if (const auto at = set.further.find(task.id); at != set.further.end()) further = at->second;
     result.checked.push_back(
         {engine.battery().solvers()[i].label, task.id,
-         engine::check_solver(engine, i, position, set.solutions[position], repeats),
+         engine::check_solver(engine, i, position, set.solutions[position], repeats, further),
          task.demos.size() + task.test_inputs.size()});
   }
   return completed(std::move(result), engine, plan);

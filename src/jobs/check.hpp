@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/check.hpp"
-#include "io/task_file.hpp"
+#include "io/submission.hpp"
 #include "jobs/check_plan.hpp"
 
 namespace arcbatt::jobs {

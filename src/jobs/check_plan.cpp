@@ -8,6 +8,12 @@
 
 namespace arcbatt::jobs {
 
+std::function<bool(const std::string&)> has_solver_in(const engine::Battery& battery) {
+  std::set<std::string> ids;
+  for (const engine::Solver& solver : battery.solvers()) ids.insert(io::own_task(solver));
+  return [ids = std::move(ids)](const std::string& id) { return ids.contains(id); };
+}
+
 CheckPlan plan_check(const engine::Battery& battery, const io::TaskSet& set,
                      const std::vector<std::string>& required_ids) {
   CheckPlan plan;
@@ -40,7 +46,7 @@ CheckPlan plan_check(const engine::Battery& battery, const io::TaskSet& set,
     throw InputError(first.path + ":" + std::to_string(first.line) +
                      ": nothing to check: " + first.name + " is for task " + io::own_task(first) +
                      ", and no solver's task is among the " + count_of(set.tasks.size(), "task") +
-                     " given");
+                     " given, such as " + set.tasks.front().id);
   }
   return plan;
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct CheckPlan {
   std::vector<engine::Rejection> rejected;
   std::uint64_t skipped = 0;  ///< Functions whose task is not loaded.
 };
+
+/// Tells whether a task's ID is that of one of the battery's solvers.
+std::function<bool(const std::string&)> has_solver_in(const engine::Battery& battery);
 
 /// Throws `InputError` if there is nothing to check, or nothing for one of `required_ids`.
 CheckPlan plan_check(const engine::Battery& battery, const io::TaskSet& set,

@@ -15,6 +15,26 @@ std::vector<ProfileRow> solver_rows(const jobs::CheckResult& result) {
   return rows;
 }
 
+/// The lines under a failure's first.
+std::string other_pairs_text(const engine::Verdict& verdict) {
+  const std::string indent(6, ' ');
+  std::string text;
+  for (const std::string& why : verdict.more_why) text.append(indent).append(why) += '\n';
+  std::size_t count = 0;
+  std::string all;
+  for (const auto& [list, first, last] : verdict.bad_pairs) {
+    count += last - first + 1;
+    all.append(all.empty() ? "" : ", ").append(list).append(" ").append(std::to_string(first));
+    if (last > first) all.append(" to ").append(std::to_string(last));
+  }
+  if (count > 1 + verdict.more_why.size()) {
+    text += indent + count_of(count, "pair") + " fail: " + all + "\n";
+  }
+  if (verdict.untried > 0)
+    text += indent + count_of(verdict.untried, "later pair") + " not tried\n";
+  return text;
+}
+
 void add_failures(io::JsonWriter& json, const jobs::CheckResult& result) {
   json.key("failed").begin_list();
   for (const jobs::Checked& one : result.checked) {
@@ -24,7 +44,11 @@ void add_failures(io::JsonWriter& json, const jobs::CheckResult& result) {
   for (const jobs::Checked& one : result.checked) {
     if (one.verdict.passed) continue;
     json.begin_object().key("task").text(one.task_id).key("solver").text(one.solver);
-    json.key("why").text(one.verdict.why).end_object();
+    json.key("why").text(one.verdict.why).key("pairs").begin_list();
+    for (const auto& [list, first, last] : one.verdict.bad_pairs) {
+      for (std::size_t n = first; n <= last; ++n) json.text(list + " " + std::to_string(n));
+    }
+    json.end_list().key("untried").count(one.verdict.untried).end_object();
   }
   json.end_list();
 }
@@ -38,6 +62,7 @@ std::string check_text(const jobs::CheckResult& result, const Detail& detail, bo
     seconds += one.verdict.seconds;
     if (!one.verdict.passed) {
       text += "FAIL  " + one.solver + " on " + one.task_id + ": " + one.verdict.why + "\n";
+      text += other_pairs_text(one.verdict);
     } else if (!quiet) {
       text += "ok    " + one.solver + "  " + duration_text(one.verdict.seconds) + "\n";
     }

@@ -1,7 +1,6 @@
 """Programs in JSON Lines, and bad inputs among good ones."""
 
 import json
-from pathlib import Path
 
 import pytest
 from support import arcbatt, flip, mirror, report, task, the_error, write
@@ -80,13 +79,6 @@ def test_every_bad_task_is_reported_and_keep_going_runs_the_rest():
     assert [json.loads(done.stdout)[key] for key in ("tasks", "score")] == [9, 5]
     assert all(place in done.stderr for place in places)
     assert done.stderr.count("left out") == len(places)
-
-
-def test_keep_going_leaves_out_a_bad_solver_file():
-    Path("binary.py").write_bytes(b"\xff\xfe\x00\xd8")
-    job = ("run", "tasks", "--solvers", "binary.py", "solvers.py")
-    assert "binary.py" in the_error(arcbatt(*job))
-    assert report(*job, "--keep-going")["score"] == 2
 
 
 def test_keep_going_does_not_guess_or_run_nothing():

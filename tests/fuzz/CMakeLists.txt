@@ -15,13 +15,17 @@ endfunction()
 arcbatt_fuzzer(parser arcbatt_lang)
 arcbatt_fuzzer(interpreter arcbatt_lang)
 arcbatt_fuzzer(journal arcbatt_jobs)
+find_package(ZLIB REQUIRED)
+arcbatt_fuzzer(files arcbatt_io ZLIB::ZLIB)
 
 if(ARCBATT_FUZZ)
   target_link_libraries(journal_fuzzer PRIVATE arcbatt_cuda)
+  target_link_libraries(files_fuzzer PRIVATE arcbatt_cuda)
   target_sources(interpreter_fuzzer PRIVATE libfuzzer/solver_mutator.cpp)
   # The mutator's own branches are no coverage.
   set_source_files_properties(libfuzzer/solver_mutator.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 else()
-  arcbatt_test(fuzz parser_fuzz_target interpreter_fuzz_target journal_fuzz_target arcbatt_cuda)
+  arcbatt_test(fuzz parser_fuzz_target interpreter_fuzz_target journal_fuzz_target
+    files_fuzz_target arcbatt_cuda)
 endif()

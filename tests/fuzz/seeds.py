@@ -71,8 +71,15 @@ def journals(arcbatt: str) -> Iterator[bytes]:
             yield Path(folder, "j").read_bytes()
 
 
+def first_inputs(target: str, arcbatt: str) -> Iterator[bytes]:
+    if target == "files":
+        samples = sorted((ROOT / "tests/cli/reported").rglob("*"))
+        return (path.read_bytes() for path in samples if path.suffix in (".json", ".csv", ".gz"))
+    return journals(arcbatt) if target == "journal" else map(str.encode, solver_files(target))
+
+
 def main(target: str, folder: str, arcbatt: str) -> None:
-    made = journals(arcbatt) if target == "journal" else map(str.encode, solver_files(target))
+    made = first_inputs(target, arcbatt)
     kept = [*HERE.glob(f"seeds/{target}/*"), *HERE.glob(f"finds/{target}/*")]
     Path(folder).mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate([*made, *map(Path.read_bytes, sorted(kept))]):

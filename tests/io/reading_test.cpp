@@ -38,6 +38,7 @@ std::string with_input(const std::string& grid) {
 
 TEST(TaskFile, EveryLayoutGivesTheSameTask) {
   const std::string named = R"({"id": "a", )" + kKeys + "}";
+  const std::string numbered = R"({"id": 7, )" + kKeys + "}";
   const std::vector<std::tuple<std::string, std::string, Ids>> layouts{
       {"x/t.json", kTask, {"t"}},
       {"t.json", named, {"t"}},
@@ -50,6 +51,19 @@ TEST(TaskFile, EveryLayoutGivesTheSameTask) {
       {"t.json",
        R"({"test": {"input": [[3.0], [4e0]], "output": [[5]]}, "n": [], "train": [)" + kPair + "]}",
        {"t"}},
+      {"t.jsonl.gz", kTask, {"t-1"}},
+      {"t.json", R"({"k": )" + named + R"(, "0a1b2c3d": )" + numbered + "}", {"a", "0a1b2c3d"}},
+      {"t.json", R"({"0a1b2c3d": )" + named + R"(, "k": )" + numbered + "}", {"0a1b2c3d", "k"}},
+      {"t.json", R"({"j": )" + named + R"(, "k": )" + named + "}", {"j", "k"}},
+      {"t.json", R"({"eval": {"k": )" + named + "}}", {"a"}},
+      {"t.json", R"({"version": 2, "train": [)" + named + "," + kTask + "]}", {"a", "train-2"}},
+      {"t.json", R"([{"taskKey": "a", "task": )" + kTask + "}]", {"a"}},
+      {"t.jsonl", R"({"puzzle_id": "a", "data": )" + kTask + "}", {"a"}},
+      {"t.json",
+       R"({"Training examples": [{"in": [[1, 2]], "out": [[2, 1]]}], "examples": [)" + kPair + "," +
+           kPair + R"(], "testPairs": [{"input_grid": [[3], [4]], "expected_output": [[5]]}]})",
+       {"t"}},
+      {"t.json", R"({"examples": [[[[1, 2]], [[2, 1]]]], "query": [[[[3], [4]], [[5]]]]})", {"t"}},
   };
   for (const auto& [path, text, ids] : layouts) {
     const TaskFile file = parse_task_file(path, text);
@@ -66,6 +80,12 @@ TEST(TaskFile, AListOfPairsIsATaskWithoutTestInputs) {
   ASSERT_EQ(file.tasks.size(), 1U);
   EXPECT_EQ(file.tasks[0].task.demos.size(), 2U);
   EXPECT_TRUE(file.tasks[0].task.test_inputs.empty());
+}
+
+TEST(TaskFile, ASolutionIsNoTaskWhateverItsId) {
+  const TaskFile file =
+      parse_task_file("t.json", R"({"demo": [[[5]]], "x": [[[5]]], "query": []})");
+  EXPECT_EQ(file.solutions.size(), 3U);
 }
 
 TEST(TaskFile, FaultsNameThePlaceAndTheCause) {
@@ -87,6 +107,10 @@ TEST(TaskFile, FaultsNameThePlaceAndTheCause) {
       {R"({"train": [)" + kPair + "]}", R"(t.json: task t: "test" is missing)"},
       {R"({"train": [{"input": [[1]]}]})", R"(t.json: task t: train pair 1: "output" is missing)"},
       {R"({"train": [], )" + kKeys + "}", R"(t.json: task t: the key "train" appears twice)"},
+      {R"({"demos": [)" + kPair + R"(], "training": [)" + kPair + "]}",
+       R"(t.json: task t: either of the keys "demos" and "training" could mean "train")"},
+      {R"({"name": "a", "shown": [)" + kPair + "]}",
+       R"(t.json: task t: "train" is missing: a task needs demo pairs; its key "shown" holds)"},
       {R"({"a": )" + kTask + R"(, "b": {"n": 1}})", R"(t.json: task b: "train" is missing)"},
       {R"({"\u0000": )" + kTask + "}", "t.json: a task's ID is empty, or is not printable"},
       {"{\"\xE9\": " + kTask + "}", "t.json: a task's ID is empty, or is not printable"},

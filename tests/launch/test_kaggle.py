@@ -60,10 +60,11 @@ def test_the_bundle_brings_the_libraries_that_kaggle_lacks(bundle):
     done = run("cmake", "-S", source, "-B", "build", *options)
     assert done.returncode == 0, done.stderr
     cache = Path("build/CMakeCache.txt").read_text()
-    for name in ("CLI11_DIR", "RAPIDJSON_INCLUDE_DIR", "XXHASH_INCLUDE_DIR", "TOML11_INCLUDE_DIR"):
-        assert f"{name}:PATH={prefix}/" in cache
+    assert f"CLI11_DIR:PATH={prefix}/" in cache
+    for name in ("RAPIDJSON", "XXHASH", "TOML11", "FCCP"):
+        assert f"{name}_INCLUDE_DIR:PATH={prefix}/" in cache
     licences = [path.read_text() for path in (prefix / "licences").iterdir()]
-    assert len(licences) == 4 and all("Copyright" in text for text in licences)
+    assert len(licences) == 5 and all("Copyright" in text for text in licences)
 
 
 def test_the_notebook_builds_for_the_cards_that_there_are(bundle):

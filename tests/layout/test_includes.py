@@ -32,6 +32,8 @@ LIBRARIES = {
     r"hdf5.*\.h|H5.*\.h": r"src/io/hdf5/.*\.cpp",
     r"rapidjson/.*": r"src/io/.*|src/base/.*\.cpp",
     r"toml.*": r"src/io/settings_file\.cpp",
+    r"libfccp/.*": r"src/io/submission_csv\.cpp",
+    r"zlib\.h": r"src/base/input_files\.cpp",
     r"nanobind/.*": r"src/python/core/module\.cpp",
     r"CLI/.*": r"src/cli/(parse.*|config\.cpp)",
 }

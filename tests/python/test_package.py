@@ -1,6 +1,7 @@
 """Tasks, solving, results files, drawing, and the package's manners in a process."""
 
 import ast
+import gzip
 import json
 import os
 import pickle
@@ -184,3 +185,14 @@ def test_the_stub_has_the_modules_names():
     assert set(stub) == public(arcbatt._core)
     for name in ("Task", "Programs", "Batch"):
         assert set(names(stub[name].body)) == public(getattr(arcbatt._core, name))
+
+
+def test_tasks_load_as_they_are_published(tmp_path):
+    data = {"train": [{"input": [[1, 2]], "output": [[2, 1]]}], "test": [{"input": [[3]]}]}
+    renamed = {"demos": [([[1, 2]], [[2, 1]])], "test_examples": [{"input_grid": [[3]]}]}
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/task.json.gz").write_bytes(gzip.compress(json.dumps(renamed).encode()))
+    (tmp_path / "bundle.json").write_text(json.dumps({"task-0": data | {"id": "b"}}))
+    tasks = arcbatt.load_tasks(tmp_path)
+    assert {id: task.to_dict() for id, task in tasks.items()} == {"a": data, "b": data}
+    assert arcbatt.Task(renamed).to_dict() == data

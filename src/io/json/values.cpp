@@ -9,6 +9,39 @@
 #include "io/json/grid_document.hpp"
 
 namespace arcbatt::io {
+namespace {
+
+using Sign = std::pair<std::string_view, std::string_view>;
+
+/// What a file that starts so is, or empty.
+std::string_view other_format(std::string_view text) {
+  using namespace std::string_view_literals;
+  for (const auto& [start, format] :
+       {Sign{"PK\3\4", "a zip archive: unpack it"},
+        Sign{"\xFD\x37zXZ\0"sv, "xz: unpack it, or use gzip"},
+        Sign{"\x28\xB5\x2F\xFD", "zstd: unpack it, or use gzip"},
+        Sign{"BZh", "bzip2: unpack it, or use gzip"}, Sign{"\x1F\x8B", "gzipped twice"},
+        Sign{"PAR1", "Parquet: save it as JSON Lines"},
+        Sign{"output_id", "a submission in Kaggle's CSV of 2020"},
+        Sign{"version https://git-lfs", "a pointer of Git LFS: run `git lfs pull`"}}) {
+    if (text.starts_with(start)) return format;
+  }
+  constexpr std::size_t kTarSign = 257;
+  const bool is_tar = text.size() > kTarSign && text.substr(kTarSign).starts_with("ustar");
+  return is_tar ? "a tar archive: unpack it" : "";
+}
+
+/// What of Python's notation `text` starts with, or empty.
+std::string_view python_notation(std::string_view text) {
+  for (const auto& [start, notation] :
+       {Sign{"'", "single quotes"}, Sign{"(", "tuples"}, Sign{"None", "None"}, Sign{"True", "True"},
+        Sign{"False", "False"}, Sign{"array(", "NumPy's arrays"}}) {
+    if (text.starts_with(start)) return notation;
+  }
+  return {};
+}
+
+}  // namespace
 
 JsonValues::JsonValues(const std::string& path, const std::string& text)
     : path_(path), text_(text), stream_(text.c_str()) {
@@ -56,6 +89,14 @@ std::string JsonValues::cause_of(const rapidjson::ParseResult& result) const {
     return "nested deeper than the limit of " + std::to_string(GridDocument::kDeepest);
   }
   if (offset >= text_.size()) return "unexpected end: the file is cut short";
+  if (const std::string_view format = other_format(text_); !format.empty()) {
+    return "the file is " + std::string(format);
+  }
+  if (const auto notation = python_notation(std::string_view(text_).substr(offset));
+      !notation.empty()) {
+    return "it has " + std::string(notation) +
+           ", as Python prints; write it with json.dump(), near: " + excerpt(offset);
+  }
   if (text_[offset] == '\0') return "a zero byte: this is not a text file";
   std::string cause = rapidjson::GetParseError_En(result.Code());
   cause.pop_back();

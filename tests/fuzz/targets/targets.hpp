@@ -14,6 +14,8 @@ void interpreter(std::string_view bytes);
 /// Reads the bytes as a journal, both as they are and with their checksums mended, and writes the
 /// job's output files.
 void journal(std::string_view bytes);
+/// Reads the bytes as a file of tasks, of answers and of programs, and again when they are gzipped.
+void files(std::string_view bytes);
 
 inline void require(bool holds, std::string_view promise) {
   if (!holds) throw std::logic_error("broken promise: " + std::string(promise));
