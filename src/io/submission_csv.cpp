@@ -5,22 +5,27 @@
 #define CSV_IO_NO_THREAD
 #include <libfccp/csv.h>
 
+#include <algorithm>
+
 #include "base/input_error.hpp"
+#include "base/input_files.hpp"
 #include "base/text.hpp"
 
 namespace arcbatt::io {
 
-bool is_submission_csv(std::string_view text) {
+bool is_submission_csv(const std::string& path, std::string_view text) {
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   if (start == std::string_view::npos || text[start] == '{' || text[start] == '[') return false;
-  return lower_case(std::string(text.substr(start, 1000))).find("output_id") != std::string::npos;
+  return lower_case(without_gz(path)).ends_with(".csv") ||
+         lower_case(std::string(text.substr(start, 1000))).find("output_id") != std::string::npos;
 }
 
 void for_each_csv_row(const std::string& path, std::string text,
                       const std::function<void(const std::string&, std::string_view)>& take) {
   namespace csv = ::io;
-  // The library would end a line at the first, and look past a text that lacks the second.
+  // The library would end a line at a zero byte, and look past a text with no last line feed.
   if (text.find('\0') != std::string::npos) throw InputError(path + ": not a text file");
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   text += '\n';
   csv::CSVReader<2, csv::trim_chars<' ', '\t'>, csv::double_quote_escape<',', '"'>,
                  csv::throw_on_overflow, csv::empty_line_comment>

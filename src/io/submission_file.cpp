@@ -204,7 +204,7 @@ rapidjson::Document only_value(const std::string& path, const std::string& text)
 class SubmissionReader {
  public:
   void add_file(const std::string& path, const std::string& text) {
-    if (is_submission_csv(text)) return add_csv(path, text);
+    if (is_submission_csv(path, text)) return add_csv(path, text);
     rapidjson::Document root = only_value(path, text);
     if (holds_attempts(root)) return add_task_file(stem_of(path), root);
     if (!root.IsObject() || is_task(root)) {

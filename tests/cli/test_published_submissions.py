@@ -74,6 +74,7 @@ def test_the_files_of_a_submission_are_no_tasks():
     "text",
     [
         HEADER + "mirror_0,|21|\nmirror_1,|0| |43|65| ",
+        "output_id,output\rmirror_0,|21|\rmirror_1,|43|65|\r",
         "\ufeffoutput_id,output\r\n\r\nmirror_1, |43|65|\r\nmirror_0,|0|  |21|\r\n,\r\n",
         ',"output","output_id"\n0,"|21| |21| |21|","mirror_0"\n1,"|43|65|","mirror_1"\n',
     ],
@@ -106,6 +107,7 @@ def test_a_fault_in_a_csv_is_placed_and_the_rest_still_scores(row, fault):
     ("text", "message"),
     [
         ("output_id;output\nmirror_0;|21|\n", "sub.csv:1: Kaggle's CSV of 2020 starts with"),
+        ("mirror_0,|21|\n", "sub.csv:1: Kaggle's CSV of 2020 starts with"),
         (HEADER + "mirror_0,|21|,|0|\n", "sub.csv:2: invalid CSV: Too many columns"),
         (HEADER + 'mirror_0,|21|\nmirror_1,"|0|\n', "sub.csv:3: invalid CSV"),
     ],
