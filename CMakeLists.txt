@@ -123,7 +123,7 @@ function(arcbatt_product_code target)
     endif()
     arcbatt_use_headers(${target} unoptimised_headers)
   else()
-    if(target MATCHES "_(base|cluster|jobs|report|cli)$" AND NOT ARCBATT_SANITIZE)
+    if(target MATCHES "_(base|explain|cluster|jobs|report|cli)$" AND NOT ARCBATT_SANITIZE)
       # Nothing in these is hot, and this halves their build.
       target_compile_options(${target} PRIVATE -O1)
     endif()
@@ -149,8 +149,8 @@ function(arcbatt_embed target file)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
-foreach(folder kernels src/base src/arc src/learn src/ops src/lang src/engine src/search src/io
-        src/cluster src/jobs src/report src/bench src/cli)
+foreach(folder kernels src/base src/arc src/learn src/ops src/lang src/explain src/engine
+        src/search src/io src/cluster src/jobs src/report src/bench src/cli)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(src/package)

@@ -245,8 +245,8 @@ Family brushes_family() {
            "colour. A ray adds its usual reaction, and then pairs of a colour and a reaction. "
            "An elbow or a path may add its goal, a colour of at most 16 cells, or else seeks its "
            "own.",
-           "painted: {canvas}, painted as follows. For each place of {layer} where "
-           "{conditions:conditions}: {stroke:stroke}"),
+           "painted: {canvas}, painted as follows. For each place of "
+           "{layer}{conditions:conditions}: {stroke:stroke}"),
        operation<look_up>(
            "look_up(layer, senses, table)", 100,
            "Each place in the colour that ends the table's row for what it senses, or else clear. "

@@ -196,7 +196,7 @@ Family copies_family() {
               "turn_each(layer, reading, turn)", 5,
               "Each object turned about its centre, as mir_rot_t turns a "
               "grid. One that would land between cells is left out.",
-              "turned: each {reading} of {layer}, {turn:FLIP_TOP_BOTTOM} in its place",
+              "turned_objects: each {reading} of {layer}, {turn:FLIP_TOP_BOTTOM} in its place",
               {{6, "pm", "turn_each(I, $reading, $turn)"}}),
           operation<turn_about>(
               "turn_about(layer, turn, pivot)", 4,
@@ -222,7 +222,8 @@ Family copies_family() {
               "from it, each one bounding box further on",
               {{9, "pm", "hop(I, $reading, $ways, 1)"}, {8, "pm", "hop(I, $reading, $ways, 30)"}}),
           operation<nudge>("nudge(layer, offset)", 1, "The layer's cells, moved.",
-                           "moved: {layer}, moved {offset:move}", {{5, "pm", "nudge(I, $step)"}}),
+                           "moved_{layer:noun}: {layer}, moved {offset:move}",
+                           {{5, "pm", "nudge(I, $step)"}}),
           operation<roll_cells>("roll_cells(layer, offset)", 3,
                                 "Likewise, but what leaves at one edge enters at the other.",
                                 "rolled: {layer}, moved {offset:move}, where what leaves at one "
@@ -230,8 +231,8 @@ Family copies_family() {
                                 {{8, "mf", "roll_cells(I, $step)"}}),
           operation<settle>("settle(layer, way, walls)", 3,
                             "The cells fallen as far as the walls and each other allow.",
-                            "fallen: the cells of {layer}, fallen {way} as far as the edge, each "
-                            "other and {walls} allow",
+                            "fallen_{layer:noun}: the cells of {layer}, fallen {way} as far as the "
+                            "edge, each other and {walls} allow",
                             {{6, "pm", "settle(I, $way, $figure)"}}),
           operation<print_on>("print_on(layer, reading, figure)", 6,
                               "A copy of the figure's cells, centred on each object.",

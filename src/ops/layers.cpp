@@ -97,21 +97,22 @@ Family layers_family() {
       "Layers",
       {
           operation<only>("only(layer, colour)", 1, "The cells of one colour.",
-                          "{colour}_cells: the {colour} cells of {layer}",
+                          "{colour:cell}_cells: the {colour:cell} cells of {layer}",
                           {{5, "m", "only(I, $colour)"},
                            {7, "f", "only(I, $colour)"},
                            {5, "n", "only(I, $small)"}}),
-          operation<without>("without(layer, colour)", 1, "The cells of every other colour.",
-                             "not_{colour}: the cells of {layer} that are not {colour}",
-                             {{5, "m", "without(I, $colour)"}, {6, "f", "without(I, $colour)"}}),
+          operation<without>(
+              "without(layer, colour)", 1, "The cells of every other colour.",
+              "non_{colour:cell}_cells: the cells of {layer} that are not {colour:cell}",
+              {{5, "m", "without(I, $colour)"}, {6, "f", "without(I, $colour)"}}),
           operation<foreground>(
               "foreground(layer)", 1, "All but the commonest colour.",
-              "figure: the cells of {layer} but for its background, the commonest colour",
+              "figures: the cells of {layer} but for its background, the commonest colour",
               {{4, "f", "foreground(I)"}}),
           operation<only_rank>("only_rank(layer, rank)", 1,
                                "The cells of the commonest colour for 0, the rarest for -1, and "
                                "so on.",
-                               "{rank|0=commonest|-1=rarest|chosen}_colour: the cells of {layer} "
+                               "{rank|0=commonest|-1=rarest|ranked}_cells: the cells of {layer} "
                                "that have its {rank:rank} colour",
                                {{6, "m", "only_rank(I, $rank)"}}),
           operation<without_rank>(
@@ -120,7 +121,7 @@ Family layers_family() {
               {{6, "m", "without_rank(I, $rank)"}}),
           operation<tint>(
               "tint(layer, colour)", 1, "The same cells, all in one colour.",
-              "in_{colour}: {layer}, with every cell {colour|-1=made clear|coloured #}"),
+              "{colour}_{layer:noun}: {layer}, with every cell {colour|-1=made clear|coloured #}"),
           operation<negative>(
               "negative(layer)", 1, "The clear cells, in the layer's commonest colour.",
               "empty_places: the places that {layer} leaves clear, in its commonest colour",
@@ -136,16 +137,18 @@ Family layers_family() {
                                 "exchanged, and so on inwards",
                                 {{6, "mf", "swap_ranks(I)"}}),
           operation<overlay>("overlay(base, layer)", 1, "The layer laid over the base.",
-                             "picture: {base}, with {layer} drawn on top",
+                             "with_{layer:noun}: {base}, with {layer} drawn on top",
                              {{5, "pm", "overlay(I, $figure)"}}),
-          operation<within>("within(layer, mask)", 1, "The layer where the mask is not clear.",
-                            "masked: the part of {layer} that lies where {mask} has cells",
-                            {{7, "pm", "within(wash(I, $part), I)"},
-                             {4, "pm", "within($figure, I)"},
-                             {7, "pm", "within(territories($part, ALL_WAYS), I)"}}),
-          operation<outside>("outside(layer, mask)", 1, "The layer where the mask is clear.",
-                             "remainder: the part of {layer} that lies where {mask} has no cells",
-                             {{4, "pm", "outside(I, $figure)"}, {6, "pm", "outside($figure, I)"}}),
+          operation<within>(
+              "within(layer, mask)", 1, "The layer where the mask is not clear.",
+              "kept_{layer:noun}: the part of {layer} that lies where {mask} has cells",
+              {{7, "pm", "within(wash(I, $part), I)"},
+               {4, "pm", "within($figure, I)"},
+               {7, "pm", "within(territories($part, ALL_WAYS), I)"}}),
+          operation<outside>(
+              "outside(layer, mask)", 1, "The layer where the mask is clear.",
+              "other_{layer:noun}: the part of {layer} that lies where {mask} has no cells",
+              {{4, "pm", "outside(I, $figure)"}, {6, "pm", "outside($figure, I)"}}),
           operation<agreement>("agreement(a, b)", 1, "The cells of a that are the same in b.",
                                "common: the cells of {a} that are the same in {b}",
                                {{6, "pmf", "agreement(I, $input)"}}),
@@ -170,7 +173,7 @@ Family layers_family() {
                   "Cluster (of any colours, with gaps of at most one cell)."),
           reading("BY_ROW", Reading::kRows, "Row."),
           reading("BY_COLUMN", Reading::kColumns, "Column."),
-          reading("AS_WHOLE", Reading::kWhole, "Whole (all cells as one object)."),
+          reading("AS_WHOLE", Reading::kWhole, "The whole (all cells as one object)."),
           reading("BY_CELL", Reading::kCells, "Cell."),
       }};
 }

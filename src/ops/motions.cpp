@@ -395,13 +395,13 @@ Family motions_family() {
               "The objects, moved among the others. How is (heading, reach), and "
               "then a link to the others if those need a partner. A link is a "
               "relation, or a pairing and two features.",
-              "moved: each {reading} of {layer}, moved {how.0:UPWARD} {how.1:UNTIL_BLOCKED}, where "
-              "the other objects are {others}{how.2:partner}"),
+              "moved_objects: each {reading} of {layer}, moved {how.0:UPWARD} "
+              "{how.1:UNTIL_BLOCKED}, where the other objects are {others}{how.2:partner}"),
           operation<send>("send(layer, reading, anchors, how)", 30,
                           "Each object placed by its partner among the anchors. How is a "
                           "placement and then a link.",
-                          "moved: each {reading} of {layer}, {how.0:CENTRED}, where the anchor is "
-                          "its partner in {anchors}: {how.1:link}"),
+                          "moved_objects: each {reading} of {layer}, {how.0:CENTRED}, where the "
+                          "anchor is its partner in {anchors}: {how.1:link}"),
           operation<fetch>("fetch(layer, reading, models, how)", 30,
                            "The converse: a copy of each object's partner, placed by the object.",
                            "copies: for each {reading} of {layer}, as the anchor, a copy of its "
@@ -414,8 +414,8 @@ Family motions_family() {
           operation<colour_from>("colour_from(layer, reading, givers, how)", 15,
                                  "Each object in a colour of its partner's. How is a feature and "
                                  "then a link.",
-                                 "recoloured: each {reading} of {layer}, in the {how.0:feature} of "
-                                 "its partner in {givers}: {how.1:link}"),
+                                 "coloured_objects: each {reading} of {layer}, in the "
+                                 "{how.0:feature} of its partner in {givers}: {how.1:link}"),
           operation<queue_up>(
               "queue_up(layer, reading, how, axes)", 15,
               "The objects one after another, along the axes that are not 0. How "
@@ -428,8 +428,8 @@ Family motions_family() {
               "right|6=upper right|lower left} corner of {how.4|0=the grid|the first}"),
           operation<having_partner>("having_partner(layer, reading, others, relation)", 15,
                                     "The objects that have a partner among the others.",
-                                    "chosen: each {reading} of {layer} that has a partner in "
-                                    "{others}: {relation:NEAREST}"),
+                                    "chosen_objects: each {reading} of {layer} that has a partner "
+                                    "in {others}: {relation:NEAREST}"),
           operation<partners_of>("partners_of(layer, reading, others, relation)", 15,
                                  "Those of the others that are partners of the objects.",
                                  "partners: for each {reading} of {layer}, its partner in "

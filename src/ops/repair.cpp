@@ -128,7 +128,7 @@ Family repair_family() {
           operation<blots>("blots(grid, blot, colour)", 8,
                            "The cells that seem to hide a pattern: of one colour, or any for "
                            "CLEAR.",
-                           "hidden: {blot:PLAIN_BOX} in {grid}{colour|-1=|, for #}"),
+                           "hidden_cells: {blot:PLAIN_BOX} in {grid}{colour|-1=|, for #}"),
           operation<blend>("blend(layer, old, key, recipe)", 10,
                            "The layer recoloured by rows of (key, value). A value is a colour, or "
                            "from NEW_CELL to OLD_RAREST.",

@@ -334,13 +334,13 @@ Family scores_family() {
                                      "A score map of how each object stands to the marks.",
                                      "scores: a score for each {reading} of {layer}: "
                                      "{tie:MARKS_IN_BOX}, where the marks are {marks}"),
-              operation<sift>(
-                  "sift(layer, reading, scores, sieve)", 6,
-                  "The objects that a sieve keeps, by a score map.",
-                  "chosen: each {reading} of {layer} whose score in {scores} {sieve:TOP_SCORE}"),
+              operation<sift>("sift(layer, reading, scores, sieve)", 6,
+                              "The objects that a sieve keeps, by a score map.",
+                              "chosen_objects: each {reading} of {layer} whose score in {scores} "
+                              "{sieve:TOP_SCORE}"),
               operation<scoring>(
                   "scoring(layer, reading, scores, value)", 6, "The objects with this score.",
-                  "chosen: each {reading} of {layer} whose score in {scores} is {value}"),
+                  "chosen_objects: each {reading} of {layer} whose score in {scores} is {value}"),
               operation<first_object>(
                   "first_object(layer, reading)", 6, "The first object in reading order, alone.",
                   "first_one: the first {reading} of {layer}, in reading order"),

@@ -243,7 +243,8 @@ Family strokes_family() {
                                "middles: the middle of each gap between two cells of {layer} that "
                                "are in line {ways}"),
           operation<halo>("halo(layer, ways)", 2, "The layer moved one step in each of the ways.",
-                          "fringe: copies of the cells of {layer}, moved one step {ways}",
+                          "fringes: copies of the cells of {layer}, moved one step "
+                          "{ways}{ways|0=|1=|2=|3=|4=|5=|6=|7=|, one for each such direction}",
                           {{4, "pm", "halo(I, $ways)"}}),
           operation<extend_lines>("extend_lines(layer, ways)", 3,
                                   "Thin lines continued from their ends to the edge.",

@@ -182,34 +182,34 @@ Family traits_family() {
           operation<having>("having(layer, reading, trait, value)", 12,
                             "The objects whose trait has this value. A trait is a tuple: a "
                             "feature, and then up to three relations or aspects to apply to it.",
-                            "chosen: each {reading} of {layer} {trait:is}",
+                            "chosen_objects: each {reading} of {layer} {trait:is}",
                             {{6, "pm", "having(I, $objects, ($amount, $end), 0)"},
                              {7, "pm", "having(I, $objects, ($class,), 1)"},
                              {8, "f", "having(I, BY_SIDES, (SIZE, $end), 0)"},
                              {8, "f", "having(I, BY_SIDES, ($class,), 1)"}}),
           operation<lacking>("lacking(layer, reading, trait, value)", 12,
                              "The objects whose trait has any other value.",
-                             "chosen: each {reading} of {layer} {trait:is_not}",
+                             "chosen_objects: each {reading} of {layer} {trait:is_not}",
                              {{8, "pm", "lacking(I, $objects, ($class,), 1)"},
                               {8, "pm", "lacking(I, $objects, (SIZE, $end), 0)"}}),
           operation<having_over>("having_over(layer, reading, trait, value)", 12,
                                  "The objects whose trait is higher.",
-                                 "chosen: each {reading} of {layer} {trait:is_over}"),
+                                 "chosen_objects: each {reading} of {layer} {trait:is_over}"),
           operation<having_under>("having_under(layer, reading, trait, value)", 12,
                                   "The objects whose trait is lower.",
-                                  "chosen: each {reading} of {layer} {trait:is_under}"),
+                                  "chosen_objects: each {reading} of {layer} {trait:is_under}"),
           operation<colour_as>(
               "colour_as(layer, reading, trait)", 12,
               "Each object in the colour that its trait is, if that is one.",
-              "recoloured: each {reading} of {layer}, coloured by its {trait:trait}, taken as a "
-              "colour's number",
+              "coloured_objects: each {reading} of {layer}, coloured by its {trait:trait}, taken "
+              "as a colour's number",
               {{8, "m", "colour_as(I, $objects, ($hue,))"},
                {6, "pm", "colour_as(I, $objects, ($count,))", Step::kNumbers},
                {9, "f", "colour_as(I, $groups, (COLOUR_COUNT,))", Step::kNumbers}}),
           operation<colour_by>("colour_by(layer, reading, trait, table)", 12,
                                "Each object in the colour that the table's rows of (value, "
                                "colour) give its trait, or else clear.",
-                               "recoloured: each {reading} of {layer}, coloured by its "
+                               "coloured_objects: each {reading} of {layer}, coloured by its "
                                "{trait:trait}: {table:trait_table}; any other is left out"),
       }};
   for (int n = 0; n < kFeatures; ++n) {

@@ -9,7 +9,7 @@ target_compile_features(arcbatt_archive INTERFACE cxx_std_20)
 target_include_directories(arcbatt_archive INTERFACE
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/arcbatt>)
 
-foreach(part kernels cuda base arc ops lang learn engine search io)
+foreach(part kernels cuda base arc ops lang explain learn engine search io)
   target_sources(arcbatt_archive PRIVATE $<TARGET_OBJECTS:arcbatt_${part}>)
   add_dependencies(arcbatt_archive arcbatt_${part})
   get_target_property(links arcbatt_${part} LINK_LIBRARIES)
@@ -21,8 +21,8 @@ target_link_options(arcbatt_archive INTERFACE LINKER:--as-needed)
 add_dependencies(arcbatt arcbatt_archive)
 
 install(TARGETS arcbatt_archive EXPORT arcbatt)
-foreach(folder kernels src/base src/arc src/ops src/lang src/learn src/engine src/search
-        src/io)
+foreach(folder kernels src/base src/arc src/ops src/lang src/explain src/learn src/engine
+        src/search src/io)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/arcbatt
     FILES_MATCHING PATTERN *.hpp PATTERN *.def PATTERN cuda EXCLUDE)
 endforeach()

@@ -14,6 +14,7 @@ LAYERS = [
     "learn",
     "ops",
     "lang",
+    "explain",
     "engine",
     "search",
     "io",
@@ -34,7 +35,7 @@ LIBRARIES = {
     r"toml.*": r"src/io/settings_file\.cpp",
     r"libfccp/.*": r"src/io/submission_csv\.cpp",
     r"zlib\.h": r"src/base/input_files\.cpp",
-    r"nanobind/.*": r"src/python/core/module\.cpp",
+    r"nanobind/.*": r"src/python/core/(module|dsl)\..pp",
     r"CLI/.*": r"src/cli/(parse.*|config\.cpp)",
 }
 

@@ -1,0 +1,1 @@
+arcbatt_test(explain arcbatt_explain)
