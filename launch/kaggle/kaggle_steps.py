@@ -1,4 +1,4 @@
-"""The steps of the Kaggle notebook: build the bundle for this machine, and solve in time."""
+"""The steps of the Kaggle notebook: build the bundle for this machine, solve in time, and merge."""
 
 import hashlib
 import json
@@ -7,7 +7,10 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -71,7 +74,18 @@ def build(scratch: Path) -> Path:
     return compile_in(scratch / "cpu", "-DARCBATT_CUDA=OFF")
 
 
-def run_until(command: list[str], environment: dict[str, str], deadline: float) -> int:
+@dataclass
+class Deadline:
+    """A monotonic time, which another thread can bring forward."""
+
+    time: float
+    is_cut: threading.Event = field(default_factory=threading.Event)
+
+    def left(self) -> float:
+        return 0 if self.is_cut.is_set() else self.time - time.monotonic()
+
+
+def run_until(command: list[str], environment: dict[str, str], deadline: Deadline) -> int:
     """At the deadline it asks the job to write its files and stop, and then insists."""
     # A notebook shows only what Python itself prints.
     with tempfile.TemporaryFile("w+", errors="replace") as log:
@@ -79,9 +93,8 @@ def run_until(command: list[str], environment: dict[str, str], deadline: float) 
             command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
         )
         try:
-            job.wait(deadline - time.monotonic())
-        except subprocess.TimeoutExpired:
-            pass
+            while job.poll() is None and deadline.left() > 0:
+                time.sleep(0.1)
         finally:
             # This also ends the ranks when the user interrupts the cell.
             for request in (signal.SIGUSR1, signal.SIGTERM, signal.SIGKILL):
@@ -96,34 +109,92 @@ def run_until(command: list[str], environment: dict[str, str], deadline: float) 
     return job.returncode
 
 
-def solve(
-    program: Path, challenges: Path, submission: Path, deadline: float, options: list[str]
+def search(
+    program: Path, arguments: list[str], ranks: int, mib: int, deadline: Deadline, is_guest: bool
 ) -> None:
-    """Searches on every processor until `deadline`, a monotonic time. It resumes after a crash."""
-    ranks = processors()
-    machine_mib = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
-    mib = min(int(MEMORY_SHARE * machine_mib / ranks), MOST_MIB_A_RANK)
-    left = deadline - time.monotonic()
+    """It resumes after a crash. A guest gives way to other work, and leaves the cards alone."""
+    left = deadline.left()
     if left < 1:
         raise RuntimeError("the build has left no time for the search")
     environment = os.environ | {"ARCBATT": str(program), "RANKS": str(ranks)}
-    # An earlier run's file must not pass for this one's.
-    submission.unlink(missing_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         # Kaggle's datasets lose their files' modes.
-        command = ["bash", str(SOURCE / "launch/local"), "solve", str(challenges), *options]
+        command = ["bash", str(SOURCE / "launch/local"), "solve", *arguments]
         command += ["--time", f"{left - min(left / 10, 60):.1f}", "--memory", f"{mib}M"]
-        command += ["--submission", str(submission), "--timing"]
-        command += ["--journal", f"{scratch}/journal", "--resume"]
+        command += ["--timing", "--journal", f"{scratch}/journal", "--resume"]
         for failures in range(MOST_STARTS):
             # After two crashes the cards are suspects.
-            hidden = {"CUDA_VISIBLE_DEVICES": ""} if failures >= 2 else {}
-            status = run_until(command, environment | hidden, deadline)
+            hidden = {"CUDA_VISIBLE_DEVICES": ""} if is_guest or failures >= 2 else {}
+            status = run_until(
+                ["nice", *command] if is_guest else command, environment | hidden, deadline
+            )
             if status == BAD_INPUT:
                 raise RuntimeError("arcbatt refused the job: see its message above")
-            if status == 0 or deadline - time.monotonic() < 1:
+            if status == 0 or deadline.left() < 1:
                 return
             print(f"Warning: arcbatt ended with status {status}")
+
+
+def solve(
+    program: Path, challenges: Path, submission: Path, deadline: float, options: list[str]
+) -> None:
+    """Searches on every processor until `deadline`, a monotonic time."""
+    ranks = processors()
+    machine_mib = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
+    mib = min(int(MEMORY_SHARE * machine_mib / ranks), MOST_MIB_A_RANK)
+    # An earlier run's file must not pass for this one's.
+    submission.unlink(missing_ok=True)
+    arguments = [str(challenges), *options, "--submission", str(submission)]
+    search(program, arguments, ranks, mib, Deadline(deadline), is_guest=False)
+
+
+class Background:
+    """A search for `candidates` on a few processors, within `mib` in all, beside other work."""
+
+    def __init__(
+        self,
+        program: Path,
+        challenges: Path,
+        candidates: Path,
+        deadline: float,
+        options: list[str],
+        cores: int,
+        mib: int,
+    ) -> None:
+        candidates.unlink(missing_ok=True)
+        ranks = max(1, min(cores, processors()))
+        arguments = [str(challenges), *options, "--candidates", str(candidates)]
+        self._deadline = Deadline(deadline)
+        threads = ThreadPoolExecutor(1)
+        self._job = threads.submit(
+            search, program, arguments, ranks, mib // ranks, self._deadline, True
+        )
+        threads.shutdown(wait=False)
+
+    def finish(self, wait: bool = True) -> None:
+        """Waits for the search, or stops it. Its failure is a warning, as other answers remain."""
+        try:
+            if wait:
+                self._job.exception()
+        finally:
+            self._deadline.is_cut.set()
+        if error := self._job.exception():
+            print(f"Warning: {error}")
+
+
+def merge(program: Path, challenges: Path, weights: dict[Path, float], submission: Path) -> None:
+    """Of the files, one that is missing or unreadable is left out with a warning."""
+    command = [str(program), "merge", *map(str, weights), "--weights", *map(str, weights.values())]
+    # One of the files may be the submission itself.
+    merged = submission.with_name(f"merged-{submission.name}")
+    command += ["--tasks", str(challenges), "--keep-going", "-o", str(merged)]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    print(done.stderr + done.stdout, flush=True)
+    if done.returncode != 0:
+        raise RuntimeError("arcbatt refused to merge: see its message above")
+    if submission in weights and submission.exists():
+        submission.replace(submission.with_name(f"unmerged-{submission.name}"))
+    merged.replace(submission)
 
 
 def is_grid(grid: object) -> bool:

@@ -36,13 +36,15 @@ def main() -> None:
     parser.add_argument("notebook", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seconds", type=float, default=10, help="the notebook's time limits")
+    parser.add_argument("--other", type=Path, nargs="+", default=[], help="answers to merge with")
     arguments = parser.parse_args()
     folder = arguments.folder.resolve()
     solutions = add_competition(folder / "input/competitions/arc-prize")
     submission = folder / "working/submission.json"
     places = {"INPUT": folder / "input", "SUBMISSION": submission, "SCRATCH": folder / "scratch"}
     limits = dict.fromkeys(["SCORED_SECONDS", "TRIAL_SECONDS"], arguments.seconds)
-    run_cells(arguments.notebook, {**places, **limits})
+    others = {"OTHER_ANSWERS": {path.resolve(): 1.0 for path in arguments.other}}
+    run_cells(arguments.notebook, {**places, **limits, **others})
     answers = json.loads(submission.read_bytes())
     right = [
         output in entry.values()

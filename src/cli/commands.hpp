@@ -45,9 +45,15 @@ struct RunArguments : JobArguments {
   engine::AttemptOptions attempts;
 };
 
-struct SolveArguments : JobArguments, jobs::SolveOptions {
+/// The files of a search's programs.
+struct ProgramOutputs {
   std::string programs;
+  std::string candidates;
+  std::string steps;
+  std::size_t top = 10;
 };
+
+struct SolveArguments : JobArguments, jobs::SolveOptions, ProgramOutputs {};
 
 struct EvolveArguments : JobArguments, jobs::EvolveOptions {};
 
@@ -82,11 +88,10 @@ struct LibraryArguments {
   bool json = false;
 };
 
-struct JournalArguments {
+struct JournalArguments : ProgramOutputs {
   std::string path;
   std::string output;
   std::string submission;
-  std::string programs;
   bool json = false;
 };
 
@@ -110,10 +115,10 @@ struct BenchArguments {
   bool json = false;
 };
 
-using Command =
-    std::variant<Notice, RunArguments, SolveArguments, EvolveArguments, CheckArguments,
-                 EvalArguments, InfoArguments, BenchArguments, LibraryArguments, JournalArguments,
-                 ShowArguments, ReportArguments, ScoreArguments, PrimitivesArguments>;
+using Command = std::variant<Notice, RunArguments, SolveArguments, EvolveArguments, CheckArguments,
+                             EvalArguments, InfoArguments, BenchArguments, LibraryArguments,
+                             JournalArguments, ShowArguments, ReportArguments, ScoreArguments,
+                             MergeArguments, PrimitivesArguments>;
 
 struct Context {
   cluster::World& world;
@@ -135,6 +140,7 @@ int execute(const Context& context, const JournalArguments& arguments);
 int execute(const Context& context, const ShowArguments& arguments);
 int execute(const Context& context, const ReportArguments& arguments);
 int execute(const Context& context, const ScoreArguments& arguments);
+int execute(const Context& context, const MergeArguments& arguments);
 int execute(const Context& context, const PrimitivesArguments& arguments);
 
 }  // namespace arcbatt::cli

@@ -86,7 +86,7 @@ void apply(const std::vector<io::Setting>& settings, CLI::App& program, CLI::App
 }
 
 void refuse_as_output(const std::string& config, CLI::App& command) {
-  for (const char* name : {"output", "submission", "programs", "journal"}) {
+  for (const char* name : {"output", "submission", "programs", "candidates", "steps", "journal"}) {
     const CLI::Option* const option = option_named(command, name);
     std::error_code absent;
     if (option != nullptr && option->count() > 0 &&

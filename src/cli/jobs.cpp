@@ -8,10 +8,12 @@
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/show_answers.hpp"
 #include "io/library/store.hpp"
 #include "io/solver_set.hpp"
 #include "jobs/run.hpp"
 #include "jobs/session.hpp"
+#include "report/answers_report.hpp"
 #include "report/evolve_report.hpp"
 #include "report/run_report.hpp"
 #include "report/solve_report.hpp"
@@ -70,14 +72,26 @@ std::string summary_of(const jobs::Results& results, const io::RunTimes& times,
                                                                       arguments.detail);
 }
 
+/// Only of a few tasks, and the steps only of one.
+void draw_answers(const io::Solve& solve) {
+  constexpr std::size_t kFewTasks = 5;
+  const std::vector<arc::Task>& tasks = solve.set.tasks;
+  const report::Terminal terminal = terminal_for(ShowArguments::Colour::kAuto, 0);
+  for (std::size_t n = 0; n < tasks.size() && tasks.size() <= kFewTasks; ++n) {
+    if (io::is_stand_in(tasks[n])) continue;
+    const io::TaskAnswers answers = io::given_answers(jobs::ReadableAnswers().of(solve, n), 2);
+    print_styled(report::answers_text(
+                     {tasks[n], solve.set.solutions[n], answers, {}, tasks.size() == 1}, terminal) +
+                 "\n");
+  }
+}
+
 int run_job(const Context& context, const JobArguments& arguments, jobs::Policy& policy,
-            double seconds, const std::string& programs = {}, const std::string& library = {}) {
+            double seconds, const ProgramOutputs& more = {}, const std::string& library = {}) {
   context.world.start_heartbeat(has_stop_signal, arguments.rank_timeout);
-  jobs::Session session(context.world, {{arguments.output, arguments.submission, programs},
-                                        library,
-                                        arguments.journal,
-                                        arguments.resume,
-                                        warn});
+  const jobs::OutputPaths paths{arguments.output, arguments.submission, more.programs,
+                                more.candidates,  more.steps,           more.top};
+  jobs::Session session(context.world, {paths, library, arguments.journal, arguments.resume, warn});
   context.world.on_root([&] { open_job(context, arguments, session, policy); });
   note_job_has_begun();
 
@@ -93,6 +107,8 @@ int run_job(const Context& context, const JobArguments& arguments, jobs::Policy&
   const auto report = [&](const jobs::Results& results, const io::RunTimes& times,
                           const std::vector<std::string>& written) {
     bar.reset();
+    const auto* solve = std::get_if<io::Solve>(&results);
+    if (solve != nullptr && !arguments.json) draw_answers(*solve);
     print(summary_of(results, times, arguments));
     if (!arguments.json) say_written(written);
   };
@@ -110,7 +126,7 @@ int execute(const Context& context, const RunArguments& arguments) {
 
 int execute(const Context& context, const SolveArguments& arguments) {
   const auto policy = jobs::solve_policy(arguments, arguments.selection.seed);
-  return run_job(context, arguments, *policy, arguments.seconds, arguments.programs);
+  return run_job(context, arguments, *policy, arguments.seconds, arguments);
 }
 
 int execute(const Context& context, const EvolveArguments& arguments) {

@@ -36,10 +36,14 @@ std::string json_of(const jobs::JobState& state, const io::JobSummary& summary) 
 
 void show(const JournalArguments& arguments) {
   jobs::JobState state = jobs::journal::load(arguments.path);
-  if (state.job.command == jobs::Command::kRun && !arguments.programs.empty()) {
-    throw InputError("--programs: " + arguments.path + " is of a run, which makes none");
+  for (const auto& [option, path] : {std::pair{"--programs: ", &arguments.programs},
+                                     {"--candidates: ", &arguments.candidates},
+                                     {"--steps: ", &arguments.steps}}) {
+    if (state.job.command != jobs::Command::kRun || path->empty()) continue;
+    throw InputError(option + arguments.path + " is of a run, which makes none");
   }
-  const jobs::OutputPaths paths{arguments.output, arguments.submission, arguments.programs};
+  const jobs::OutputPaths paths{arguments.output,     arguments.submission, arguments.programs,
+                                arguments.candidates, arguments.steps,      arguments.top};
   io::check_outputs(paths.wanted(), {arguments.path});
   const auto locks = jobs::lock_outputs(paths.wanted(), 0, warn);
   jobs::Outputs outputs(paths, state.job.set, state.job.questions, !state.is_finished, warn);

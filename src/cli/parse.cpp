@@ -73,9 +73,9 @@ void add_engine_options(CLI::App& app, engine::Options& options) {
                    std::to_string(options.budget.memory >> 20) + "M)");
 }
 
-CLI::Option* add_task_options(CLI::App& app, io::TaskSources& tasks, io::Selection& selection) {
+CLI::Option* add_task_sources(CLI::App& app, const std::string& name, io::TaskSources& tasks) {
   CLI::Option* paths =
-      app.add_option("TASKS", tasks.paths, "Task files, folders of them, or Kaggle's files");
+      app.add_option(name, tasks.paths, "Task files, folders of them, or Kaggle's files");
   app.option_defaults()->group("Tasks");
   app.add_option("--split", tasks.splits, "Take only these of Kaggle's splits")
       ->type_name("NAME")
@@ -87,12 +87,17 @@ CLI::Option* add_task_options(CLI::App& app, io::TaskSources& tasks, io::Selecti
   app.add_flag_callback(
       "--keep-going", [=, &tasks] { tasks.leave_out = leave_out; },
       "Warn of bad files, lines and tasks, and run the rest");
+  return paths->type_name("PATH");
+}
+
+CLI::Option* add_task_options(CLI::App& app, io::TaskSources& tasks, io::Selection& selection) {
+  CLI::Option* paths = add_task_sources(app, "TASKS", tasks);
   app.add_option("-i,--ids", selection.ids, "Only these tasks")->type_name("ID");
   add_number(app, "-s,--start", "N", selection.start, 0, "Skip this many, in order of ID");
   add_number(app, "-c,--count", "N", selection.count, std::numeric_limits<std::int64_t>::min(),
              "Take this many: 0 for all, -N for a seeded sample");
   add_number(app, "--seed", "N", selection.seed, 0, "Seed of the samples (default 0)");
-  return paths->type_name("PATH");
+  return paths;
 }
 
 CLI::Option* add_solver_paths(CLI::App& app, std::vector<std::string>& paths) {
@@ -196,6 +201,16 @@ void add_stages(CLI::App& app, search::Stages& stages) {
       ->check(CLI::IsMember(names));
 }
 
+void add_program_outputs(CLI::App& app, ProgramOutputs& outputs) {
+  add_output(app, "--programs", outputs.programs, "Write the answers' programs as a solver file");
+  add_output(app, "--candidates", outputs.candidates,
+             "Write each test input's likeliest grids, with their confidences and programs");
+  add_number(app, "--top", "K", outputs.top, 1,
+             "The most candidates for a test input (default 10)");
+  add_output(app, "--steps", outputs.steps,
+             "Write the solved tasks' programs, sentences and intermediate grids as JSON Lines");
+}
+
 void describe_solve(CLI::App& app, SolveArguments& solve) {
   add_job_inputs(app, solve);
   app.option_defaults()->group("Search");
@@ -216,7 +231,7 @@ void describe_solve(CLI::App& app, SolveArguments& solve) {
                "a size from 64M up, such as 1.5G", "For one rank (default 2G)");
   add_stages(app, solve.stages);
   add_job_outputs(app, solve);
-  add_output(app, "--programs", solve.programs, "Write the answers' programs as a solver file");
+  add_program_outputs(app, solve);
   add_cluster_options(app, solve.options);
 }
 
@@ -261,7 +276,7 @@ void describe_journal(CLI::App& app, JournalArguments& journal) {
   app.add_flag("--json", journal.json, "Print one JSON object");
   add_output(app, "-o,--output", journal.output, "Write the results as HDF5");
   add_output(app, "--submission", journal.submission, "Write the answers in Kaggle's format");
-  add_output(app, "--programs", journal.programs, "Write the answers' programs as a solver file");
+  add_program_outputs(app, journal);
 }
 
 void describe_eval(CLI::App& app, EvalArguments& eval) {

@@ -81,11 +81,13 @@ void add_quantity(CLI::App& app, const std::string& option, const std::string& v
 }
 
 void add_engine_options(CLI::App& app, engine::Options& options);
-/// Returns the option for TASKS.
+/// These two return the option for the paths. The second adds the choice among the tasks.
+CLI::Option* add_task_sources(CLI::App& app, const std::string& name, io::TaskSources& tasks);
 CLI::Option* add_task_options(CLI::App& app, io::TaskSources& tasks, io::Selection& selection);
 CLI::Option* add_solver_paths(CLI::App& app, std::vector<std::string>& paths);
 
-/// `show`, `report`, `score` and `primitives`. The one that is given leaves itself in `command`.
+/// `show`, `report`, `score`, `merge` and `primitives`. The one that is given leaves itself in
+/// `command`.
 void add_viewing_commands(CLI::App& app, Command& command);
 
 }  // namespace arcbatt::cli

@@ -6,7 +6,12 @@ namespace {
 constexpr const char* kShowExample = R"(Examples:
   arcbatt show data/training -i 007bbfb7
   arcbatt show data/training -i 007bbfb7 --solvers solvers.py --trace
-  arcbatt show -i bar_chart --trace --demo 2)";
+  arcbatt show -i bar_chart --trace --demo 2
+  arcbatt show results/solve.h5 -i 007bbfb7
+  arcbatt show data/training -i 007bbfb7 --answers submission.json)";
+constexpr const char* kMergeExample = R"(Examples:
+  arcbatt merge candidates.json model.json --tasks challenges.json -o submission.json
+  arcbatt merge candidates.json model.json --weights 1 3 --tasks data/training --json)";
 constexpr const char* kReportExample = R"(Examples:
   arcbatt report results/run.h5 -o report.html
   arcbatt report results/monday.h5 results/tuesday.h5 -o changes.html)";
@@ -39,6 +44,9 @@ void describe(CLI::App& app, ShowArguments& show) {
   add_tasks(app, show.tasks, show.selection);
   add_pairs(app, "--demo", show.demos, "Only these demos, from 1");
   add_pairs(app, "--test", show.tests, "Only these tests, from 1");
+  add_output(
+      app, "--answers", show.answers,
+      "Draw the answers in a results file, candidates or a submission; it may be among TASKS");
   add_solver_paths(app, show.solvers)
       ->description("Add the output of the task's own solver in these files, or of the nearest");
   app.add_option("--solver", show.names, "Take the functions of these names instead")
@@ -75,6 +83,25 @@ void describe(CLI::App& app, ScoreArguments& score) {
   add_task_options(app, score.tasks, score.selection)->required();
 }
 
+void describe(CLI::App& app, MergeArguments& merge) {
+  app.add_option("FILES", merge.files, "Files of candidates, and anybody's submissions")
+      ->type_name("FILE")
+      ->required();
+  const auto set_weights = [&merge](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      merge.weights.push_back(read_number("--weights", text, 0.0));
+      if (merge.weights.back() > 1e6) reject("--weights", text, "a number from 0 to a million");
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--weights,--weight", set_weights, "For each file, a factor on its odds (default 1)")
+      ->type_name("W")
+      ->delimiter(',');
+  add_output(app, "-o,--output", merge.output, "Write the answers in Kaggle's format");
+  add_json(app, merge.json);
+  add_task_sources(app, "--tasks", merge.tasks)->required();
+}
+
 void describe(CLI::App& app, PrimitivesArguments& primitives) {
   app.add_option("NAME", primitives.names, "Names, or words to search for (default: everything)")
       ->type_name("WORD");
@@ -98,11 +125,13 @@ void add(CLI::App& app, const char* name, const char* help, const char* example,
 }  // namespace
 
 void add_viewing_commands(CLI::App& app, Command& command) {
-  add<ShowArguments>(app, "show", "Draw a task, a solver's output and its every step", kShowExample,
-                     command);
+  add<ShowArguments>(app, "show", "Draw a task with its answers, or a solver's every step",
+                     kShowExample, command);
   add<ReportArguments>(app, "report", "Write a results file, or two, as one HTML page",
                        kReportExample, command);
   add<ScoreArguments>(app, "score", "Validate and score a submission", kScoreExample, command);
+  add<MergeArguments>(app, "merge", "Pick the two likeliest answers among several solvers'",
+                      kMergeExample, command);
   add<PrimitivesArguments>(app, "primitives", "Print the language's reference", kPrimitivesExample,
                            command);
 }

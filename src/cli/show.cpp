@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/show_answers.hpp"
 #include "report/showing.hpp"
 
 namespace arcbatt::cli {
@@ -16,21 +17,6 @@ constexpr std::size_t kPipedColumns = 200;
 std::string_view variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
-}
-
-report::Terminal terminal_for(const ShowArguments& arguments) {
-  report::Terminal terminal{report::Palette::kDigits, arguments.columns};
-  winsize window{};
-  ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
-  if (terminal.columns == 0) terminal.columns = window.ws_col > 0 ? window.ws_col : kPipedColumns;
-  const bool takes_colour =
-      isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
-  if (arguments.colour == ShowArguments::Colour::kAlways ||
-      (arguments.colour == ShowArguments::Colour::kAuto && takes_colour)) {
-    const bool is_exact = variable("COLORTERM") == "truecolor" || variable("COLORTERM") == "24bit";
-    terminal.palette = is_exact ? report::Palette::kExact : report::Palette::kIndexed;
-  }
-  return terminal;
 }
 
 void show(const ShowArguments& arguments) {
@@ -46,7 +32,7 @@ void show(const ShowArguments& arguments) {
     options.device = engine::DeviceChoice::kCpu;
     engine.emplace(solvers->battery, set.tasks, options);
   }
-  const report::Terminal terminal = terminal_for(arguments);
+  const report::Terminal terminal = terminal_for(arguments.colour, arguments.columns);
   // Nothing is printed until every task has been found sound.
   std::string text;
   io::JsonWriter json;
@@ -67,8 +53,26 @@ void show(const ShowArguments& arguments) {
 
 }  // namespace
 
+report::Terminal terminal_for(ShowArguments::Colour colour, std::size_t columns) {
+  report::Terminal terminal{report::Palette::kDigits, columns};
+  winsize window{};
+  ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+  if (terminal.columns == 0) terminal.columns = window.ws_col > 0 ? window.ws_col : kPipedColumns;
+  const bool takes_colour =
+      isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  if (colour == ShowArguments::Colour::kAlways ||
+      (colour == ShowArguments::Colour::kAuto && takes_colour)) {
+    const bool is_exact = variable("COLORTERM") == "truecolor" || variable("COLORTERM") == "24bit";
+    terminal.palette = is_exact ? report::Palette::kExact : report::Palette::kIndexed;
+  }
+  return terminal;
+}
+
 int execute(const Context& context, const ShowArguments& arguments) {
-  context.world.on_root([&] { show(arguments); });
+  context.world.on_root([&] {
+    const ShowArguments sorted = with_answers_apart(arguments);
+    (sorted.answers.empty() ? show : show_answers)(sorted);
+  });
   return 0;
 }
 

@@ -16,6 +16,7 @@ struct ShowArguments {
 
   io::TaskSources tasks;
   io::Selection selection;
+  std::string answers;
   std::vector<std::string> solvers;
   std::vector<std::string> names;
   std::vector<std::size_t> demos;
@@ -37,6 +38,14 @@ struct ScoreArguments {
   std::string submission;
   io::TaskSources tasks;
   io::Selection selection;
+  bool json = false;
+};
+
+struct MergeArguments {
+  std::vector<std::string> files;
+  std::vector<double> weights;  ///< None, or one for each file.
+  io::TaskSources tasks;
+  std::string output;
   bool json = false;
 };
 

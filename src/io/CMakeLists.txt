@@ -6,7 +6,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(TOML11_INCLUDE_DIR toml/parser.hpp REQUIRED)
 find_path(FCCP_INCLUDE_DIR libfccp/csv.h REQUIRED)
 
-arcbatt_library(io arcbatt_search)
+arcbatt_library(io arcbatt_search arcbatt_explain)
 arcbatt_embed(arcbatt_io ${CMAKE_CURRENT_SOURCE_DIR}/examples.jsonl)
 target_include_directories(arcbatt_io SYSTEM PRIVATE
   ${HDF5_INCLUDE_DIRS} ${RAPIDJSON_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${TOML11_INCLUDE_DIR}

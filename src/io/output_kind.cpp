@@ -31,6 +31,8 @@ std::string_view protected_name(FileKind kind) {
     case FileKind::kResults: return "a results file";
     case FileKind::kSubmission: return "a submission";
     case FileKind::kPrograms: return "the programs of a job";
+    case FileKind::kCandidates: return "a file of candidates";
+    case FileKind::kSteps: return "the steps of a job";
     case FileKind::kJournal: return "a journal";
     case FileKind::kExport: return "the export of a library";
     case FileKind::kReport: return "a report";
@@ -67,6 +69,8 @@ FileKind kind_of_file(const std::string& path) {
     return FileKind::kSolvers;
   }
   if (has(R"("attempt_1")")) return FileKind::kSubmission;
+  if (has(R"("grid")") && has(R"("confidence")")) return FileKind::kCandidates;
+  if (start.starts_with(R"({"task_id":)") && has(R"(,"sentences":[)")) return FileKind::kSteps;
   if (has(R"("program")")) return FileKind::kSolvers;
   return has(R"("input")") ? FileKind::kTasks : FileKind::kUnknown;
 }

@@ -14,6 +14,8 @@ enum class FileKind : std::uint8_t {
   kResults,
   kSubmission,
   kPrograms,
+  kCandidates,
+  kSteps,
   kJournal,
   kExport,
   kReport,

@@ -16,7 +16,8 @@ constexpr std::string_view kStem = "solve";
 constexpr std::string_view kHexDigits = "0123456789abcdef";
 constexpr const char* kUsage =
     " To reproduce the answers from it:\n"
-    "#   arcbatt check TASKS --solvers THIS_FILE --submission SUBMISSION\n";
+    "#   arcbatt check TASKS --solvers THIS_FILE --submission SUBMISSION\n"
+    "from arcbatt.dsl import *\n";
 constexpr std::string_view kProgramStart = "\n\n# Task ";
 
 bool is_alphanumeric(char c) {

@@ -118,6 +118,10 @@ class EntryReader {
   void read_item(const Value& item, std::size_t test) {
     SubmittedAnswers& answers = open_test(test);
     if (item.IsNull() && !is_kaggle()) return;
+    const auto is_candidate = [](const Value& one) { return has(one, "grid"); };
+    if (item.IsArray() && std::any_of(item.Begin(), item.End(), is_candidate)) {
+      return read_candidates(item, test, answers);
+    }
     if (!item.IsObject()) {
       return note({test}, R"(expected an object with "attempt_1" and "attempt_2", found )" +
                               describe(item));
@@ -141,6 +145,32 @@ class EntryReader {
       if (counts.at(attempt - 1) > 0 || !(has_none || is_kaggle())) continue;
       note({test, attempt}, "it is missing");
       entry_.faults.back().is_of_form = !has_none;
+    }
+  }
+
+  void read_candidates(const Value& list, std::size_t test, SubmittedAnswers& answers) {
+    note_form({test}, "Kaggle takes two attempts, and not candidates: `arcbatt merge` picks them");
+    for (const Value& candidate : list.GetArray()) {
+      SubmittedAnswers::Claim& claim = answers.claims.emplace_back();
+      const std::size_t attempt = answers.claims.size();
+      arc::Grid& grid = grid_for(answers, attempt);
+      if (!has(candidate, "grid")) {
+        note({test, attempt}, R"(expected an object with a "grid", found )" + describe(candidate));
+        continue;
+      }
+      if (has(candidate, "confidence") && !candidate["confidence"].IsNull()) {
+        const Value& chance = candidate["confidence"];
+        if (!chance.IsNumber() || !(chance.GetDouble() >= 0 && chance.GetDouble() <= 1)) {
+          note({test, attempt},
+               "the confidence, " + describe(chance) + ", is not a number from 0 to 1");
+          continue;
+        }
+        claim.confidence = chance.GetDouble();
+      }
+      if (has(candidate, "program") && candidate["program"].IsString()) {
+        claim.program = text_of(candidate["program"]);
+      }
+      grid = read_grid(candidate["grid"], test, attempt);
     }
   }
 

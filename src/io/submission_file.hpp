@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,13 @@ struct SubmissionFault {
 struct SubmittedAnswers {
   std::array<arc::Grid, 2> counted;
   std::vector<arc::Grid> further;  ///< The third attempt and later ones, where the form has them.
+
+  /// What a file of candidates says of a grid.
+  struct Claim {
+    std::optional<double> confidence;
+    std::string program;
+  };
+  std::vector<Claim> claims{};  ///< For each attempt, or for none.
 };
 
 struct SubmittedTask {

@@ -166,7 +166,10 @@ const Value* stated_id(const Value& task) {
 }
 
 bool holds_attempts(const Value& value) {
-  const auto is_item = [](const Value& item) { return has(item, "attempt_1"); };
+  const auto is_item = [](const Value& item) {
+    // Or a test input's list of candidates.
+    return has(item, "attempt_1") || (item.IsArray() && !item.Empty() && has(item[0], "grid"));
+  };
   return value.IsArray() ? std::any_of(value.Begin(), value.End(), is_item) : is_item(value);
 }
 

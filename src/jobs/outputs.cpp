@@ -26,19 +26,41 @@ bool is_attempted(const io::TaskSet& set, const std::string& id) {
   return task && !io::is_stand_in(set.tasks[*task]);
 }
 
+/// Moves the entries of the tasks that are not attempted to `others`. One has `each` items for a
+/// test input. Returns whether all belong in this job's file.
+template <class Entries>
+bool take_others(Entries earlier, std::size_t each, const io::TaskSet& set,
+                 const io::Questions& questions, Entries& others) {
+  // Otherwise it is for another set of tasks, whose entries would spoil this one's file.
+  const bool has_all_tasks = std::ranges::all_of(
+      questions, [&](const auto& question) { return earlier.contains(question.first); });
+  bool all_belong = true;
+  for (auto& [id, answers] : earlier) {
+    if (is_attempted(set, id)) continue;
+    const auto question = questions.find(id);
+    const bool belongs =
+        question == questions.end() ? has_all_tasks : answers.size() == each * question->second;
+    if (belongs) others[id] = std::move(answers);
+    all_belong = all_belong && belongs;
+  }
+  return all_belong;
+}
+
 }  // namespace
 
 std::vector<io::Output> OutputPaths::wanted() const {
   std::vector<io::Output> all{{results, FileKind::kResults},
                               {submission, FileKind::kSubmission},
-                              {programs, FileKind::kPrograms}};
+                              {programs, FileKind::kPrograms},
+                              {candidates, FileKind::kCandidates},
+                              {steps, FileKind::kSteps}};
   std::erase_if(all, [](const io::Output& output) { return output.path.empty(); });
   return all;
 }
 
 Outputs::Outputs(const OutputPaths& paths, const io::TaskSet& set, const io::Questions& questions,
                  bool is_resumed, Warn warn)
-    : questions_(questions), warn_(std::move(warn)) {
+    : questions_(questions), warn_(std::move(warn)), top_(paths.top) {
   for (const io::Output& output : paths.wanted()) {
     File& file = files_.emplace_back(File{output});
     file.is_own = io::kind_of_file(file.path) == FileKind::kNone;
@@ -47,6 +69,8 @@ Outputs::Outputs(const OutputPaths& paths, const io::TaskSet& set, const io::Que
       if (file.kind == FileKind::kResults) read_results(file, set);
       if (file.kind == FileKind::kSubmission) read_submission(file, set);
       if (file.kind == FileKind::kPrograms) read_programs(file, set);
+      if (file.kind == FileKind::kCandidates) read_candidates(file, set);
+      if (file.kind == FileKind::kSteps) read_steps(file, set);
     } catch (const InputError&) {
       file.has_more = true;
     }
@@ -67,18 +91,8 @@ void Outputs::read_results(File& file, const io::TaskSet& set) {
 void Outputs::read_submission(File& file, const io::TaskSet& set) {
   const std::string text = read_text(file.path);
   file.is_finished = !text.ends_with(kUnfinishedLine);
-  io::Submission earlier = io::parse_submission(file.path, text);
-  // Otherwise it is for another set of tasks, whose entries would spoil this one's file.
-  const bool has_all_tasks = std::ranges::all_of(
-      questions_, [&](const auto& question) { return earlier.contains(question.first); });
-  for (auto& [id, answers] : earlier) {
-    if (is_attempted(set, id)) continue;
-    const auto question = questions_.find(id);
-    const bool belongs =
-        question == questions_.end() ? has_all_tasks : answers.size() == 2 * question->second;
-    if (belongs) other_answers_[id] = std::move(answers);
-    file.has_more = file.has_more || !belongs;
-  }
+  file.has_more =
+      !take_others(io::parse_submission(file.path, text), 2, set, questions_, other_answers_);
 }
 
 void Outputs::read_programs(File& file, const io::TaskSet& set) {
@@ -92,20 +106,67 @@ void Outputs::read_programs(File& file, const io::TaskSet& set) {
   std::erase_if(other_programs_, [&](const auto& one) { return is_attempted(set, one.first); });
 }
 
+void Outputs::read_candidates(File& file, const io::TaskSet& set) {
+  const std::string text = read_text(file.path);
+  file.is_finished = !text.ends_with(kUnfinishedLine);
+  file.has_more =
+      io::kind_of_file(file.path) != FileKind::kCandidates ||
+      !take_others(io::parse_candidates(file.path, text), 1, set, questions_, other_candidates_);
+}
+
+void Outputs::read_steps(File& file, const io::TaskSet& set) {
+  const std::string text = read_text(file.path);
+  file.is_finished = !text.ends_with(kUnfinishedLine);
+  file.has_more = io::kind_of_file(file.path) != FileKind::kSteps;
+  if (file.has_more) return;
+  other_steps_ = io::parse_steps(file.path, text);
+  std::erase_if(other_steps_, [&](const auto& one) { return is_attempted(set, one.first); });
+}
+
+std::string Outputs::text_of(FileKind /*kind*/, const io::Run& run) const {
+  return io::submission_text(questions_, run.set, run.result.records, other_answers_);
+}
+
+std::string Outputs::text_of(FileKind kind, const io::Evolve& evolve) {
+  return text_of(kind, {evolve.set, evolve.result.found, evolve.summary, evolve.provenance});
+}
+
+std::string Outputs::text_of(FileKind kind, const io::Solve& solve) {
+  const std::vector<arc::Task>& tasks = solve.set.tasks;
+  const std::vector<search::Answers>& answers = solve.summary.answers;
+  if (kind == FileKind::kSubmission) {
+    return io::submission_text(questions_, solve.set, answers, other_answers_);
+  }
+  if (kind == FileKind::kPrograms) return io::programs_text(tasks, answers, other_programs_);
+  if (kind == FileKind::kCandidates) {
+    io::AnswerSheet sheet = other_candidates_;
+    for (std::size_t n = 0; n < tasks.size(); ++n) {
+      sheet.try_emplace(tasks[n].id, io::given_answers(readable_.of(solve, n, top_), top_));
+    }
+    for (const auto& [id, tests] : questions_) {
+      sheet.try_emplace(id, tests, std::vector{io::GivenAnswer{io::blank_answer(), 0}});
+    }
+    return io::candidates_text(sheet);
+  }
+  io::StepsByTask lines = other_steps_;
+  for (std::size_t n = 0; n < tasks.size(); ++n) {
+    const search::Candidate* program = io::solving_program(answers[n], solve.set.solutions[n]);
+    if (program != nullptr) lines[tasks[n].id] = io::steps_line(tasks[n], answers[n], *program);
+  }
+  std::string text;
+  for (const auto& [id, line] : lines) text += line;
+  return text;
+}
+
 template <class View>
 std::vector<std::string> Outputs::write_all(const View& job, double seconds, Reach reach) {
   const bool is_finished = job.provenance.course.is_finished;
   const auto fill = [&](const OutputFile& draft, FileKind kind) {
     if (kind == FileKind::kResults) return io::write_results(draft, job, seconds);
-    std::string text;
-    if constexpr (std::is_same_v<View, io::Run>) {
-      text = io::submission_text(questions_, job.set, job.result.records, other_answers_);
-    } else if (kind == FileKind::kSubmission) {
-      text = io::submission_text(questions_, job.set, job.summary.answers, other_answers_);
-    } else {
-      text = io::programs_text(job.set.tasks, job.summary.answers, other_programs_);
-    }
-    draft.write(text.append(is_finished ? "" : kUnfinishedLine));
+    std::string text = text_of(kind, job);
+    // A reader of JSON Lines may take no blank line.
+    if (kind == FileKind::kSteps && !is_finished && !text.empty()) text.pop_back();
+    draft.write(text.append(is_finished || text.empty() ? "" : kUnfinishedLine));
   };
 
   std::vector<std::string> written;
@@ -132,6 +193,18 @@ std::vector<std::string> Outputs::write_all(const View& job, double seconds, Rea
 }
 
 std::vector<std::string> Outputs::write(const Results& results, double seconds, Reach reach) {
+  const auto* solve = std::get_if<io::Solve>(&results);
+  const auto has_programs = [&](const File& file) {
+    return file.kind != FileKind::kSubmission && (file.is_own || reach == Reach::kAllFiles);
+  };
+  if (solve != nullptr && std::ranges::any_of(files_, has_programs)) {
+    io::SolveSummary summary = solve->summary;
+    for (std::size_t n = 0; n < summary.answers.size(); ++n) {
+      summary.answers[n] = readable_.of(*solve, n);
+    }
+    return write_all(io::Solve{solve->set, solve->result, summary, solve->provenance}, seconds,
+                     reach);
+  }
   return std::visit([&](const auto& job) { return write_all(job, seconds, reach); }, results);
 }
 

@@ -5,8 +5,11 @@
 #include <vector>
 
 #include "base/output_lock.hpp"
+#include "io/answer_sheet.hpp"
 #include "io/output_kind.hpp"
 #include "io/program_file.hpp"
+#include "io/steps_file.hpp"
+#include "jobs/readable_answers.hpp"
 #include "jobs/state.hpp"
 
 namespace arcbatt::jobs {
@@ -16,6 +19,9 @@ struct OutputPaths {
   std::string results;
   std::string submission;
   std::string programs{};
+  std::string candidates{};
+  std::string steps{};
+  std::size_t top = 10;  ///< The most candidates for a test input.
 
   [[nodiscard]] std::vector<io::Output> wanted() const;
 };
@@ -50,6 +56,11 @@ class Outputs {
   void read_results(File& file, const io::TaskSet& set);
   void read_submission(File& file, const io::TaskSet& set);
   void read_programs(File& file, const io::TaskSet& set);
+  void read_candidates(File& file, const io::TaskSet& set);
+  void read_steps(File& file, const io::TaskSet& set);
+  [[nodiscard]] std::string text_of(io::FileKind kind, const io::Run& run) const;
+  std::string text_of(io::FileKind kind, const io::Solve& solve);
+  std::string text_of(io::FileKind kind, const io::Evolve& evolve);
   template <class View>
   std::vector<std::string> write_all(const View& job, double seconds, Reach reach);
 
@@ -58,6 +69,10 @@ class Outputs {
   std::vector<File> files_;
   io::Submission other_answers_;
   io::ProgramsByTask other_programs_;
+  io::AnswerSheet other_candidates_;
+  io::StepsByTask other_steps_;
+  std::size_t top_;
+  ReadableAnswers readable_;
 };
 
 /// Keeps other jobs from the paths, and waits up to `seconds` for any that has one.

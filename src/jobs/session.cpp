@@ -32,8 +32,8 @@ void Session::open(Job job, engine::Battery battery, const std::vector<std::stri
                    Policy& policy) {
   const OutputPaths& paths = options_.outputs;
   std::string journal = options_.journal;
-  for (const std::string& output :
-       {paths.results, paths.submission, options_.library, paths.programs}) {
+  for (const std::string& output : {paths.results, paths.submission, options_.library,
+                                    paths.programs, paths.candidates, paths.steps}) {
     if (output.empty()) continue;
     const std::string beside = journal::path_beside(output);
     if (journal.empty()) journal = beside;

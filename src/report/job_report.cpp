@@ -94,6 +94,22 @@ void add_score(io::JsonWriter& json, const arc::Scoreboard& board) {
   json.key("tasks_right").count(board.tasks_right).key("tasks_unknown").count(board.tasks_unknown);
 }
 
+void add_calibration(io::JsonWriter& json, const arc::Calibration& calibration) {
+  if (calibration.all.answers == 0) return;
+  const auto add_band = [&](const arc::Calibration::Band& band) {
+    json.begin_object().key("answers").count(band.answers).key("right").count(band.right);
+    json.key("expected").number(band.confidence).end_object();
+  };
+  json.key("calibration").begin_object().key("error").number(calibration.error());
+  json.key("all");
+  add_band(calibration.all);
+  json.key("sure");
+  add_band(calibration.sure);
+  json.key("bins").begin_list();
+  for (const arc::Calibration::Band& bin : calibration.bins) add_band(bin);
+  json.end_list().end_object();
+}
+
 void add_progress(io::JsonWriter& json, const io::JobProgress& course, const io::TaskSet& set) {
   json.key("finished").flag(course.is_finished).key("runs").count(course.runs);
   json.key("earlier_seconds").number(course.earlier_seconds).key("skipped").begin_object();

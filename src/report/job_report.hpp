@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "arc/calibration.hpp"
 #include "arc/score.hpp"
 #include "io/json/writer.hpp"
 #include "io/results/run_result.hpp"
@@ -22,6 +23,7 @@ std::string effort_text(const io::Effort& effort, const io::RunTimes& times);
 
 // Each of these adds members to an open object.
 void add_score(io::JsonWriter& json, const arc::Scoreboard& board);
+void add_calibration(io::JsonWriter& json, const arc::Calibration& calibration);
 void add_progress(io::JsonWriter& json, const io::JobProgress& course, const io::TaskSet& set);
 void add_effort(io::JsonWriter& json, const io::Effort& effort);
 

@@ -63,6 +63,7 @@ void add_run(io::JsonWriter& json, const io::StoredRun& run) {
   json.key("kind").text(run.kind).key("tasks").count(run.tasks.size());
   json.key("finished").flag(run.is_finished);
   add_score(json, scoreboard_of(run));
+  add_calibration(json, calibration_of(run));
 }
 
 }  // namespace
@@ -85,6 +86,17 @@ arc::Scoreboard scoreboard_of(const io::StoredRun& run) {
   arc::Scoreboard board;
   for (const io::StoredTask& task : run.results) board.add(task.score);
   return board;
+}
+
+arc::Calibration calibration_of(const io::StoredRun& run) {
+  arc::Calibration calibration;
+  for (std::size_t task = 0; task < run.results.size() && run.has_grids; ++task) {
+    for (const io::StoredAnswer& answer : run.results[task].answers) {
+      const std::optional<arc::Grid>& output = run.solutions[task][answer.test];
+      if (output && answer.confidence) calibration.add(*answer.confidence, *output == answer.grid);
+    }
+  }
+  return calibration;
 }
 
 std::string report_text(const Report& report) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "arc/calibration.hpp"
 #include "report/comparison.hpp"
 #include "report/replay.hpp"
 
@@ -27,6 +28,8 @@ struct Report {
 Report read_report(const std::vector<std::string>& paths);
 
 arc::Scoreboard scoreboard_of(const io::StoredRun& run);
+/// Empty unless the file has confidences, and test outputs to hold them to.
+arc::Calibration calibration_of(const io::StoredRun& run);
 
 /// One HTML file, which asks for no other.
 std::string report_page(const Report& report);

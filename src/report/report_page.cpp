@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "base/printable.hpp"
-#include "report/drawing.hpp"
+#include "report/answers_report.hpp"
 #include "report/job_report.hpp"
 #include "report/report.hpp"
 
@@ -128,6 +128,7 @@ class PageData {
       add_number(number);
     }
     add_score(json_, scoreboard_of(run));
+    add_calibration(json_, calibration_of(run));
     for (const auto& [name, columns] : run.tables) add_table(name, columns);
     add_slowest_solvers(run);
     // When each task of `run` came in, what it added, and how far down the battery its fit was.
@@ -150,15 +151,43 @@ class PageData {
     for (const io::StoredAnswer& answer : task.answers) {
       json_.begin_object().key("test").count(answer.test).key("attempt").count(answer.attempt);
       add_grid("grid", &answer.grid);
+      if (answer.confidence) json_.key("confidence").text(confidence_text(*answer.confidence));
+      if (answer.confidence) json_.key("chance").number(*answer.confidence);
       if (answer.program) add_program(run.programs[*answer.program]);
       json_.end_object();
     }
     json_.end_list();
   }
 
-  void add_replay(const Replay& replay) {
+  /// On the first test input that the program answers, or else on the first demo.
+  void add_steps(const Replay& replay, size_t position) {
+    const arc::Task& task = report_.run.tasks[position];
+    if (replay.outputs.empty() || task.demos.empty()) return;
+    const std::vector<io::StoredAnswer>& answers = report_.run.results[position].answers;
+    const auto own = std::ranges::find_if(answers, [&](const io::StoredAnswer& answer) {
+      return answer.program == replay.attempt.program;
+    });
+    const bool answers_none = own == answers.end();
+    json_.key("traced").count(answers_none ? 0 : task.demos.size() + own->test);
+    json_.key("steps").begin_list();
+    for (const auto& [step, value] :
+         pictured_steps(report_.run.programs[replay.attempt.program].source, task,
+                        answers_none ? task.demos[0].input : task.test_inputs[own->test])) {
+      json_.begin_object().key("depth").integer(step.depth);
+      add_text("sentence", step.sentence);
+      add_text("summary", value.summary);
+      if (!value.drawings.empty() && value.drawings[0].grid.cells.size() <= kMostOutputCells) {
+        add_grid("grid", &value.drawings[0].grid);
+      }
+      json_.end_object();
+    }
+    json_.end_list();
+  }
+
+  void add_replay(const Replay& replay, size_t task) {
     json_.begin_object();
     add_program(report_.run.programs[replay.attempt.program]);
+    add_steps(replay, task);
     json_.key("outputs").begin_list();
     for (const Output& output : replay.outputs) {
       json_.begin_object();
@@ -184,7 +213,7 @@ class PageData {
       json_.end_object();
     }
     json_.end_list().key("replays").begin_list();
-    for (const Replay& replay : report_.tasks[task].replays) add_replay(replay);
+    for (const Replay& replay : report_.tasks[task].replays) add_replay(replay, task);
     json_.end_list();
     if (const auto& miss = report_.tasks[task].miss) {
       json_.key("miss").begin_object().key("replay").count(miss->replay);

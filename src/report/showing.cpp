@@ -5,6 +5,7 @@
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "explain/explanation.hpp"
 #include "io/program_file.hpp"
 
 namespace arcbatt::report {
@@ -51,6 +52,15 @@ std::vector<std::size_t> exercises_to_trace(const Showing& showing, const Perfor
   return {0};
 }
 
+/// A name that is assigned twice would leave it unclear which step is meant.
+void add_sentences(std::vector<TraceStep>& trace, const std::string& source) {
+  for (const explain::Step& step : explain::explanation_of(source).steps) {
+    const std::string name = step.name.empty() ? "return" : step.name;
+    if (step.depth > 0 || std::ranges::count(trace, name, &TraceStep::name) != 1) continue;
+    std::ranges::find(trace, name, &TraceStep::name)->sentence = step.sentence;
+  }
+}
+
 }  // namespace
 
 Showing show_task(const arc::Task& task, const arc::Solution& solution, const ShowPlan& plan) {
@@ -94,6 +104,7 @@ void add_solvers(Showing& showing, engine::Engine& engine, std::uint32_t task,
       for (const std::size_t n : exercises_to_trace(showing, performance, plan)) {
         performance.traces[n] = trace_solver(sources, *performance.solver, *showing.task,
                                              *showing.exercises[n].input, plan.budget);
+        add_sentences(performance.traces[n], performance.solver->source);
       }
     }
     showing.performances.push_back(std::move(performance));

@@ -56,6 +56,7 @@ std::string step_text(const Terminal& terminal, const TraceStep& step, const Tas
   text += styled(terminal, Tone::kFaint, number) + "  " + styled(terminal, Tone::kStrong, code);
   if (!step.is_used) text += styled(terminal, Tone::kFaint, "  # unused, so a run skips it");
   text += "\n" + margin;
+  if (!step.sentence.empty()) text += printable(step.sentence) + "\n" + margin;
   if (!step.failure.empty()) {
     return text + styled(terminal, Tone::kBad, "fails") + ": " + printable(step.failure) + "\n";
   }
@@ -113,14 +114,7 @@ std::string performance_text(const Terminal& terminal, const Showing& showing,
 }
 
 void add_grid(io::JsonWriter& json, const char* key, const arc::Grid* grid) {
-  if (grid == nullptr || grid->cells.empty()) return;
-  json.key(key).begin_list();
-  for (auto cell = grid->cells.begin(); cell != grid->cells.end();) {
-    json.begin_list();
-    for (int j = 0; j < grid->width; ++j) json.integer(*cell++);
-    json.end_list();
-  }
-  json.end_list();
+  if (grid != nullptr && !grid->cells.empty()) json.key(key).grid(*grid);
 }
 
 void begin_exercise(io::JsonWriter& json, const TaskPair& exercise) {
@@ -134,6 +128,7 @@ void add_trace(io::JsonWriter& json, const std::vector<TraceStep>& steps) {
   for (const TraceStep& step : steps) {
     json.begin_object().key("line").count(step.line).key("name").text(printable(step.name));
     json.key("expression").text(printable(step.expression)).key("used").flag(step.is_used);
+    if (!step.sentence.empty()) json.key("sentence").text(printable(step.sentence));
     if (step.failure.empty()) {
       json.key("summary").text(step.value.summary);
       if (!step.value.literal.empty()) json.key("value").text(step.value.literal);

@@ -35,6 +35,17 @@ std::string scores_text(const io::SolveSummary& summary) {
   return score_text(summary.board, summary.scores.size()) + stages + (stages.empty() ? "" : "\n");
 }
 
+std::string confidences_text(const io::SolveSummary& summary) {
+  const arc::Calibration::Band& sure = summary.calibration.sure;
+  std::string text = "Expected " + fixed(summary.expected_score, 2) + " by the confidences; " +
+                     with_commas(summary.sure) + " of " +
+                     count_of(summary.board.outputs, "output") + " have 90% or more";
+  if (sure.answers > 0) {
+    text += ", and " + with_commas(sure.right) + " of " + with_commas(sure.answers) + " are right";
+  }
+  return text + "\n";
+}
+
 std::string summary_text(const io::Solve& solve, const io::RunTimes& times) {
   const io::SolveSummary& summary = solve.summary;
   std::string text =
@@ -42,7 +53,7 @@ std::string summary_text(const io::Solve& solve, const io::RunTimes& times) {
   if (summary.fitted_known > 0) {
     text += "; wrong on the test in " + with_commas(summary.fitted_wrong) + " of them";
   }
-  text += "\n" + scores_text(summary);
+  text += "\n" + scores_text(summary) + confidences_text(summary);
   text += "Work     " + count_of(summary.evaluations, "evaluation") + " in " +
           duration_text(times.total);
   if (summary.exhausted > 0) {
@@ -80,6 +91,14 @@ void add_tasks(io::JsonWriter& json, const io::Solve& solve) {
     if (summary.scores[n].known == 0) continue;
     json.key(solve.set.tasks[n].id).number(summary.scores[n].share());
   }
+  json.end_object().key("confidences").begin_object();
+  for (std::size_t n = 0; n < summary.answers.size(); ++n) {
+    json.key(solve.set.tasks[n].id).begin_list();
+    for (const std::vector<search::RankedAnswer>& ranked : summary.answers[n].choices) {
+      json.begin_list().number(ranked[0].confidence).number(ranked[1].confidence).end_list();
+    }
+    json.end_list();
+  }
   json.end_object();
 }
 
@@ -98,6 +117,8 @@ std::string solve_json(const io::Solve& solve, const io::RunTimes& times, const 
   json.key("tasks").count(solve.set.tasks.size()).key("fitted").count(summary.fitted);
   json.key("fitted_wrong").count(summary.fitted_wrong);
   add_score(json, summary.board);
+  json.key("expected_score").number(summary.expected_score).key("sure").count(summary.sure);
+  add_calibration(json, summary.calibration);
   json.key("evaluations").count(summary.evaluations);
   json.key("seconds").number(times.total).key("digest").text(summary.digest);
   json.key("timed_out").count(summary.timed_out).key("exhausted").count(summary.exhausted);

@@ -20,6 +20,7 @@ struct TraceStep {
   bool is_used = true;  ///< If not, the result does not depend on it, and a run skips it.
   ValueDrawing value;
   std::string failure;  ///< Why there is no value, or empty.
+  std::string sentence{};
 };
 
 /// The values of `solver`, which is among `sources`, in the order of their making. They end at the

@@ -1,6 +1,7 @@
 #include "search/answers.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <string>
@@ -8,15 +9,6 @@
 
 namespace arcbatt::search {
 namespace {
-
-bool is_oversize(const arc::Grid& grid) { return grid.height > 30 || grid.width > 30; }
-
-bool has_oversize_grid(const arc::Task& task) {
-  return std::ranges::any_of(task.test_inputs, is_oversize) ||
-         std::ranges::any_of(task.demos, [](const arc::Pair& demo) {
-           return is_oversize(demo.input) || is_oversize(demo.output);
-         });
-}
 
 double share_right(const arc::Grid& grid, const arc::Grid& output) {
   if (grid.height != output.height || grid.width != output.width) return 0;
@@ -44,6 +36,13 @@ Candidate fallback(const arc::Task& task, int side) {
 }
 
 }  // namespace
+
+bool has_oversize_grid(const arc::Task& task) {
+  return std::ranges::any_of(task.test_inputs, is_oversize) ||
+         std::ranges::any_of(task.demos, [](const arc::Pair& demo) {
+           return is_oversize(demo.input) || is_oversize(demo.output);
+         });
+}
 
 std::vector<arc::Grid> Answers::grids(int attempt) const {
   std::vector<arc::Grid> grids;
@@ -85,7 +84,11 @@ Answers answer_task(const arc::Task& task, Candidates candidates, std::size_t mo
         ranked.push_back({n, 0});
       }
     }
-    for (const RankedAnswer& answer : ranked) is_used[answer.candidate] = true;
+    for (RankedAnswer& answer : ranked) {
+      is_used[answer.candidate] = true;
+      // Six decimals are written and read back exactly.
+      answer.confidence = std::floor(answer.confidence * 1e6) / 1e6;
+    }
   }
   std::vector<std::size_t> places(candidates.size());
   for (std::size_t n = 0; n < candidates.size(); ++n) {

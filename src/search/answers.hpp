@@ -30,6 +30,10 @@ struct Answers {
   [[nodiscard]] bool fits() const;
 };
 
+/// For Kaggle.
+inline bool is_oversize(const arc::Grid& grid) { return grid.height > 30 || grid.width > 30; }
+bool has_oversize_grid(const arc::Task& task);
+
 /// Keeps up to `most` answers to each test input. Fallbacks, which have no confidence, make up two.
 /// Kaggle refuses a grid of more than 30 a side, so only a task that has one gets such an answer.
 Answers answer_task(const arc::Task& task, Candidates candidates, std::size_t most = 2);

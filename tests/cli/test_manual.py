@@ -47,6 +47,8 @@ def write_stand_ins(page):
         reddened = [[{3: 2}.get(c, c) for c in row] for row in demo]
         write("smallest.json", task(lambda _: reddened, [demo], [demo]))
         write("smallest.py", re.search(r"```python\n(.*?)```", page.read_text(), re.DOTALL)[1])
+    if page.name == "answers.md":
+        arcbatt("run", "data/training", "--submission", "model.json")
     if page.name == "viewing.md":
         for name in ("run", "monday", "tuesday"):
             outputs = ("-o", f"results/{name}.h5", "--submission", "submission.json")

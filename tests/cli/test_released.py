@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -50,7 +51,9 @@ def test_a_journal_gives_the_results_that_its_job_wrote(name):
     for key in ("tasks", "fitted", "score", "evaluations", "digest", "data_hash", "finished"):
         assert result[key] == summary(name)[key]
     old, new = columns(f"{name}.h5"), columns("new.h5")
-    assert [key for key in old if old[key] != new[key]] == []
+    # The programs of `solve` are written anew for reading.
+    rewritten = [("sources", None)] if "--evaluations" in command_of(name) else []
+    assert [key for key in old if old[key] != new[key]] == rewritten
     assert Path(JOURNALS[name]).read_bytes() == stored
 
 
@@ -63,10 +66,17 @@ def test_results_open(name):
 def test_the_submission_the_programs_and_the_library_open():
     report("journal", JOURNALS["solve"], "--submission", "new.json", "--programs", "new.py")
     assert Path("new.json").read_text() == Path("submission.json").read_text()
-    assert Path("new.py").read_text() == Path("programs.py").read_text()
+    old, new = (
+        re.findall("^(?:# Task|def).*", Path(p).read_text(), re.M)
+        for p in ("programs.py", "new.py")
+    )
+    assert [line.replace("(S, I)", "(I)") for line in old] == [
+        line.replace("(S, I)", "(I)") for line in new
+    ]
     assert report("score", "submission.json", EXAMPLES)["score"] == summary("solve")["score"]
-    checked = report("check", EXAMPLES, "--solvers", "programs.py", "--submission", "new.json")
-    assert (checked["passed"], checked["failed"]) == (summary("solve")["tasks"], [])
+    for programs in ("programs.py", "new.py"):
+        checked = report("check", EXAMPLES, "--solvers", programs, "--submission", "new.json")
+        assert (checked["passed"], checked["failed"]) == (summary("solve")["tasks"], [])
     assert report("library", "verify", "library", EXAMPLES)["passed"] == summary("evolve")["stored"]
 
 

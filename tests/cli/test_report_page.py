@@ -1,12 +1,13 @@
 """The report as a browser draws it."""
 
 import json
+import shutil
 from urllib.parse import quote
 
 import h5py
 import pytest
 from browser import CHROMIUM, Browser
-from support import SOLVERS, flip, mirror, report, task, write
+from support import ROOT, SOLVERS, flip, mirror, report, task, write
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is absent")
 
@@ -129,6 +130,49 @@ def test_a_search_shows_both_attempts_and_their_programs(page, job):
     page.click(".tabs button", "Program of attempt 2")
     assert page.texts("#detail pre") != first
     assert page.value("document.querySelectorAll('#progress path').length") >= 4
+
+
+def test_an_answer_has_its_confidence_and_each_step_its_sentence_and_picture(page):
+    def redden(grid):
+        return [[2 if cell == 1 else cell for cell in row[::-1]] for row in grid]
+
+    write("tasks/red.json", task(redden, tests=[[[1, 3]]]))
+    write("red.py", "def solve(I):\n    x1 = vmirror(I)\n    O = replace(x1, 1, 2)\n    return O\n")
+    job = report("solve", "tasks", "--solvers", "red.py", "--evaluations", 0, "-o", "found.h5")
+    show(page, "found.h5", fragment="#task=red")
+    assert page.texts(".confidence") == [
+        f"Confidence: {job['confidences']['red'][0][0]:.0%} and 0%"
+    ]
+    assert page.texts(".steps p") == [
+        "Let flipped be the input flipped left to right.",
+        "The output is flipped, with blue turned into red.",
+    ]
+    page.do("document.querySelector('.steps').scrollIntoView()")
+    assert colours(page, "grid 1x2", [0.25, 0.5], [0.75, 0.5]) == [GREEN, [0, 116, 217]]
+    page.do("byId('order').value = 'Surest first'; byId('order').dispatchEvent(new Event('input'))")
+    assert page.texts(".row .id")[0] == "red"
+
+
+def test_the_calibration_curve_has_a_point_for_each_bin_with_answers(page):
+    report("solve", "tasks", "--solvers", "solvers.py", "--evaluations", 0, "-o", "found.h5")
+    with h5py.File("found.h5", "r+") as file:
+        # The first attempts of `flip` and `mirror` are right, and nothing else is.
+        file["answers"]["confidence"] = [0.9, 0.1, 0.5, 0, 0.5, 0.1]
+    show(page, "found.h5")
+    assert "Confidence" in page.texts("nav a")
+    titles = ["0 of 2 answers right", "1 of 2 answers right", "1 of 1 answer right"]
+    assert page.texts("#calibration circle") == titles
+    places = "[...document.querySelectorAll('#calibration circle')].map((c) => c.cy.baseVal.value)"
+    assert page.value(places) == [230, 120, 10]
+    assert "the calibration error is 0.060" in page.texts("#calibration-note")[0]
+    assert page.texts("#calibration td")[8:12] == ["40 to 60%", "2", "50.0%", "50.0%"]
+
+
+def test_the_results_of_the_first_release_open_without_confidences(page):
+    shutil.copy(ROOT / "tests/cli/released/0.1.0/solve.h5", "old.h5")
+    show(page, "old.h5", fragment="#task=fill_closed_pens")
+    assert page.texts(".confidence") == [] and "Confidence" not in page.texts("nav a")
+    assert page.texts(".steps p")[0] == "Let x1 be the cells of the input that are not black."
 
 
 def test_hostile_text_stays_text(page):

@@ -106,6 +106,8 @@ def test_a_trace_draws_each_kind_of_value():
         ]
     ).splitlines() == [
         "  2  x1 = objects(I, T, F, T)",
+        "     Let `x1` be the one-colour objects of the input, joined by sides, without the "
+        "background.",
         "     set of 2 objects",
         "     together   at (0, 0)   at (1, 3)",
         "     1 1 . .    1 1         3",
@@ -119,6 +121,7 @@ def test_a_trace_draws_each_kind_of_value():
         "     . . . #",
         "     . . . .",
         "  4  x3 = shift(ofcolor(I, THREE), RIGHT)",
+        "     Let `x3` be the places of the input that are green moved 1 right.",
         "     set of 1 place, 1x1 at (1, 4)",
         "     . . . . .",
         "     . . . . #",
@@ -132,6 +135,7 @@ def test_a_trace_draws_each_kind_of_value():
         "  6  ... size(x1)",
         "     2",
         "  6  return fill(I, size(x1), x3)",
+        "     The output is the input, with `x3` coloured the size of `x1`.",
         "     grid 3x4",
         "     1*1*0 0",
         "     0 0 0 3",

@@ -37,12 +37,14 @@ def unpack(bundle, folder):
     return Path(folder, "arcbatt").resolve()
 
 
-def rehearse(bundle, cards="", before="", options="--evaluations 0", seconds=60, **settings):
+def rehearse(bundle, cards="", before="", seconds=60, others=(), **settings):
     script("bin/cmake", CMAKE)
     script("bin/nvidia-smi", f"printf '%s\\n' {cards}" if cards else "echo No devices; exit 6")
-    script("program", f'echo "$@" >>starts\n{before}\nexec \'{ARCBATT}\' "$@" {options}')
+    quick = '[[ $1 != solve ]] || set -- "$@" --evaluations 0'
+    script("program", f'echo "$@" >>starts\n{before}\n{quick}\nexec \'{ARCBATT}\' "$@"')
     two = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
     command = [sys.executable, "-B", LAUNCH / "kaggle/rehearse.py", bundle / "arcbatt.ipynb", "."]
+    command += ["--other", *others] if others else []
     path = f"{Path.cwd()}/bin:{os.environ['PATH']}"
     return run("taskset", "-c", two, *command, "--seconds", seconds, PATH=path, **settings)
 
@@ -79,6 +81,32 @@ def test_the_notebook_survives_a_broken_nvcc_and_a_crash(bundle):
     done = rehearse(bundle, cards="6.0", before=crash_once, NO_NVCC=1)
     assert_answered(done)
     assert "nvcc is broken" in done.stdout and "ended with status 137" in done.stdout
+
+
+def test_the_notebook_searches_in_the_background_and_merges_with_a_model(bundle):
+    shutil.copytree(bundle, "input/dataset")
+
+    def right(done):
+        assert_answered(done)
+        return int(re.search(r"(\d+) of \d+ outputs are right", done.stdout)[1])
+
+    alone = right(rehearse(bundle))
+    examples = (LAUNCH.parent / "src/io/examples.jsonl").read_text().splitlines()
+    model = {
+        task["id"]: [
+            dict.fromkeys(["attempt_1", "attempt_2"], pair["output"]) for pair in task["test"]
+        ]
+        for task in map(json.loads, examples[::2])
+    }
+    Path("working/submission.json").write_text(json.dumps(model))
+    Path("starts").unlink()
+    note = '[[ $1 != solve ]] || echo "$(nice) ${CUDA_VISIBLE_DEVICES-unset}." >manners'
+    done = rehearse(bundle, before=note, others=["working/submission.json", "crashed.json"])
+    assert right(done) > alone and "crashed.json" in done.stdout
+    assert json.loads(Path("working/unmerged-submission.json").read_text()) == model
+    assert Path("manners").read_text() == f"{min(os.nice(0) + 10, 19)} .\n"
+    ranks = min(len(os.sched_getaffinity(0)), 2)
+    assert f"--memory {4096 // ranks}M" in Path("starts").read_text()
 
 
 def test_a_scored_run_takes_the_build_out_of_its_time(bundle):

@@ -26,4 +26,4 @@ def test_the_docstring():
 
 def test_the_page_names_all_that_is_public():
     unnamed = {name for name in arcbatt.__all__ if name not in PAGE.read_text()}
-    assert unnamed == {"Comparison", "Drawing", "Pair"}, "these three are only ever returned"
+    assert unnamed == {"Comparison", "Drawing"}, "these two are only ever returned"

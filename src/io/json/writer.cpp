@@ -42,6 +42,20 @@ JsonWriter& JsonWriter::flag(bool value) {
   return *this;
 }
 
+JsonWriter& JsonWriter::grid(const arc::Grid& value) {
+  if (value.cells.empty()) {
+    state_->writer.Null();
+    return *this;
+  }
+  begin_list();
+  for (auto cell = value.cells.begin(); cell != value.cells.end();) {
+    begin_list();
+    for (int j = 0; j < value.width; ++j) integer(*cell++);
+    end_list();
+  }
+  return end_list();
+}
+
 JsonWriter& JsonWriter::begin_object() {
   state_->writer.StartObject();
   return *this;

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "arc/grid.hpp"
+
 namespace arcbatt::io {
 
 /// Builds one JSON object, in calls that chain. It keeps RapidJSON out of the reports.
@@ -21,6 +23,8 @@ class JsonWriter {
   JsonWriter& integer(std::int64_t value);
   JsonWriter& number(double value);
   JsonWriter& flag(bool value);
+  /// As a list of rows, or null if it is empty.
+  JsonWriter& grid(const arc::Grid& value);
   JsonWriter& begin_object();
   JsonWriter& end_object();
   JsonWriter& begin_list();

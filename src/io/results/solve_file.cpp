@@ -38,6 +38,9 @@ void write_answers(Hdf5File& file, const std::vector<search::Answers>& answers) 
     const size_t own = answers[row.task].program_for(row.test, static_cast<int>(row.attempt));
     return static_cast<std::uint32_t>(first_programs[row.task] + own);
   });
+  table.column("confidence", [&](size_t i) {
+    return answers[rows[i].task].confidence(rows[i].test, static_cast<int>(rows[i].attempt));
+  });
   file.table("answers", table);
   file.bytes("answer_cells", rows.cells());
 }

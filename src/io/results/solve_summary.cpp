@@ -3,6 +3,22 @@
 #include "io/results/digest.hpp"
 
 namespace arcbatt::io {
+namespace {
+
+void add_confidences(SolveSummary& summary, const search::Answers& answers,
+                     const arc::Solution& solution) {
+  for (std::size_t test = 0; test < solution.size(); ++test) {
+    summary.sure += answers.confidence(test, 1) >= arc::Calibration::kSure ? 1 : 0;
+    for (const search::RankedAnswer& answer : answers.choices[test]) {
+      summary.expected_score += answer.confidence / static_cast<double>(solution.size());
+      if (!solution[test]) continue;
+      summary.calibration.add(answer.confidence,
+                              solution[test] == answers.programs[answer.candidate].answers[test]);
+    }
+  }
+}
+
+}  // namespace
 
 SolveSummary summarise(const TaskSet& set, const SolveResult& result) {
   SolveSummary summary;
@@ -20,6 +36,7 @@ SolveSummary summarise(const TaskSet& set, const SolveResult& result) {
     const arc::TaskScore score = arc::score_task(solution, first, second);
     summary.scores.push_back(score);
     summary.board.add(score);
+    add_confidences(summary, answers, solution);
     for (std::size_t test = 0; test < solution.size(); ++test) {
       if (solution[test] != first[test] && solution[test] != second[test]) continue;
       const int attempt = solution[test] == first[test] ? 1 : 2;

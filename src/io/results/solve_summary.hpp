@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "arc/calibration.hpp"
 #include "io/results/run_summary.hpp"
 #include "io/results/solve_result.hpp"
 #include "search/answers.hpp"
@@ -18,6 +19,9 @@ struct SolveSummary : JobSummary {
   std::uint64_t fitted_wrong = 0;        ///< Those of them that miss one.
   std::uint64_t exhausted = 0;
   std::map<std::string_view, std::uint64_t> right_by_stage;  ///< Test outputs.
+  double expected_score = 0;                                 ///< What the confidences foretell.
+  std::uint64_t sure = 0;        ///< Test inputs whose first answer is in the top band.
+  arc::Calibration calibration;  ///< Of both attempts, where the output is known.
 };
 
 SolveSummary summarise(const TaskSet& set, const SolveResult& result);

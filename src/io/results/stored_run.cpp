@@ -238,6 +238,8 @@ class ResultsReader {
     const std::vector<size_t> attempts = below(3, "answers", "attempt");
     std::vector<size_t> programs;
     if (run_.kind != "run") programs = below(run_.programs.size(), "answers", "program");
+    std::vector<double> confidences;
+    if (file_.has("answers", "confidence")) confidences = file_.numbers("answers", "confidence");
     for (size_t row = 0; row < grids.size(); ++row) {
       StoredTask& task = run_.results[tasks[row]];
       if (tests[row] >= task.score.outputs) out_of_range("answers", "test", row);
@@ -246,6 +248,11 @@ class ResultsReader {
         answer.program = programs[row];
       } else if (answer.attempt == 1 && !task.programs.empty()) {
         answer.program = task.programs[0].program;
+      }
+      if (!confidences.empty()) {
+        const bool is_chance = confidences[row] >= 0 && confidences[row] <= 1;
+        if (!is_chance) out_of_range("answers", "confidence", row);
+        answer.confidence = confidences[row];
       }
       task.answers.push_back(std::move(answer));
     }

@@ -26,6 +26,7 @@ struct StoredAnswer {
   int attempt = 1;
   arc::Grid grid;
   std::optional<std::size_t> program;  ///< `run` does not record its second attempt's.
+  std::optional<double> confidence{};  ///< `run` has none, nor have files before release 0.2.0.
 };
 
 /// What is on record of one program on one task.

@@ -14,6 +14,7 @@ from ._programs import Attempts, Outcome, Programs, evaluate, run
 from ._results import Results, open_results
 from ._solving import Answer, Solution, solve
 from ._tasks import Pair, Task, load_tasks
+from ._training import explain, pairs
 
 __version__: str = _core.VERSION
 
@@ -34,8 +35,10 @@ __all__ = [
     "Task",
     "draw",
     "evaluate",
+    "explain",
     "load_tasks",
     "open_results",
+    "pairs",
     "run",
     "solve",
 ]

@@ -166,13 +166,18 @@ def run(
     programs: Programs | str | Iterable[str],
     grids: GridsLike,
     *,
+    task: Task | None = None,
     device: Device = "auto",
     max_work: int = _core.MAX_WORK,
     max_memory: int = _core.MAX_MEMORY,
 ) -> Grids:
-    """Each program's output on each grid, in the shape `(programs, grids)`. `S` has no demos."""
+    """Each program's output on each grid, in the shape `(programs, grids)`.
+
+    `S` has the demos of `task`, or none.
+    """
     settings = options(device, max_work, max_memory)
     packed = pack(grids)
     compiled = _compiled(programs)
     shape = (len(compiled), len(packed[1]) // 2)
-    return Grids._of(compiled._native.run(packed, settings), shape, compiled.errors)
+    demos_of = [] if task is None else [native_task(task)]
+    return Grids._of(compiled._native.run(packed, demos_of, settings), shape, compiled.errors)

@@ -26,18 +26,30 @@ class Results:
     tables: dict[str, NDArray[Any]]
     """Each dataset by name. Most are structured arrays, which `pandas.DataFrame` takes."""
 
-    def answers(self, task_id: str) -> list[list[Grid]]:
-        """For each test input of the task, its attempts in order. There may be none."""
-        tasks, answers, cells = (self.tables[name] for name in ("tasks", "answers", "answer_cells"))
+    def _rows(self, task_id: str) -> list[NDArray[Any]]:
+        """For each test input of the task, its rows of `answers` in order."""
+        tasks, answers = self.tables["tasks"], self.tables["answers"]
         rows = np.flatnonzero(tasks["id"] == task_id)
         if len(rows) == 0:
             raise KeyError(task_id)
-        found: list[list[Grid]] = [[] for _ in range(tasks["tests"][rows[0]])]
-        for answer in np.sort(answers[answers["task"] == rows[0]], order="attempt"):
-            first, height, width = (int(answer[name]) for name in ("offset", "height", "width"))
-            grid = cells[first : first + height * width].reshape(height, width)
-            found[answer["test"]].append(grid.astype(np.int8))
-        return found
+        own = np.sort(answers[answers["task"] == rows[0]], order="attempt")
+        return [own[own["test"] == test] for test in range(tasks["tests"][rows[0]])]
+
+    def _grid(self, answer: Any) -> Grid:
+        first, height, width = (int(answer[name]) for name in ("offset", "height", "width"))
+        cells = self.tables["answer_cells"][first : first + height * width]
+        return cells.reshape(height, width).astype(np.int8)
+
+    def answers(self, task_id: str) -> list[list[Grid]]:
+        """For each test input of the task, its attempts in order. There may be none."""
+        return [[self._grid(answer) for answer in rows] for rows in self._rows(task_id)]
+
+    def confidences(self, task_id: str) -> list[list[float]] | None:
+        """Those of `answers`. None for a file that has none, as those of `run` and of 0.1.0."""
+        tests = self._rows(task_id)
+        if "confidence" not in (self.tables["answers"].dtype.names or ()):
+            return None
+        return [rows["confidence"].tolist() for rows in tests]
 
     def __repr__(self) -> str:
         kind, score = self.attributes["kind"], self.attributes["score"]

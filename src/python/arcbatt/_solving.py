@@ -9,6 +9,7 @@ from . import _core, _svg
 from ._engine import Device, decoded, options, whole_number
 from ._grids import Grid, Grids
 from ._tasks import Task, native_task
+from ._training import explain
 
 # The command's, for when no limit is given.
 _DEFAULT_EVALUATIONS = 500_000
@@ -23,6 +24,13 @@ class Answer:
     """The part of the search that found the program, or `"fallback"`."""
     fits: bool
     """Whether the program reproduces every demo."""
+    confidence: float = 0.0
+    """The probability that the grid is right."""
+
+    @property
+    def sentences(self) -> list[str]:
+        """What the program does, in plain words."""
+        return explain(self.program)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +43,13 @@ class Solution:
     """For each test input, two that differ, the likelier first."""
     program: str | None = field(repr=False)
     """The likeliest one. None only for a task without test inputs, for which nothing was found."""
+    candidates: tuple[tuple[Answer, ...], ...] = field(default=(), repr=False)
+    """For each test input, up to `top` that differ, the likeliest first."""
 
     def _repr_html_(self) -> str:
         rows = [
             _svg.row(
-                _svg.figure(answer.grid, f"test {test}, attempt {attempt}")
+                _svg.figure(answer.grid, f"test {test}, attempt {attempt}: {answer.confidence:.0%}")
                 for attempt, answer in enumerate(pair, 1)
             )
             for test, pair in enumerate(self.answers)
@@ -53,6 +63,7 @@ def solve(
     seconds: float | None = None,
     evaluations: int | None = None,
     seed: int = 0,
+    top: int = 10,
     device: Device = "auto",
 ) -> Solution:
     """Searches as `arcbatt solve` does. The limits combine; without one, `evaluations` is 500,000.
@@ -65,15 +76,24 @@ def solve(
         budget = _DEFAULT_EVALUATIONS if seconds is None else math.inf
     else:
         budget = whole_number("evaluations", evaluations, 0)
+    most = whole_number("top", top, 1)
     grids, chosen, found, fits, score = _core.solve(
         native_task(task),
         float(seconds or math.inf),
         float(budget),
         whole_number("seed", seed, 0),
+        most,
         options(device),
     )
     programs = [(decoded(text), decoded(stage), fit) for text, stage, fit in found]
     present = (grid for grid in Grids._of(grids) if grid is not None)
-    answers = [Answer(grid, *programs[n]) for grid, n in zip(present, chosen, strict=True)]
-    pairs = tuple(zip(answers[::2], answers[1::2], strict=True))
-    return Solution(fits, score, pairs, programs[0][0] if programs else None)
+    ranked = [
+        [Answer(next(present), *programs[n], chance) for n, chance in test] for test in chosen
+    ]
+    return Solution(
+        fits,
+        score,
+        tuple((answers[0], answers[1]) for answers in ranked),
+        programs[0][0] if programs else None,
+        tuple(tuple(answers[:most]) for answers in ranked),
+    )

@@ -13,8 +13,10 @@
 
 #include "arc/score.hpp"
 #include "base/input_error.hpp"
+#include "explain/explanation.hpp"
 #include "io/task_file.hpp"
 #include "io/task_set.hpp"
+#include "python/core/dsl.hpp"
 #include "python/core/programs.hpp"
 #include "python/core/resident_grids.hpp"
 #include "python/core/solving.hpp"
@@ -153,21 +155,23 @@ std::vector<KnownTask> load_tasks(const nb::list& paths, const nb::list& splits,
   return tasks;
 }
 
-/// Each answer, as the first attempts and then the second, and the task's score.
+/// Each answer's grid; for each test input its answers' programs and confidences; the programs;
+/// whether one fits; and the task's score.
 nb::tuple solve_task(const KnownTask& known, double seconds, double evaluations, std::uint64_t seed,
-                     const engine::Options& options) {
+                     std::size_t top, const engine::Options& options) {
   search::TaskLimits limits;
   limits.seconds = seconds;
   limits.evaluations = evaluations;
-  const auto answers = without_gil([&] { return solve(known.task, limits, seed, options); });
+  const auto answers = without_gil([&] { return solve(known.task, limits, seed, top, options); });
   GridList grids;
   nb::list programs;
   for (std::size_t test = 0; test < answers.choices.size(); ++test) {
-    for (const int attempt : {1, 2}) {
-      const std::size_t chosen = answers.program_for(test, attempt);
-      grids.append(answers.programs[chosen].answers[test]);
-      programs.append(chosen);
+    nb::list ranked;
+    for (const auto& [program, confidence] : answers.choices[test]) {
+      grids.append(answers.programs[program].answers[test]);
+      ranked.append(nb::make_tuple(program, confidence));
     }
+    programs.append(ranked);
   }
   nb::list found;
   for (std::size_t n = 0; n < answers.programs.size(); ++n) {
@@ -188,6 +192,13 @@ void bind_tasks(nb::module_& module) {
   module.def("parse_task", parse_task);
   module.def("load_tasks", load_tasks);
   module.def("solve", solve_task);
+  module.def("explain", [](const nb::bytes& source) {
+    nb::list sentences;
+    const auto explanation = explain::explanation_of({source.c_str(), source.size()});
+    for (const std::string& sentence : explanation.sentences())
+      sentences.append(to_bytes(sentence));
+    return sentences;
+  });
 }
 
 std::unique_ptr<Programs> compile(const nb::list& sources) {
@@ -230,9 +241,11 @@ void bind_programs(nb::module_& module) {
       .def("errors", errors_of)
       .def("evaluate", evaluate)
       .def("run",
-           [](const Programs& programs, const nb::tuple& packed, const engine::Options& options) {
-             std::vector<arc::Grid> grids = to_grids(packed);
-             return to_python(without_gil([&] { return programs.run(std::move(grids), options); }));
+           [](const Programs& programs, const nb::tuple& packed,
+              const std::vector<const KnownTask*>& demos_of, const engine::Options& options) {
+             arc::Task task{{}, {}, to_grids(packed)};
+             if (!demos_of.empty()) task.demos = demos_of[0]->task.demos;
+             return to_python(without_gil([&] { return programs.run(task, options); }));
            });
   module.def("compile", [](const nb::list& sources) { return compile(sources).release(); });
 }
@@ -342,6 +355,7 @@ void bind(nb::module_& module) {
   bind_tasks(module);
   bind_programs(module);
   bind_batches(module);
+  bind_dsl(module, heed_signals);
 }
 
 }  // namespace

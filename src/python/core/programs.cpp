@@ -190,9 +190,9 @@ Verdicts Programs::evaluate(const Trial& trial, const engine::Options& options) 
   return verdicts;
 }
 
-GridList Programs::run(std::vector<arc::Grid> grids, const engine::Options& options) const {
-  const std::size_t columns = grids.size();
-  const arc::Task task{{}, {}, std::move(grids)};
+GridList Programs::run(const arc::Task& task, const engine::Options& options) const {
+  const std::size_t columns = task.test_inputs.size();
+  const auto demos = static_cast<std::uint32_t>(task.demos.size());
   GridList results(solvers_.size() * columns);
   engine::Engine engine(battery_, {&task, 1}, with_card(options, results.offsets.size()));
   Evaluations evaluations{engine, options.tick};
@@ -202,7 +202,8 @@ GridList Programs::run(std::vector<arc::Grid> grids, const engine::Options& opti
   for (std::uint32_t grid = 0; grid < columns; ++grid) {
     for (std::size_t n = 0; n < solvers_.size(); ++n) {
       if (solvers_[n] == kRejected) continue;
-      evaluations.add({static_cast<std::uint32_t>(solvers_[n]), 0, grid}, n * columns + grid);
+      evaluations.add({static_cast<std::uint32_t>(solvers_[n]), 0, demos + grid},
+                      n * columns + grid);
       if (evaluations.batch.size() >= engine.preferred_batch()) evaluations.run(take);
     }
   }

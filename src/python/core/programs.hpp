@@ -49,9 +49,9 @@ class Programs {
   /// Each text's position in the battery. Those that are `kRejected` are its rejections, in order.
   [[nodiscard]] const std::vector<std::int32_t>& solvers() const { return solvers_; }
 
-  /// The results of these two are by program, and then by task or grid.
+  /// The results of these two are by program, and then by task or test input.
   [[nodiscard]] Verdicts evaluate(const Trial& trial, const engine::Options& options) const;
-  [[nodiscard]] GridList run(std::vector<arc::Grid> grids, const engine::Options& options) const;
+  [[nodiscard]] GridList run(const arc::Task& task, const engine::Options& options) const;
 
  private:
   engine::Battery battery_{{}};

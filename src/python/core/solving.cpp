@@ -2,13 +2,14 @@
 
 #include <utility>
 
+#include "explain/explanation.hpp"
 #include "jobs/driver.hpp"
 #include "jobs/solve.hpp"
 
 namespace arcbatt::python {
 
 search::Answers solve(const arc::Task& task, const search::TaskLimits& limits, std::uint64_t seed,
-                      const engine::Options& options) {
+                      std::size_t top, const engine::Options& options) {
   cluster::World alone;
   jobs::SolveOptions solving;
   solving.limits = limits;
@@ -24,7 +25,12 @@ search::Answers solve(const arc::Task& task, const search::TaskLimits& limits, s
   jobs::JobState state(std::move(job));
   jobs::journal::Journal no_journal;
   jobs::Driver(alone, state, &battery, no_journal, {{options}, limits.seconds}).run(*policy);
-  return search::answer_task(task, std::move(state.solve.tasks[0].candidates));
+  search::Answers answers =
+      search::answer_task(task, std::move(state.solve.tasks[0].candidates), top);
+  for (std::size_t n = 0; n < answers.found; ++n) {
+    answers.programs[n].source = explain::readable(answers.programs[n].source, task);
+  }
+  return answers;
 }
 
 }  // namespace arcbatt::python

@@ -65,7 +65,8 @@ function addTip(node, describe) {
 
 const COLOURS = ["#000000", "#0074d9", "#ff4136", "#2ecc40", "#ffdc00",
                  "#aaaaaa", "#f012be", "#ff851b", "#7fdbff", "#870c25"];
-const colourOf = (letter) => COLOURS[letter] ?? "#ffffff";
+const CLEAR_COLOUR = "#d8dbe0";
+const colourOf = (letter) => COLOURS[letter] ?? (letter === "." ? CLEAR_COLOUR : letter === "#" ? "#5d6775" : "#ffffff");
 
 /** From "width:letters". */
 function gridOf(text) {
@@ -146,7 +147,7 @@ function cellSize(grids, side, most) {
   return size >= 1 ? Math.floor(size) : size;
 }
 
-const TOKENS = /(#.*)|\b(def|return)\b|\b([A-Za-z_]\w*)(?=\()|\b([A-Z][A-Z_0-9]+|[TF]|True|False|None)\b/g;
+const TOKENS = /(#.*|"""[^]*?""")|\b(def|return)\b|\b([A-Za-z_]\w*)(?=\()|\b([A-Z][A-Z_0-9]+|[TF]|True|False|None)\b/g;
 const TOKEN_CLASSES = ["comment", "keyword", "call", "constant"];
 
 function listing(source) {

@@ -149,3 +149,29 @@ function lanes(ranks, stretches) {
   });
   return holder;
 }
+
+/** Each bin's share of right answers against its mean confidence. On the diagonal they agree. */
+function calibrationCurve(bins) {
+  const [side, left, top, bottom] = [220, 62, 10, 40];
+  const xAt = (share) => left + side * share;
+  const yAt = (share) => top + side * (1 - share);
+  const marks = Array.from({ length: bins.length + 1 }, (_, n) => n / bins.length);
+  const label = (share) => `${Math.round(100 * share)}%`;
+  const points = bins.filter((bin) => bin.answers > 0)
+    .map((bin) => ({ ...bin, x: xAt(bin.expected / bin.answers), y: yAt(bin.right / bin.answers) }));
+  const most = greatest(points.map((point) => point.answers));
+  return svg("svg", { class: "chart", height: top + side + bottom, role: "img", "aria-label": "The calibration curve" },
+    marks.map((share) => [
+      svg("line", { class: "rule", x1: xAt(0), x2: xAt(1), y1: yAt(share), y2: yAt(share) }),
+      svg("line", { class: "rule", x1: xAt(share), x2: xAt(share), y1: yAt(0), y2: yAt(1) }),
+      svg("text", { x: left - 8, y: yAt(share) + 4, "text-anchor": "end" }, label(share)),
+      svg("text", { x: xAt(share), y: yAt(0) + 16, "text-anchor": "middle" }, label(share))]),
+    svg("text", { x: xAt(0.5), y: yAt(0) + 34, "text-anchor": "middle" }, "confidence"),
+    svg("text", { transform: `translate(12 ${yAt(0.5)}) rotate(-90)`, "text-anchor": "middle" }, "share right"),
+    svg("line", { x1: xAt(0), y1: yAt(0), x2: xAt(1), y2: yAt(1), style: "stroke: var(--quiet); stroke-dasharray: 4" }),
+    svg("polyline", { points: points.map(({ x, y }) => `${x},${y}`).join(" "),
+                      style: "fill: none; stroke: var(--work); stroke-width: 2" }),
+    points.map(({ x, y, answers, right }) =>
+      svg("circle", { cx: x, cy: y, r: 3 + 5 * Math.sqrt(answers / most), style: "fill: var(--work)" },
+        svg("title", {}, `${number(right)} of ${counted(answers, "answer")} right`))));
+}

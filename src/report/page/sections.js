@@ -110,6 +110,21 @@ function showProgress() {
     history.length > 0 && card("By generation", steps([{ name: "fitted", colour: FITTED_COLOUR, points: history }], COUNT_AXIS)));
 }
 
+function showCalibration() {
+  const { error, all, sure, bins } = data.run.calibration;
+  byId("calibration").hidden = false;
+  byId("calibration-note").textContent =
+    `Over ${counted(all.answers, "answer")} whose output is known, the calibration error is ${error.toFixed(3)}. ` +
+    `Of ${counted(sure.answers, "answer")} with a confidence of 90% or more, ${number(sure.right)} are right, ` +
+    `which is ${percent(sure.right, all.right)} of the right answers.`;
+  const row = (tag, cells) => el("tr", {}, cells.map((cell) => el(tag, {}, cell)));
+  const rows = bins.map((bin, n) => row("td", [
+    `${(100 * n) / bins.length} to ${(100 * (n + 1)) / bins.length}%`, number(bin.answers),
+    ...[bin.expected, bin.right].map((count) => (bin.answers > 0 ? percent(count, bin.answers) : "–"))]));
+  refill(byId("calibration-cards"), card("The calibration curve", calibrationCurve(bins)),
+    card("By confidence", el("table", {}, row("th", ["Confidence", "Answers", "Mean confidence", "Right"]), rows)));
+}
+
 function showTime() {
   const ranks = rowsOf(data.run.ranks);
   const stretches = rowsOf(data.run.timeline);
@@ -150,6 +165,7 @@ function start() {
   const taskList = new TaskList();
   if (data.earlier) showChanges(taskList);
   showMisses(taskList);
+  if (data.run.calibration) showCalibration();
   showProgress();
   showTime();
   showAbout();

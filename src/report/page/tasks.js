@@ -57,8 +57,11 @@ function pairView(task, n, replay, size, side) {
   const answers = task.answers.filter((answer) => answer.test === n - task.demos);
   let entries = [["input", gridOf(pair.input)], ["expected", expected]];
   let remark = null;
+  let confidences = null;
   if (answers.length > 0) {
     remark = task.pairs.length > 0 && answerVerdict(answers, pair.expected);
+    const chances = answers.filter((answer) => answer.confidence).map((answer) => answer.confidence);
+    if (chances.length > 0) confidences = el("p.note.confidence", {}, `Confidence: ${chances.join(" and ")}`);
     const caption = (answer) => (answers.length > 1 ? `attempt ${answer.attempt}` : "answer");
     const shown = answers.map((answer) => outputEntries(caption(answer), answer.grid, expected));
     if (shown.flat().length <= 2) entries = entries.concat(shown.flat());
@@ -68,7 +71,7 @@ function pairView(task, n, replay, size, side) {
     entries = entries.concat(outputEntries("output", output.grid, expected));
   }
   const cut = entries.includes(null) ? entries.indexOf(null) : entries.length;
-  return el("div.pair", {}, el("h4", {}, pairName(task, n), remark),
+  return el("div.pair", {}, el("h4", {}, pairName(task, n), remark), confidences,
     gridRow(entries.slice(0, cut), size, side), gridRow(entries.slice(cut + 1), size, side));
 }
 
@@ -82,6 +85,27 @@ function usesOf(task, replay) {
 function programView(title, program) {
   const remark = el("span.plain", {}, `${program.name} · ${program.origin}`);
   return [el("h4", {}, title[0].toUpperCase() + title.slice(1), remark), listing(program.source)];
+}
+
+/** Each step's sentence beside its value. */
+function stepsView(task, replay) {
+  if (!(replay.steps?.length > 0)) return null;
+  const words = (sentence) => sentence.split("`").map((part, n) => (n % 2 === 1 ? el("code", {}, part) : part));
+  const picture = (step) => {
+    const grid = gridOf(step.grid);
+    return grid ? figure(step.summary, grid, cellSize([grid], 130, 12)) : el("span.plain", {}, step.summary);
+  };
+  return [el("h4", {}, "Steps", el("span.plain", {}, `on ${pairName(task, replay.traced).toLowerCase()}`)),
+    el("ol.steps", {}, replay.steps.map((step) =>
+      el("li", { style: `margin-left: ${18 * step.depth}px` }, el("p", {}, words(step.sentence)), picture(step))))];
+}
+
+/** That every test input has its right answer among the attempts, if they are independent. */
+function chanceOf(task) {
+  if (task.answers[0]?.chance === undefined) return undefined;
+  const chances = Array.from({ length: task.tests }, (_, test) =>
+    sum(task.answers.filter((answer) => answer.test === test).map((answer) => answer.chance)));
+  return chances.reduce((a, b) => a * b, 1);
 }
 
 function earlierView(task, size, side) {
@@ -121,6 +145,7 @@ function showDetail(task, chosen) {
       el("div.pairs", {}, pairs.map((n) => pairView(task, n, replay, size, side))),
       el("div.programs", {},
         replay ? programView(usesOf(task, replay), programOf(replay)) : note("No solver gave an output."),
+        replay && stepsView(task, replay),
         task.earlier && earlierView(task, size, side))));
 }
 
@@ -143,6 +168,9 @@ class TaskList {
       ["Nearest miss first", (task) => (task.miss ? task.miss.wrong / task.miss.cells : 2)],
       ["Slowest first", (task) => -task.seconds],
     ]);
+    if (data.tasks.some((task) => chanceOf(task) !== undefined)) {
+      this.orders.set("Surest first", (task) => -(chanceOf(task) ?? 0));
+    }
     refill(byId("order"), [...this.orders.keys()].map((name) => el("option", {}, name)));
     refill(byId("filters"), [...this.filters.keys()].map((word) =>
       el("button", { click: () => this.narrow(word) }, word, el("span"))));
@@ -182,7 +210,7 @@ class TaskList {
     const [pair] = task.pairs;
     const program = !hasStandIn(task) && programOf(task.replays[0]);
     const maker = program && (data.run.kind === "run" ? program.name : program.origin);
-    const remark = task.miss ? missText(task.miss) : [maker, duration(task.seconds)].filter(Boolean).join(" · ");
+    const remark = task.miss ? missText(task.miss) : [task.answers[0]?.confidence, maker, duration(task.seconds)].filter(Boolean).join(" · ");
     return el("div.row", { role: "option", id: `row-${n}`, style: `top: ${n * ROW_HEIGHT}px`, click: () => this.choose(task) },
       pair && el("div.thumbs", {}, thumbnail(gridOf(pair.input)), thumbnail(gridOf(pair.expected))),
       el("div.words", {}, el("div.id.cut", { title: task.id }, task.id), el("div.note.cut", {}, remark)),
