@@ -1,6 +1,5 @@
 #include "explain/explanation.hpp"
 
-#include <array>
 #include <sstream>
 
 #include "explain/runner.hpp"
@@ -82,7 +81,7 @@ void trace(const std::string& source, std::span<const arc::Pair> demos, const ar
            const VisitStep& visit) {
   const std::optional<Listing> listing = read_listing(source);
   if (!listing) return;
-  Runner runner(demos, std::array{&input});
+  Runner runner(demos, {&input, 1});
   const std::vector<Line> lines = all_lines(*listing);
   for (std::size_t n = 0; n < lines.size(); ++n) {
     if (lines[n].depth > 0 || is_helper(lines[n].term)) continue;

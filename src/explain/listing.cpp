@@ -32,7 +32,9 @@ class ListingReader {
     Scope scope;
     listing_.parameters = parameters_of(head);
     listing_.name = head[1].text;
-    for (const std::string& name : listing_.parameters) scope.emplace(name, Term::symbol(name));
+    for (const std::string& name : listing_.parameters) {
+      scope.emplace(name, name == "I" ? Term() : Term::symbol(name));
+    }
     read_heading(head.back());
     listing_.result = body(scope, 0);
     if (tokens_[next_].kind != TokenKind::kEnd) throw NotStraight();
@@ -199,13 +201,7 @@ void Listing::rewrite(const std::function<Term(const Term&)>& change) {
   for (const Term& old : parts_of(result)) {
     std::vector<Term> parts;
     for (const Term& part : old.parts()) parts.push_back(changed.at(part.key()));
-    Term made = old;
-    if (!std::ranges::equal(parts, old.parts())) {
-      made = old.form() == Term::Form::kTuple
-                 ? Term::tuple(std::move(parts))
-                 : Term::call(parts[0], {parts.begin() + 1, parts.end()});
-    }
-    made = change(made);
+    Term made = change(with_parts(old, std::move(parts)));
     if (const std::string* own = name_of(old); own != nullptr && !is_leaf(made)) {
       moved.emplace(made.key(), *own);
     }
@@ -238,6 +234,12 @@ bool is_call_of(const Term& term, std::string_view name) {
 const lang::Primitive* primitive_of(const Term& term) {
   if (!is_leaf(term) || !term.value().is_function()) return nullptr;
   return &lang::primitives()[term.value().primitive_id()];
+}
+
+Term with_parts(const Term& term, std::vector<Term> parts) {
+  if (std::ranges::equal(parts, term.parts())) return term;
+  return term.form() == Term::Form::kTuple ? Term::tuple(std::move(parts))
+                                           : Term::call(parts[0], {parts.begin() + 1, parts.end()});
 }
 
 std::vector<Term> parts_of(const Term& whole) {

@@ -16,8 +16,8 @@ namespace arcbatt::explain {
 using lang::Term;
 
 /// A straight-line program as one term, with names for the parts that have a line of their own.
-/// Its parameters are symbols, and a helper function is a call of the symbol `def` with a tuple of
-/// its parameters and its result.
+/// Its parameters but `I` are symbols, and a helper function is a call of the symbol `def` with a
+/// tuple of its parameters and its result.
 struct Listing {
   std::string name;
   std::vector<std::string> parameters;
@@ -49,6 +49,8 @@ bool is_call_of(const Term& term, std::string_view name);
 inline bool is_helper(const Term& term) { return is_call_of(term, "def"); }
 /// Null unless it is the name of one.
 const lang::Primitive* primitive_of(const Term& term);
+/// A term of the same form.
+Term with_parts(const Term& term, std::vector<Term> parts);
 /// Each different part once, and each before what holds it. `whole` is the last.
 std::vector<Term> parts_of(const Term& whole);
 

@@ -4,9 +4,9 @@
 
 namespace arcbatt::explain {
 
-Runner::Runner(std::span<const arc::Pair> demos, std::span<const arc::Grid* const> inputs) {
-  for (const arc::Grid* input : inputs) {
-    interpreters_.emplace_back(module_.graph(), lang::Limits()).set_input(*input, demos);
+Runner::Runner(std::span<const arc::Pair> demos, std::span<const arc::Grid> inputs) {
+  for (const arc::Grid& input : inputs) {
+    interpreters_.emplace_back(module_.graph(), lang::Limits()).set_input(input, demos);
   }
 }
 

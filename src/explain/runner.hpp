@@ -15,7 +15,7 @@ namespace arcbatt::explain {
 class Runner {
  public:
   /// The grids must outlive it.
-  Runner(std::span<const arc::Pair> demos, std::span<const arc::Grid* const> inputs);
+  Runner(std::span<const arc::Pair> demos, std::span<const arc::Grid> inputs);
 
   /// Nothing if it is outside the language.
   std::optional<std::uint32_t> load(std::string_view source);

@@ -10,13 +10,14 @@
 #include "explain/runner.hpp"
 #include "explain/wording.hpp"
 #include "explain/writer.hpp"
+#include "lang/evaluator.hpp"
 #include "lang/printer.hpp"
 
 namespace arcbatt::explain {
 namespace {
 
 /// A longer program is tried for no steps to drop, as the trials grow with its square.
-constexpr std::size_t kMostCalls = 60;
+constexpr std::size_t kMostCalls = 40;
 
 /// Plainer ways to write what the search often finds.
 constexpr std::array<std::array<std::string_view, 2>, 20> kRewrites = {{
@@ -56,14 +57,33 @@ bool matches(const Term& pattern, const Term& term, Holes& holes) {
 }
 
 std::optional<Term> rewritten(const Term& term) {
-  for (const auto& [before, after] : kRewrites) {
+  static const auto rules = [] {
+    std::vector<std::pair<Term, Term>> all;
+    all.reserve(kRewrites.size());
+    for (const auto& [before, after] : kRewrites) {
+      all.emplace_back(Term::read(before), Term::read(after));
+    }
+    return all;
+  }();
+  for (const auto& [before, after] : rules) {
     Holes holes;
-    if (!matches(lang::term(before), term, holes)) continue;
+    if (before.parts()[0] != term.parts()[0] || !matches(before, term, holes)) continue;
     std::vector<Term> found;
     for (const std::optional<Term>& hole : holes) found.push_back(hole.value_or(Term()));
-    return Term::parse(after, found);
+    return after.filled(found);
   }
   return std::nullopt;
+}
+
+/// `copies` begins with what to replace, and by what. Each other part that is met joins it.
+Term replaced(const Term& term, std::vector<std::pair<std::uint64_t, Term>>& copies) {
+  const auto known = std::ranges::find(copies, term.key(), &std::pair<std::uint64_t, Term>::first);
+  if (known != copies.end()) return known->second;
+  if (!term.reads(Term::kInput) || is_leaf(term)) return term;
+  std::vector<Term> parts;
+  parts.reserve(term.parts().size());
+  for (const Term& part : term.parts()) parts.push_back(replaced(part, copies));
+  return copies.emplace_back(term.key(), with_parts(term, std::move(parts))).second;
 }
 
 std::size_t calls_in(const Term& term) {
@@ -86,8 +106,11 @@ std::optional<Term> literal_of(lang::Value value) {
 
 class Simplifier {
  public:
-  Simplifier(Listing listing, const arc::Task& task, std::span<const arc::Grid* const> inputs)
-      : listing_(std::move(listing)), task_(task), runner_(task.demos, inputs) {}
+  Simplifier(Listing listing, const arc::Task& task, std::span<const arc::Grid> inputs)
+      : listing_(std::move(listing)),
+        task_(task),
+        runner_(task.demos, inputs),
+        evaluator_(inputs) {}
 
   std::optional<std::string> simplify(const std::string& source) && {
     const auto program = runner_.load(source);
@@ -103,6 +126,10 @@ class Simplifier {
     const bool is_found = listing_.heading.find("# From ") == std::string::npos;
     const bool fits = std::ranges::equal(task_.demos, std::span(results_).first(task_.demos.size()),
                                          {}, &arc::Pair::output);
+    is_evaluable_ = listing_.parameters == std::vector<std::string>{"I"} &&
+                    std::ranges::none_of(parts_of(listing_.result), [](const Term& term) {
+                      return is_helper(term) || is_call_of(term, "frozenset");
+                    });
     while (rewrite_once() || (is_found && fits && drop_once())) {
     }
     name_steps();
@@ -120,9 +147,23 @@ class Simplifier {
     return program.has_value();
   }
 
+  /// Most trials fail, and this finds it out without writing and compiling a text.
+  bool surely_differs(const Term& before, const Term& after) {
+    if (!is_evaluable_) return false;
+    std::vector<std::pair<std::uint64_t, Term>> copies{{before.key(), after}};
+    const Term whole = replaced(listing_.result, copies);
+    const std::function<void()> no_tick = [] {};
+    Budget budget(UINT64_MAX, {}, no_tick);
+    for (std::size_t n = 0; n < results_.size(); ++n) {
+      if (evaluator_.run(whole, n, budget) != results_[n]) return true;
+    }
+    return false;
+  }
+
   /// Puts `after` in the place of `before`, unless the results change.
   bool try_change(const Term& before, const Term& after, bool must_shrink) {
     if (!tried_.insert(mix(before.key(), after.key())).second) return false;
+    if (surely_differs(before, after)) return false;
     Listing changed = listing_;
     changed.rewrite([&](const Term& part) { return part == before ? after : part; });
     if (must_shrink && calls_in(changed.result) >= calls_in(listing_.result)) return false;
@@ -220,6 +261,8 @@ class Simplifier {
   Listing listing_;
   const arc::Task& task_;
   Runner runner_;
+  lang::Evaluator evaluator_;
+  bool is_evaluable_ = false;
   std::vector<arc::Grid> results_;  ///< Of the program as it came.
   std::unordered_set<std::uint64_t> tried_;
 };
@@ -228,9 +271,10 @@ class Simplifier {
 
 std::string readable(const std::string& source, const arc::Task& task) {
   std::optional<Listing> listing = read_listing(source);
-  std::vector<const arc::Grid*> inputs;
-  for (const arc::Pair& demo : task.demos) inputs.push_back(&demo.input);
-  for (const arc::Grid& input : task.test_inputs) inputs.push_back(&input);
+  std::vector<arc::Grid> inputs;
+  inputs.reserve(task.demos.size() + task.test_inputs.size());
+  for (const arc::Pair& demo : task.demos) inputs.push_back(demo.input);
+  inputs.insert(inputs.end(), task.test_inputs.begin(), task.test_inputs.end());
   if (!listing || task.demos.empty()) return source;
   return Simplifier(std::move(*listing), task, inputs).simplify(source).value_or(source);
 }

@@ -222,7 +222,7 @@ std::string Wording::result_of(const Term& function, int arguments) {
 
 Item Wording::item_of(const Term& term) const {
   Item item{term};
-  const lang::Value value = is_leaf(term) ? term.value() : lang::Value();
+  const lang::Value value = term.form() == Term::Form::kConstant ? term.value() : lang::Value();
   if (value.is_integer() && lang::fits<int>(value.number())) {
     item.number = static_cast<int>(value.number());
   }

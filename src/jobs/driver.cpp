@@ -78,7 +78,8 @@ double Driver::seconds_left() const {
   if (limit == search::kNoLimit) return limit;
   // The launcher's own start and end are not on our clock, and a long search has much to free.
   const double unseen = world_.size() > 1 ? 0.2 : 0.02;
-  const double closing = unseen + 2 * save_seconds_ + std::min(0.003 * limit, 10.0);
+  const double closing = unseen + std::max(2 * save_seconds_, options_.writing_seconds) +
+                         std::min(0.003 * limit, 10.0);
   return limit - std::min(closing, limit / 2) - seconds();
 }
 

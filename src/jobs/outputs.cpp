@@ -208,6 +208,18 @@ std::vector<std::string> Outputs::write(const Results& results, double seconds, 
   return std::visit([&](const auto& job) { return write_all(job, seconds, reach); }, results);
 }
 
+double Outputs::rewriting_seconds(std::size_t tasks) const {
+  constexpr double kSecondsForProgram = 0.0007;
+  std::size_t programs = 0;
+  for (const File& file : files_) {
+    if (file.kind == FileKind::kSubmission) continue;
+    const std::size_t most =
+        file.kind == FileKind::kCandidates ? std::min<std::size_t>(top_, 10) : 0;
+    programs = std::max({programs, most, std::size_t{2}});
+  }
+  return kSecondsForProgram * static_cast<double>(programs * tasks);
+}
+
 std::list<OutputLock> lock_outputs(const std::vector<io::Output>& outputs, double seconds,
                                    const Warn& warn) {
   std::list<OutputLock> locks;

@@ -45,6 +45,10 @@ class Outputs {
   /// job's time so far.
   std::vector<std::string> write(const Results& results, double seconds, Reach reach);
 
+  /// About what it takes to make a search's programs readable. An earlier write is no guide to
+  /// that, as each round finds longer ones.
+  [[nodiscard]] double rewriting_seconds(std::size_t tasks) const;
+
  private:
   struct File : io::Output {
     bool is_own = false;

@@ -18,6 +18,7 @@ struct DriverOptions {
   double seconds = search::kNoLimit;  ///< For the whole job, its output files included.
   double rank_timeout = 0;            ///< How long a unit may go without a tick; 0 for ever.
   bool summarises_lowering = false;   ///< That lowers the solvers that no attempt reached, too.
+  double writing_seconds = 0;  ///< What the last files may take beyond those that were timed.
 };
 
 struct Progress {

@@ -97,6 +97,9 @@ bool Session::run(Policy& policy, DriverOptions options, ShowProgress progress,
   };
   Driver::Hooks hooks{std::move(progress), {}, write_and_report};
   if (!options_.outputs.wanted().empty()) hooks.save = [this] { save_meanwhile(); };
+  if (outputs_ && state_.job.command == Command::kSolve) {
+    options.writing_seconds = outputs_->rewriting_seconds(state_.job.set.tasks.size());
+  }
   Driver(world_, state_, battery_ ? &*battery_ : nullptr, journal_, std::move(options), hooks)
       .run(policy);
 

@@ -37,11 +37,11 @@ std::string scores_text(const io::SolveSummary& summary) {
 
 std::string confidences_text(const io::SolveSummary& summary) {
   const arc::Calibration::Band& sure = summary.calibration.sure;
-  std::string text = "Expected " + fixed(summary.expected_score, 2) + " by the confidences; " +
-                     with_commas(summary.sure) + " of " +
-                     count_of(summary.board.outputs, "output") + " have 90% or more";
+  std::string text = "Expected " + fixed(summary.expected_score, 2) +
+                     " by the confidences: " + with_commas(summary.sure) + " of " +
+                     count_of(summary.board.outputs, "output") + " at 90% or more";
   if (sure.answers > 0) {
-    text += ", and " + with_commas(sure.right) + " of " + with_commas(sure.answers) + " are right";
+    text += ", and of those " + with_commas(sure.answers - sure.right) + " wrong";
   }
   return text + "\n";
 }

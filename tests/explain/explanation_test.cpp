@@ -14,7 +14,7 @@ const arc::Grid kTestInput{2, 3, {3, 0, 3, 0, 1, 0}};
 
 /// One whose demo `source` fits, unless it gets `demo_output`.
 arc::Task task_for(const std::string& source, arc::Grid demo_output = {}) {
-  Runner runner({}, std::array{&kInput});
+  Runner runner({}, {&kInput, 1});
   if (demo_output.cells.empty()) {
     demo_output = lang::to_grid(runner.run(runner.load(source).value(), 0).value);
   }

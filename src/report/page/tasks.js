@@ -82,9 +82,11 @@ function usesOf(task, replay) {
   return words.join(", ") || "best program";
 }
 
-function programView(title, program) {
+/** With `hasSteps`, the comments that the steps would repeat are left out. */
+function programView(title, program, hasSteps = false) {
+  const source = hasSteps ? program.source.replace(/^ +# (?!From |Sets iterate ).*\n/gm, "") : program.source;
   const remark = el("span.plain", {}, `${program.name} · ${program.origin}`);
-  return [el("h4", {}, title[0].toUpperCase() + title.slice(1), remark), listing(program.source)];
+  return [el("h4", {}, title[0].toUpperCase() + title.slice(1), remark), listing(source)];
 }
 
 /** Each step's sentence beside its value. */
@@ -144,7 +146,8 @@ function showDetail(task, chosen) {
     el("div.columns", {},
       el("div.pairs", {}, pairs.map((n) => pairView(task, n, replay, size, side))),
       el("div.programs", {},
-        replay ? programView(usesOf(task, replay), programOf(replay)) : note("No solver gave an output."),
+        replay ? programView(usesOf(task, replay), programOf(replay), data.run.kind === "solve" && replay.steps?.length > 0)
+          : note("No solver gave an output."),
         replay && stepsView(task, replay),
         task.earlier && earlierView(task, size, side))));
 }
