@@ -129,6 +129,7 @@ std::string read_sense_table(Sentence& sentence, std::span<Item> items) {
   read_senses(sentence, {&senses, 1});
   return rows_words(first_of(items), [&](Item& row) {
     std::vector<std::string> readings;
+    readings.reserve(senses.items.size());
     for (std::size_t n = 0; n < senses.items.size(); ++n) {
       readings.push_back(reading_words(senses[n][0], row[n]));
     }

@@ -71,8 +71,12 @@ std::vector<std::string> Explanation::sentences() const {
 
 Explanation explanation_of(const std::string& source) {
   const std::optional<Listing> listing = read_listing(source);
-  if (!listing) return {"A program in ordinary Python, which is best read as it stands.", {}};
-  Explanation explanation{summary_of(listing->docstring), {}};
+  Explanation explanation{summary_of(std::string(docstring_of(source))), {}};
+  if (!listing) {
+    if (explanation.summary.empty())
+      explanation.summary = "A program that is best read as it stands.";
+    return explanation;
+  }
   for (const Line& line : all_lines(*listing)) explanation.steps.push_back(step_of(*listing, line));
   return explanation;
 }

@@ -78,11 +78,9 @@ class ListingReader {
     if (first.kind == TokenKind::kString) {
       if (statement().size() != 1) throw NotStraight();
       listing_.heading = std::string(source_.substr(start, end_of(first) - start)) + "\n";
-      const std::size_t open = first.text.find_first_not_of("\"'", first.text.find_first_of("\"'"));
-      if (open == std::string_view::npos) return;
-      listing_.docstring = first.text.substr(open, first.text.find_last_not_of("\"'") + 1 - open);
-    } else if (source_.substr(start).starts_with("    # From ")) {
-      listing_.heading = source_.substr(start, source_.find('\n', start) + 1 - start);
+    } else if (first.kind != TokenKind::kEnd) {
+      const std::size_t end = end_of(first) - first.text.size() - first.indent;
+      listing_.heading = source_.substr(start, std::max(start, end) - start);
     }
   }
 
@@ -219,6 +217,16 @@ std::optional<Listing> read_listing(std::string_view source) {
   } catch (const lang::SourceError&) {
     return std::nullopt;
   }
+}
+
+std::string_view docstring_of(std::string_view source) {
+  const std::vector<Token> tokens = lang::tokenize(source);
+  const auto body = std::find_if(tokens.begin() + 1, tokens.end(),
+                                 [](const Token& token) { return token.starts_line; });
+  if (body == tokens.end() || body->kind != TokenKind::kString) return {};
+  const std::string_view text = body->text;
+  const std::size_t open = text.find_first_not_of("\"'", text.find_first_of("\"'"));
+  return open == text.npos ? "" : text.substr(open, text.find_last_not_of("\"'") + 1 - open);
 }
 
 bool is_made_up(std::string_view name) {

@@ -21,8 +21,7 @@ using lang::Term;
 struct Listing {
   std::string name;
   std::vector<std::string> parameters;
-  std::string heading;  ///< The lines down to the end of its docstring.
-  std::string docstring;
+  std::string heading;  ///< The comments and the docstring before its first line of code.
   Term result;
   std::map<std::uint64_t, std::string> names;  ///< By the term's key.
 
@@ -40,6 +39,9 @@ struct Listing {
 
 /// Nothing if the source is anything but assignments, helper functions and a `return`.
 std::optional<Listing> read_listing(std::string_view source);
+
+/// Of any function, without its quotes. Empty if it has none.
+std::string_view docstring_of(std::string_view source);
 
 /// As `x12` and `O`, which say nothing.
 bool is_made_up(std::string_view name);

@@ -147,7 +147,7 @@ std::string read_pictures(Sentence& sentence, Items items) {
 
 std::string read_layout(Sentence& /*sentence*/, Items items) {
   Item& plan = first_of(items);
-  const std::string layout = choice_words(plan[0], "IN_A_ROW");
+  std::string layout = choice_words(plan[0], "IN_A_ROW");
   const std::string anchor = choice_words(plan[1], "AT_TOP_LEFT");
   // These find their own places.
   if (plan[0].value() >= find_constant("LINKED")->value) return layout;
@@ -223,6 +223,7 @@ std::string picture_words(Item& picture) {
   // On a copy: a picture is easier to see in digits.
   for (Item row : picture.items) {
     std::vector<std::string> cells;
+    cells.reserve(width);
     for (Item& cell : row.items) {
       cells.push_back(cell.value() == find_constant("ANY_COLOUR")->value ? "any"
                                                                          : colour_words(cell));
@@ -237,6 +238,7 @@ std::string rows_words(Item& table, const std::function<std::string(Item&)>& wor
   constexpr std::size_t kMostRows = 16;
   if (table.items.empty()) throw Unreadable();
   std::vector<std::string> rows;
+  rows.reserve(table.items.size());
   // Every row is read, for its spellings.
   for (Item& row : table.items) rows.push_back(words(row));
   std::erase(rows, "");

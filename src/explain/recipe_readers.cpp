@@ -41,7 +41,7 @@ std::string read_blend(Sentence& sentence, std::span<Item> items) {
   choice_words(sentence["key"], "BLEND_CHANGE");
   const auto key = static_cast<BlendKey>(sentence["key"].value());
   const bool is_alone = sentence["layer"].term == sentence["old"].term;
-  const std::string rows = rows_words(first_of(items), [&](Item& row) {
+  std::string rows = rows_words(first_of(items), [&](Item& row) {
     return blend_key_words(key, row[0], is_alone) + " takes " + value_words(row[1], "NEW_CELL");
   });
   if (is_alone && rows.find("old ") == std::string::npos) return rows;

@@ -114,15 +114,16 @@ Item& Item::operator[](std::size_t position) {
 std::string Wording::mention(const Term& term) {
   if (const std::string* name = listing_.name_of(term)) return "`" + *name + "`";
   const std::string words = definition(term);
-  const bool is_long = words.size() > kLongestBare || words.find(',') != std::string::npos;
+  const bool is_long = words.size() > kLongestBare || words.find(',') != std::string::npos ||
+                       words.starts_with("what `");
   return term.form() == Term::Form::kCall && is_long ? "[" + words + "]" : words;
 }
 
 std::string Wording::definition(const Term& term) {
   if (primitive_of(term) != nullptr || is_closure(term)) {
     const int count = arity_of(term);
-    std::vector<std::string> names;
-    for (int n = 0; n < count; ++n) names.push_back(variable_name(variables_++));
+    std::vector<std::string> names(count);
+    for (std::string& name : names) name = variable_name(variables_++);
     const std::string result = result_of(term, count);
     variables_ -= count;
     return "the function that gives, for " + joined(names) + ", " + result;
@@ -136,7 +137,7 @@ std::string Wording::definition(const Term& term) {
     if (is_outermost) fuel_ = 0;
     return words;
   }
-  const std::string text = term.text();
+  std::string text = term.text();
   if (term == listing_.input()) return "the input";
   if (text == "S") return "the demos";
   if (const ops::Constant* constant = find_constant(text)) {
@@ -313,6 +314,7 @@ std::string Sentence::fill(std::string_view pattern, bool is_name) {
       words.erase(0, text.ends_with("ach ") ? 0 : 4);
       if (text.ends_with("ach ")) text.resize(text.size() - 5);
     }
+    if (is_name && words.starts_with("the commonest colour")) words = "background";
     text += is_name && !is_word(words) ? "chosen_colour" : words;
     pattern.remove_prefix(inside.size() + 1);
   }
@@ -343,7 +345,7 @@ std::string Sentence::hole(std::string_view text) {
     if (!whole.is_tuple) return "item " + std::to_string(position + 1) + " of " + words(whole);
     items = std::span(whole.items).subspan(std::min(position, whole.items.size()));
   }
-  const std::string own = read(parameter, items, head.substr(std::min(colon + 1, head.size())));
+  std::string own = read(parameter, items, head.substr(std::min(colon + 1, head.size())));
   if (head.size() == text.size()) return own;
   std::string chosen =
       fill(case_for(text.substr(head.size() + 1), items.empty() ? std::nullopt : items[0].number));

@@ -72,6 +72,7 @@ class ListingWriter {
     if (!item.spelling.empty()) return item.spelling;
     if (!is_written_out(item)) return mention(item.term);
     std::vector<std::string> items;
+    items.reserve(item.items.size());
     for (const Item& part : item.items) items.push_back(mention(part));
     return bracketed(items, true);
   }
@@ -105,7 +106,7 @@ class ListingWriter {
 
   /// `start` is what stands before it on its line.
   std::string statement(const std::string& start, const Term& term, const std::string& margin) {
-    const std::string line = margin + start + code(term) + "\n";
+    std::string line = margin + start + code(term) + "\n";
     if (!is_readable_ || term.form() != Term::Form::kCall || is_call_of(term, "frozenset")) {
       return line;
     }
@@ -131,7 +132,7 @@ class ListingWriter {
       }
       std::vector<std::string> parameters;
       for (const Term& parameter : line.parts()[1].parts()) parameters.push_back(parameter.text());
-      text += margin + "def " + name + bracketed(parameters, false) + ":\n";
+      text.append(margin).append("def ").append(name).append(bracketed(parameters, false)) += ":\n";
       text += body(line.parts()[2], margin + std::string(kIndent));
     }
     if (is_helper(result)) return text + margin + "return " + mention(result) + "\n";

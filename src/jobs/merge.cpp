@@ -139,8 +139,8 @@ double doubt_of(const Contest& contest, std::size_t source, const Habits& habits
 
 /// Sets the confidences. A file of no weight has no say.
 void weigh(Contest& contest, std::span<const Habits> habits, std::span<const double> weights) {
-  std::vector<double> doubts;
-  for (std::size_t n = 0; n < habits.size(); ++n) doubts.push_back(doubt_of(contest, n, habits[n]));
+  std::vector<double> doubts(habits.size());
+  for (std::size_t n = 0; n < habits.size(); ++n) doubts[n] = doubt_of(contest, n, habits[n]);
   double total = 1;
   for (Contender& contender : contest) {
     double odds = 0;

@@ -101,6 +101,8 @@ TEST(Readable, LeavesAloneWhatItCannotRead) {
     EXPECT_EQ(readable(source, task_for(source, kInput)), source);
     EXPECT_TRUE(explanation_of(source).steps.empty());
   }
+  EXPECT_EQ(explanation_of("def solve(I):\n    '''Rows,\n    back.'''\n    return I[::-1]").summary,
+            "Rows, back.");
 }
 
 TEST(Sentences, SayWhatChoicesAndTablesMean) {
