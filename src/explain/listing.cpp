@@ -21,6 +21,9 @@ struct NotStraight {};
 
 /// Walks of a term recurse, and a name hides how deep its value is.
 constexpr int kMostLines = 400;
+constexpr int kMostBrackets = 3000;
+/// Each is written out again within any other that calls it.
+constexpr int kMostHelpers = 8;
 
 class ListingReader {
  public:
@@ -28,6 +31,10 @@ class ListingReader {
       : source_(source), tokens_(lang::tokenize(source)) {}
 
   Listing read() && {
+    const auto times = [&](std::string_view word) {
+      return std::ranges::count(tokens_, word, &Token::text);
+    };
+    if (times("(") > kMostBrackets || times("def") > 1 + kMostHelpers) throw NotStraight();
     const std::span<const Token> head = statement();
     Scope scope;
     listing_.parameters = parameters_of(head);

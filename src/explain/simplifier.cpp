@@ -19,6 +19,9 @@ namespace {
 /// A longer program is tried for no steps to drop, as the trials grow with its square.
 constexpr std::size_t kMostCalls = 40;
 
+constexpr std::size_t kLongestRepeat = 32;
+constexpr std::size_t kLongestRepeatedTable = 400;
+
 /// Plainer ways to write what the search often finds.
 constexpr std::array<std::array<std::string_view, 2>, 20> kRewrites = {{
     {"turn_layer(_0, 0)", "hmirror(_0)"},
@@ -244,14 +247,14 @@ class Simplifier {
       for (const Term& part : term.parts()) ++uses[part.key()];
     }
     for (const Term& term : parts) {
-      if (term.form() != Term::Form::kCall || listing_.name_of(term) != nullptr) continue;
+      if (is_leaf(term) || listing_.name_of(term) != nullptr) continue;
       if (term == listing_.result && !is_helper(term)) continue;
       std::string name = Wording(listing_).name_for(term);
       // What has no name of its own is written out each time, as long as that stays short.
-      if (name.empty() && uses[term.key()] > 1 && code_of(listing_, term).size() > 32) {
-        name = term.parts()[0].text().size() < 16 && is_leaf(term.parts()[0])
-                   ? "the_" + term.parts()[0].text()
-                   : "value";
+      const bool is_call = term.form() == Term::Form::kCall;
+      if (name.empty() && uses[term.key()] > 1 &&
+          code_of(listing_, term).size() > (is_call ? kLongestRepeat : kLongestRepeatedTable)) {
+        name = is_call && primitive_of(term.parts()[0]) ? "the_" + term.parts()[0].text() : "value";
       }
       if (lang::primitives().find(name)) name += "_found";
       if (!name.empty()) listing_.add_name(term, name);

@@ -269,9 +269,9 @@ std::vector<Item> Wording::arguments_of(const Term& call) {
 
 std::string Wording::name_for(const Term& call) {
   if (is_helper(call)) return "change";
-  const lang::Primitive* primitive = is_leaf(call) ? nullptr : primitive_of(call.parts().front());
-  if (call.form() != Term::Form::kCall || primitive == nullptr ||
-      primitive->parameters.size() + 1 != call.parts().size()) {
+  const lang::Primitive* primitive =
+      call.form() == Term::Form::kCall ? primitive_of(call.parts().front()) : nullptr;
+  if (primitive == nullptr || primitive->parameters.size() + 1 != call.parts().size()) {
     return {};
   }
   Sentence sentence(*this, call);

@@ -69,7 +69,8 @@ FileKind kind_of_file(const std::string& path) {
     return FileKind::kSolvers;
   }
   if (has(R"("attempt_1")")) return FileKind::kSubmission;
-  if (has(R"("grid")") && has(R"("confidence")")) return FileKind::kCandidates;
+  if (has(R"("grid")") && has(R"("confidence")") && !has(R"("input")"))
+    return FileKind::kCandidates;
   if (start.starts_with(R"({"task_id":)") && has(R"(,"sentences":[)")) return FileKind::kSteps;
   if (has(R"("program")")) return FileKind::kSolvers;
   return has(R"("input")") ? FileKind::kTasks : FileKind::kUnknown;

@@ -105,6 +105,22 @@ TEST(Readable, LeavesAloneWhatItCannotRead) {
             "Rows, back.");
 }
 
+TEST(Readable, DoesNotGrowWithHowOftenAValueIsUsed) {
+  for (const std::string_view step : {"first((@, @))", "(@, @)"}) {
+    std::string source = "def solve(I):\n    x0 = height(I)\n";
+    for (int n = 1; n <= 16; ++n) {
+      std::string code(step);
+      for (std::size_t at = 0; (at = code.find('@')) != code.npos;) {
+        code.replace(at, 1, "x" + std::to_string(n - 1));
+      }
+      source += "    x" + std::to_string(n) + " = " + code + "\n";
+    }
+    source += "    return branch(x16, vmirror(I), I)\n";
+    const std::string text = readable(source, task_for(source, kTestInput));
+    EXPECT_TRUE(text != source && text.size() < 20'000) << text.size();
+  }
+}
+
 TEST(Sentences, SayWhatChoicesAndTablesMean) {
   EXPECT_EQ(sentence_of("having(I, 4, (SIZE, FROM_HIGHEST), 0)"),
             "The output is each colour (all its cells as one object) of the input whose size (how "
