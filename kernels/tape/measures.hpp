@@ -52,7 +52,8 @@ ARCBATT_ROUTINE Word Landmark(State<L>& state, const Call& call) {
   }
 }
 
-/// The first cell of `a`: a pair unless `kColored`. Fails without one.
+/// The first cell of `a`: a pair unless `kColored`. Fails without one. With a variant of 1, leaves
+/// the board if another cell has another colour.
 template <class L>
 ARCBATT_ROUTINE Word FirstCell(State<L>& state, const Call& call) {
   const Patch patch = patch_of(call.a);
@@ -61,8 +62,14 @@ ARCBATT_ROUTINE Word FirstCell(State<L>& state, const Call& call) {
   const int i = first.i + patch.origin.i;
   const int j = first.j + patch.origin.j;
   if (!call.has(kColored)) return pair_word(i, j);
-  return cell_word(
-      i, j, patch.planes == 0 ? patch.color : color_at<L>(state.colors(patch), first.i, first.j));
+  if (patch.planes == 0) return cell_word(i, j, patch.color);
+  const Planes<L> colors = state.colors(patch);
+  const int color = color_at<L>(colors, first.i, first.j);
+  if (call.variant == 1 &&
+      L::any(state.cells(patch) ^ cells_of_color<L>(colors, state.cells(patch), color))) {
+    return state.leave();
+  }
+  return cell_word(i, j, color);
 }
 
 /// Whether `a` and `b` share a row or, with `kOpposite`, a column.
@@ -138,13 +145,36 @@ struct Element {
   }
 };
 
+/// Whether another colour has as many cells as `color`, and a set of Python's may put it first. One
+/// of five or more colours from 0 on ascends.
+template <class L>
+ARCBATT_OUTLINE bool has_rival(const Element<L>& element, int color, int count) {
+  Palette colors = palette<L>(element.colors, element.cells);
+  if ((colors & palette_bit(-1)) == 0 && bit_count(colors) > 4) return false;
+  for (colors &= ~palette_bit(color); colors != 0; colors &= colors - 1) {
+    if (L::count(cells_of_color<L>(element.colors, element.cells, smallest_color(colors))) == count)
+      return true;
+  }
+  return false;
+}
+
 /// The most common colour of the `Element` or, with `kOpposite`, the least. Fails without cells.
+/// With a variant of 1, leaves the board on a tie that Python might settle otherwise. With
+/// 2, that is all that it is asked.
 template <class L>
 ARCBATT_ROUTINE Word CommonColor(State<L>& state, const Call& call) {
   const Element<L> element(state, call);
   if (!L::any(element.cells)) return state.fail(call);
-  return call.has(kOpposite) ? least_common_color<L>(element.colors, element.cells)
-                             : most_common_color<L>(element.colors, element.cells);
+  // Only colours from 8 on, and -1, are in the last plane.
+  const bool is_watched =
+      call.variant != 0 && L::any(element.colors.plane[kPlanes - 1] & element.cells);
+  if (call.variant == 2 && !is_watched) return 0;
+  const int color = call.has(kOpposite) ? least_common_color<L>(element.colors, element.cells)
+                                        : most_common_color<L>(element.colors, element.cells);
+  if (!is_watched) return color;
+  const int count = L::count(cells_of_color<L>(element.colors, element.cells, color));
+  return 2 * count <= L::count(element.cells) && has_rival(element, color, count) ? state.leave()
+                                                                                  : color;
 }
 
 /// How many cells of the `Element` have the colour `b`.

@@ -155,22 +155,33 @@ ARCBATT_ROUTINE Word Count(State<L>& state, const Call& call) {
 }
 
 /// The position of the first smallest item of `a` or, with `kOpposite`, the first largest; or 0.
+/// With a variant of 1, a tie leaves the board.
 template <class L>
 ARCBATT_ROUTINE Word Best(State<L>& state, const Call& call) {
   const List keys = list_of(call.a);
   const int direction = call.has(kOpposite) ? -1 : 1;
   int best = 0;
+  bool is_tied = false;
   for (int n = 1; n < keys.size; ++n) {
-    if (direction * compare_words(state, state.item(keys, n), state.item(keys, best), call) < 0)
-      best = n;
+    const int order =
+        direction * compare_words(state, state.item(keys, n), state.item(keys, best), call);
+    if (order < 0) best = n;
+    if (order <= 0) is_tied = order == 0;
   }
-  return best;
+  return is_tied && call.variant == 1 ? state.leave() : best;
 }
 
-/// The items of `a`, in the order of their keys in `b`.
+/// The items of `a`, in the order of their keys in `b`. With a variant of 1, a tie leaves the
+/// board.
 template <class L>
 ARCBATT_ROUTINE Word SortBy(State<L>& state, const Call& call) {
   const List order = sorted_positions(state, list_of(call.b), call);
+  const auto key = [&](int n) {
+    return state.item(list_of(call.b), static_cast<int>(state.item(order, n)));
+  };
+  for (int n = 1; call.variant == 1 && n < order.size; ++n) {
+    if (compare_words(state, key(n - 1), key(n), call) == 0) return state.leave();
+  }
   for (int n = 0; n < order.size; ++n) {
     state.set_item(order, n, state.item(list_of(call.a), static_cast<int>(state.item(order, n))));
   }

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/input_error.hpp"
+#include "cli/budgets.hpp"
 #include "cli/console.hpp"
 #include "cli/parse_options.hpp"
 #include "cli/quantities.hpp"
@@ -268,6 +269,7 @@ void describe_check(CLI::App& app, CheckArguments& check) {
   app.get_option("--submission")->excludes("--repeat");
   add_report_options(app, check.detail, check.options, check.json);
   app.add_flag("-q,--quiet", check.quiet, "Show only failures and the totals");
+  check.options.budget = kOwnTaskBudget;
   add_engine_options(app, check.options);
 }
 

@@ -1,3 +1,4 @@
+#include "cli/budgets.hpp"
 #include "cli/parse_options.hpp"
 
 namespace arcbatt::cli {
@@ -58,6 +59,7 @@ void describe(CLI::App& app, ShowArguments& show) {
              "auto gives digits when piped, or under NO_COLOR");
   add_number(app, "--width", "N", show.columns, 1, "Columns to fill (default: the terminal's)");
   add_json(app, show.json);
+  show.options.budget = kOwnTaskBudget;
   add_engine_options(app, show.options);
   // A task's few grids are no work for a card.
   for (const char* const name : {"--device", "--gpu-min-cells"}) {

@@ -31,15 +31,15 @@ std::optional<GridRequest> request_of(const lang::Graph& graph, const lang::Node
 
 InterpreterExecutor::InterpreterExecutor(EngineContext& context)
     : context_(context),
-      interpreter_(context.battery.module().graph(), context.options.budget),
+      runner_(context.battery.module(), context.options.budget),
       shortcuts_(context.devices),
       outputs_(kOutputsInSlice) {
-  lang::Machine& machine = interpreter_.machine();
-  machine.shortcuts = &shortcuts_;
-  machine.tick = [&watchdog = context.watchdog] { return watchdog.check(Clock::now()); };
-  if (context.options.profile) {
-    profile_.resize(lang::primitives().size());
-    machine.profile = &profile_;
+  if (context.options.profile) profile_.resize(lang::primitives().size());
+  for (lang::Machine* const machine :
+       {&runner_.interpreter().machine(), &runner_.scripts().machine()}) {
+    machine->shortcuts = &shortcuts_;
+    machine->tick = [&watchdog = context.watchdog] { return watchdog.check(Clock::now()); };
+    if (context.options.profile) machine->profile = &profile_;
   }
 }
 
@@ -90,7 +90,7 @@ void InterpreterExecutor::interpret(const Batch& batch, const Visit& visit) {
   const Evaluation& first = batch.evaluations[visit.positions.front()];
   const arc::Task& task = context_.tasks[first.task];
   const arc::Grid& input = input_of(task, first.grid);
-  interpreter_.set_input(input, task.demos);
+  runner_.set_input(input, task.demos);
   shortcuts_.set_input(lang::view_of(input), requests_,
                        std::span(prepared_).subspan(visit.first_prepared, visit.prepared_count));
   Stopwatch watch;
@@ -98,7 +98,7 @@ void InterpreterExecutor::interpret(const Batch& batch, const Visit& visit) {
     const Solver& solver = context_.battery.solvers()[batch.evaluations[position].solver];
     lang::Result result{{}, {lang::Reason::kDeadline}};
     if (context_.watchdog.check(watch.now())) {
-      result = interpreter_.run(context_.battery.module().program(solver.program));
+      result = runner_.run(solver.program);
       ++context_.statistics.interpreted_evaluations;
     }
     // What a tape spent before it left the board is part of the evaluation's time.
@@ -152,7 +152,7 @@ void InterpreterExecutor::compare_outputs(const Batch& batch) {
 }
 
 void InterpreterExecutor::add_to(Statistics& statistics) const {
-  statistics.shared_hits += interpreter_.shared_hits();
+  statistics.shared_hits += runner_.interpreter().shared_hits();
   for (std::size_t id = 1; id < profile_.size(); ++id) {
     if (profile_[id].calls == 0) continue;
     const std::string name(lang::primitives()[static_cast<lang::PrimitiveId>(id)].name);

@@ -5,7 +5,7 @@
 #include "engine/batch.hpp"
 #include "engine/grid_request.hpp"
 #include "engine/kernel_shortcuts.hpp"
-#include "lang/interpreter.hpp"
+#include "lang/solver_runner.hpp"
 
 namespace arcbatt::engine {
 
@@ -34,7 +34,7 @@ class InterpreterExecutor {
   void compare_outputs(const Batch& batch);
 
   EngineContext& context_;
-  lang::Interpreter interpreter_;
+  lang::SolverRunner runner_;
   KernelShortcuts shortcuts_;
   std::vector<lang::PrimitiveTime> profile_;
   std::vector<Visit> visits_;

@@ -52,8 +52,10 @@ Lowered TapeExecutor::lower_program(const lang::Graph& graph, const lang::Progra
 
 const Lowered& TapeExecutor::lower_now(std::uint32_t solver) {
   const lang::Module& module = context_.battery.module();
-  return lowered_[solver].emplace(
-      lower_program(module.graph(), module.program(context_.battery.solvers()[solver].program)));
+  const std::uint32_t program = context_.battery.solvers()[solver].program;
+  return lowered_[solver].emplace(module.origin(program).script
+                                      ? Lowered{"it is not straight-line"}
+                                      : lower_program(module.graph(), module.program(program)));
 }
 
 void TapeExecutor::run(const Batch& batch) {
@@ -210,7 +212,12 @@ std::size_t TapeExecutor::collect(const Batch& batch, const kernels::TapeQueue::
     const std::uint32_t position = waiting_[n];
     Score& score = batch.scores[position];
     if (result.status == tape::Status::kLeftBoard) left_over_.push_back(position);
-    if (result.status == tape::Status::kFailed) score = score_of(failure_of(result));
+    if (result.status == tape::Status::kFailed) {
+      score = score_of(failure_of(result));
+      const Solver& solver = context_.battery.solvers()[batch.evaluations[position].solver];
+      if (context_.battery.module().origin(solver.program).is_doubtful(failure_of(result)))
+        left_over_.push_back(position);
+    }
     if (result.equal_cells != 0) {
       const Evaluation& evaluation = batch.evaluations[position];
       mark(score, context_.tasks[evaluation.task].demos[evaluation.grid].output,

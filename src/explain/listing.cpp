@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lang/lexer.hpp"
+#include "lang/loader.hpp"
 #include "lang/parser.hpp"
 #include "lang/printer.hpp"
 
@@ -217,6 +218,8 @@ void Listing::rewrite(const std::function<Term(const Term&)>& change) {
 }
 
 std::optional<Listing> read_listing(std::string_view source) {
+  // Its steps would be run, and simplified, with another order of sets.
+  if (source.find(lang::kPythonOrderNote) != std::string_view::npos) return std::nullopt;
   try {
     return ListingReader(source).read();
   } catch (const NotStraight&) {

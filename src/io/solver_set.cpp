@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "io/library/store.hpp"
 #include "io/program_list.hpp"
+#include "lang/python/files.hpp"
 
 namespace arcbatt::io {
 namespace {
@@ -66,6 +67,28 @@ std::vector<engine::SourceFile> read_sources(const std::string& path, const Leav
   return sources;
 }
 
+/// Adds the files of their own folders that the sources import from, and that those do.
+void add_imported_files(std::vector<engine::SourceFile>& sources, std::vector<std::string>& read) {
+  const auto normal = [](const std::string& path) {
+    return std::filesystem::path(path).lexically_normal().string();
+  };
+  Files known;
+  for (const std::string& path : read) known.insert(normal(path));
+  for (std::size_t n = 0; n < sources.size(); ++n) {
+    for (const std::string& path :
+         lang::python::imports_in(sources[n].path, sources[n].text).paths) {
+      std::error_code error;
+      if (known.contains(normal(path)) || !std::filesystem::is_regular_file(path, error)) continue;
+      std::string text = read_text(path, kSolverFileLimit);
+      if (!lang::python::is_worth_importing(path, text, sources[n].text)) continue;
+      known.insert(normal(path));
+      read.push_back(path);
+      sources.push_back(
+          {path, std::move(text), false, std::string(engine::SourceFile::kImportedOnly)});
+    }
+  }
+}
+
 std::string stored_solvers(const std::string& folder, Programs programs) {
   SolverText file = export_library(read_library(folder), {programs});
   if (file.programs == 0) {
@@ -104,6 +127,7 @@ SolverSet load_solvers(const std::vector<std::string>& paths, Programs of_librar
     }
   }
   if (paths.empty()) sources.push_back(engine::embedded_battery());
+  add_imported_files(sources, read);
 
   engine::Battery battery(sources);
   if (battery.solvers().empty()) {

@@ -8,6 +8,7 @@
 
 #include "jobs/journal/checks.hpp"
 #include "jobs/totals.hpp"
+#include "lang/module.hpp"
 #include "lang/parser.hpp"
 #include "search/standalone.hpp"
 
@@ -127,6 +128,8 @@ void Islands::add_seeds(std::uint64_t seed) {
   lang::File file;
   auto function = file.functions.begin();
   for (const engine::Solver& solver : worker.engine().battery().solvers()) {
+    // A genome is straight-line.
+    if (worker.engine().battery().module().origin(solver.program).script) continue;
     if (solver.path != path) {
       path = solver.path;
       file = engine::parse_source(*sources.at(path));

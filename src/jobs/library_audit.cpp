@@ -11,6 +11,7 @@
 #include "io/library/store.hpp"
 #include "io/program_file.hpp"
 #include "io/program_list.hpp"
+#include "lang/loader.hpp"
 #include "lang/parser.hpp"
 #include "search/library/rescoring.hpp"
 #include "search/standalone.hpp"
@@ -141,9 +142,16 @@ class Importer {
     }
     if (source.is_one_program && battery.solvers().empty()) return;
     const lang::File file = engine::parse_source(source);
-    if (file.functions.empty()) fail_file(path, "the file holds no function");
+    if (file.functions.empty() && battery.solvers().empty())
+      fail_file(path, "the file holds no function");
     for (const engine::Solver& solver : battery.solvers()) {
-      if (is_given(io::own_task(solver))) add_solver(solver, file);
+      if (!is_given(io::own_task(solver))) continue;
+      if (battery.module().origin(solver.program).script) {
+        audit_.failures.push_back({io::own_task(solver), path,
+                                   solver.name + ": a library holds only straight-line solvers"});
+      } else {
+        add_solver(solver, file);
+      }
     }
   }
 
@@ -170,6 +178,15 @@ class Importer {
     const std::size_t task = io::find_task(set_, io::own_task(solver)).value_or(0);
     search::Entry entry = entry_of(solver, file);
     search::Rescored earned = search::rescore(set_.tasks[task], entry.source, differs_);
+    if (earned.marks.demos_right < set_.tasks[task].demos.size()) {
+      // Evolution takes sets in ascending order, so only a solver that needs Python's keeps that.
+      const std::string noted = lang::with_python_order(entry.source);
+      search::Rescored again = search::rescore(set_.tasks[task], noted, differs_);
+      if (again.marks.demos_right > earned.marks.demos_right) {
+        entry.source = noted;
+        earned = std::move(again);
+      }
+    }
     const std::string why = earned.rejection + earned.fault;
     if (why.empty()) {
       ++audit_.passed;

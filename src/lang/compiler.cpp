@@ -1,12 +1,11 @@
 #include "lang/compiler.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 #include <string>
 #include <utility>
 
 #include "lang/names.hpp"
+#include "lang/tokens.hpp"
 
 namespace arcbatt::lang {
 namespace {
@@ -16,26 +15,6 @@ constexpr int kMaxGlobalDepth = 16;
 /// Constants are made and compared outside any budget. Each piece of an expression pays for this
 /// much of their weight, so that the cost of compiling is in proportion to the text.
 constexpr std::uint64_t kFoldingCredit = 32;
-
-/// Letters added, dropped or changed; a change of case is free.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t change = diagonal + ((letter | 0x20) == (b[j - 1] | 0x20) ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({change, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
-std::uint64_t letters_of(std::string_view name) {
-  std::uint64_t letters = 0;
-  for (const char letter : name) letters |= std::uint64_t{1} << ((letter | 0x20) & 63);
-  return letters;
-}
 
 std::string signature(const Primitive& primitive) {
   std::string text = std::string(primitive.name) + "(";
@@ -213,24 +192,10 @@ void Compiler::check_import(const Assignment& alias, bool is_imported_later, boo
 }
 
 void Compiler::unknown(const Token& token) const {
-  // A near miss is a third of the name at most, so short names get only a change of case.
-  std::pair<std::size_t, std::string_view> nearest{
-      std::min<std::size_t>(token.text.size() / 3, 4) + 1, {}};
-  const std::uint64_t letters = letters_of(token.text);
-  const auto consider = [&](std::string_view candidate) {
-    if (candidate.starts_with('_') || token.text.size() > 64) return;
-    // Models invent names by the thousand. Each letter that only one name has costs an edit.
-    const std::uint64_t others = letters_of(candidate);
-    const int least = std::max(std::popcount(letters & ~others), std::popcount(others & ~letters));
-    if (std::cmp_greater(least, nearest.first)) return;
-    nearest = std::min(nearest, {edit_distance(token.text, candidate), candidate});
-  };
-  for (const auto& [candidate, value] : table_.names()) consider(candidate);
-  for (const auto& [candidate, node] : locals_) consider(candidate);
-  throw SourceError(
-      token,
-      backquoted(token.text) + " is not defined" +
-          (nearest.second.empty() ? "" : "; did you mean " + backquoted(nearest.second) + "?"));
+  std::vector<std::string_view> locals;
+  for (const auto& [local, node] : locals_) locals.push_back(local);
+  // The prelude is compiled while the table of primitives is being made.
+  throw SourceError(token, in_prelude_ ? backquoted(token.text) : not_defined(token.text, locals));
 }
 
 const Primitive* Compiler::primitive_at(NodeId id) const {

@@ -69,7 +69,8 @@ Result Interpreter::run(const Program& program) {
     const Shared& shared = shared_[step.node];
     Failure failure = shared.failure;
     // A value that is past the budget is made again, to fail just where it would have alone.
-    if (is_kept(shared) && machine_.try_charge(shared.cost)) {
+    if (is_kept(shared) && (shared.was_watched || !step.watches_order) &&
+        machine_.try_charge(shared.cost)) {
       ++shared_hits_;
     } else {
       failure = compute(step, step.line != counted.line || step.primitive != counted.primitive);
@@ -94,6 +95,7 @@ Failure Interpreter::compute(const Step& step, bool is_new_call) {
   }
   const Arguments args = arguments_;
   const Limits before = machine_.spent();
+  machine_.watches_order = step.watches_order;
   const Value value = machine_.timed(step.primitive, is_new_call, [&] {
     return node.kind == NodeKind::kOperation ? machine_.run(node.op, args)
                                              : machine_.call(args[0], args.subspan(1));
@@ -101,11 +103,9 @@ Failure Interpreter::compute(const Step& step, bool is_new_call) {
   const Failure failure = machine_.failure();
   if (!is_limit(failure.reason)) {
     const Limits& after = machine_.spent();
-    shared_[step.node] = {value,
-                          {after.work - before.work, after.memory - before.memory},
-                          failure,
-                          era_,
-                          reads_input};
+    shared_[step.node] = {value,       {after.work - before.work, after.memory - before.memory},
+                          failure,     era_,
+                          reads_input, step.watches_order};
   }
   return failure;
 }

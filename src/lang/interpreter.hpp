@@ -39,6 +39,7 @@ class Interpreter {
     Failure failure;
     std::uint64_t era = 0;
     bool reads_input = false;
+    bool was_watched = false;  ///< No order of a set could have changed it.
   };
 
   void forget();

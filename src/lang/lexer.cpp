@@ -80,19 +80,42 @@ class Lexer {
     return TokenKind::kOpenString;
   }
 
+  TokenKind scan_number() {
+    const bool is_decimal = (peek(1) | 0x20) != 'x';
+    while ((is_word(peek()) && !sees(kNoBreakSpace)) || peek() == '.') {
+      const bool has_sign =
+          is_decimal && (peek() | 0x20) == 'e' && (peek(1) == '-' || peek(1) == '+');
+      at_ += has_sign ? 2 : 1;
+    }
+    return TokenKind::kNumber;
+  }
+
+  [[nodiscard]] std::size_t symbol_length() const {
+    const char first = peek();
+    const auto is_among = [&](std::string_view letters) {
+      return letters.find(first) != std::string_view::npos;
+    };
+    if (peek(1) == '=') return is_among("+-*/%&|^<>=!:") ? 2 : 1;
+    if (peek(1) != first) return first == '-' && peek(1) == '>' ? 2 : 1;
+    if (is_among("*/<>")) return peek(2) == '=' ? 3 : 2;
+    return sees("...") ? 3 : 1;
+  }
+
   TokenKind scan() {
     if (done()) return TokenKind::kEnd;
     const char first = peek();
     if (is_quote(first)) return scan_string();
+    if (is_digit(first) || (first == '.' && is_digit(peek(1)))) return scan_number();
     if (is_word(first)) {
       const std::size_t start = at_;
-      while ((is_word(peek()) && !sees(kNoBreakSpace)) || (is_digit(first) && peek() == '.')) ++at_;
-      if (is_digit(first)) return TokenKind::kNumber;
-      return is_quote(peek()) && at_ - start <= 2 ? scan_string() : TokenKind::kName;
+      while (is_word(peek()) && !sees(kNoBreakSpace)) ++at_;
+      const bool is_prefix =
+          is_quote(peek()) && at_ - start <= 2 && text_.find_first_not_of("bfruBFRU", start) == at_;
+      return is_prefix ? scan_string() : TokenKind::kName;
     }
     if (first == '(' || first == '[' || first == '{') ++depth_;
     if (first == ')' || first == ']' || first == '}') depth_ = std::max(depth_ - 1, 0);
-    at_ += (first == '-' && peek(1) == '>') || (first == '=' && peek(1) == '=') ? 2 : 1;
+    at_ += symbol_length();
     return TokenKind::kSymbol;
   }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lang/primitives.hpp"
+#include "lang/set_order.hpp"
 
 namespace arcbatt::lang {
 namespace {
@@ -85,6 +86,10 @@ template <std::size_t kCount>
 [[gnu::always_inline]] inline Value Machine::run_inline(Op op, std::span<const Value, kCount> args,
                                                         std::uint64_t work) {
   const Cost cost = kCosts[id_of(op)];
+  if (watches_order && (cost != Cost::kFlat || (!args.empty() && args[0].is_set())) &&
+      reads_order(op, args)) {
+    return fail(Reason::kSetOrder);
+  }
   if (cost == Cost::kFlat) return charge(work) ? kDefinitions[id_of(op)](*this, args) : Value();
   if (args.size() == 2) {
     const std::uint64_t a = args.front().weight();

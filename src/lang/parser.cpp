@@ -1,9 +1,9 @@
 #include "lang/parser.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <span>
+
+#include "lang/tokens.hpp"
 
 namespace arcbatt::lang {
 namespace {
@@ -11,42 +11,9 @@ namespace {
 /// CPython's own limit on nested brackets.
 constexpr int kMaxDepth = 200;
 constexpr std::size_t kMostAssignments = 10'000;
-/// Of one function, or one statement outside the functions.
-constexpr std::size_t kMostTokens = 1'000'000;
-
-constexpr std::array<std::string_view, 32> kKeywords = {
-    "and",    "as",   "assert", "async",  "await",  "break",   "class",    "continue",
-    "def",    "del",  "elif",   "else",   "except", "finally", "for",      "from",
-    "global", "if",   "import", "in",     "is",     "lambda",  "nonlocal", "not",
-    "or",     "pass", "raise",  "return", "try",    "while",   "with",     "yield"};
-
-bool is_keyword(const Token& token) { return std::ranges::binary_search(kKeywords, token.text); }
 
 std::string_view text_between(const Token& first, const Token& last) {
   return {first.text.data(), last.text.data() + last.text.size()};
-}
-
-std::string quoted(const Token& token) {
-  if (token.kind == TokenKind::kString) return "a string";
-  if (token.kind == TokenKind::kOpenString) return "a string that is never closed";
-  if (static_cast<unsigned char>(token.text.front()) < ' ') return "a control character";
-  return backquoted(token.text);
-}
-
-std::int64_t parse_integer(const Token& token, bool negative) {
-  std::string digits(token.text);
-  std::erase(digits, '_');
-  const char prefix =
-      digits.size() > 2 && digits[0] == '0' ? static_cast<char>(digits[1] | 0x20) : ' ';
-  const int base = prefix == 'x' ? 16 : prefix == 'o' ? 8 : prefix == 'b' ? 2 : 10;
-  if (base != 10) digits.erase(0, 2);
-  if (negative) digits.insert(digits.begin(), '-');
-  std::int64_t number = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, number, base);
-  if (stop != end) throw SourceError(token, quoted(token) + " is not an integer");
-  if (error != std::errc()) throw SourceError(token, quoted(token) + " does not fit in 64 bits");
-  return number;
 }
 
 /// Parses one top-level statement: a run of tokens, which is never the last of its vector.
@@ -54,10 +21,7 @@ class Parser {
  public:
   explicit Parser(std::span<const Token> tokens)
       : at_(tokens.data()), end_(tokens.data() + tokens.size()), line_(at_) {
-    if (tokens.size() > kMostTokens) {
-      throw SourceError(*at_, "longer than the limit of " + std::to_string(kMostTokens) +
-                                  " names, numbers and symbols");
-    }
+    require_few_tokens(tokens);
   }
 
   Expression whole_expression() {
@@ -331,6 +295,14 @@ void add_statements(File& file, std::span<const Token> tokens) {
   }
 }
 
+/// What is inside a Markdown code block, on the same lines.
+std::string_view without_fences(std::string_view text) {
+  const std::size_t start = text.find('\n');
+  const std::size_t end = text.rfind("```");
+  const bool is_fenced = text.starts_with("```") && start < end && end != std::string_view::npos;
+  return is_fenced ? text.substr(start, end - start) : text;
+}
+
 /// Reads all but the functions, whose tokens and decorators go to `on_function`.
 template <class OnFunction>
 File read_file(std::string_view text, OnFunction on_function) {
@@ -383,6 +355,20 @@ void for_each_function(std::string_view text, const std::function<void(const Fun
 Expression parse_expression(std::string_view text) {
   const std::vector<Token> tokens = tokenize(text);
   return Parser({tokens.data(), tokens.size() - 1}).whole_expression();
+}
+
+Function function_of_expression(std::string_view text) {
+  Function function;
+  function.source = without_fences(text);
+  function.parameters.push_back({"I", {}, {}});
+  try {
+    function.result = parse_expression(function.source);
+  } catch (const SourceError& error) {
+    function.error = error.what();
+  }
+  function.name = function.result.token;
+  function.name.text = "solve";
+  return function;
 }
 
 }  // namespace arcbatt::lang

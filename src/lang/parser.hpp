@@ -18,4 +18,7 @@ void for_each_function(std::string_view text, const std::function<void(const Fun
 /// Throws `SourceError`.
 Expression parse_expression(std::string_view text);
 
+/// The function `solve` that returns an expression in `I`, which may be in a Markdown fence.
+Function function_of_expression(std::string_view text);
+
 }  // namespace arcbatt::lang

@@ -102,7 +102,7 @@ void add_solvers(Showing& showing, engine::Engine& engine, std::uint32_t task,
     performance.traces.resize(showing.exercises.size());
     if (plan.trace) {
       for (const std::size_t n : exercises_to_trace(showing, performance, plan)) {
-        performance.traces[n] = trace_solver(sources, *performance.solver, *showing.task,
+        performance.traces[n] = trace_solver(sources, battery, *performance.solver, *showing.task,
                                              *showing.exercises[n].input, plan.budget);
         add_sentences(performance.traces[n], performance.solver->source);
       }

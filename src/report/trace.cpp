@@ -7,8 +7,10 @@
 #include "engine/failures.hpp"
 #include "lang/compiler.hpp"
 #include "lang/interpreter.hpp"
+#include "lang/module.hpp"
 #include "lang/names.hpp"
 #include "lang/printer.hpp"
+#include "lang/python/runner.hpp"
 
 namespace arcbatt::report {
 namespace {
@@ -121,11 +123,47 @@ class Tracer {
   std::vector<TraceStep> steps_;
 };
 
+std::vector<TraceStep> trace_script(const lang::Origin& origin, const arc::Task& task,
+                                    const arc::Grid& input, const lang::Limits& budget) {
+  constexpr std::size_t kMostSteps = 200;
+  const auto script = lang::python::compile(*origin.source, origin.line,
+                                            {.skips_unused = !origin.script, .traces = true});
+  std::vector<TraceStep> steps;
+  lang::python::Runner runner(budget);
+  runner.observe([&](std::uint32_t line, std::string_view name, std::string_view text,
+                     const std::function<std::optional<lang::Value>()>& value) {
+    if (steps.size() >= kMostSteps && name != "return") return;
+    const std::optional<lang::Value> plain = value();
+    TraceStep step{
+        line, std::string(name), shortened(std::string(text), kLongestExpression), true, {}, {}};
+    if (plain) step.value = value_drawing_of(*plain, runner.machine().language(), input);
+    if (steps.size() > kMostSteps) steps.pop_back();
+    steps.push_back(std::move(step));
+  });
+  if (const lang::Failure failure = runner.run(*script, input, task.demos).failure) {
+    steps.push_back({failure.line,
+                     {},
+                     {},
+                     true,
+                     {},
+                     engine::describe(engine::fault_of({failure.reason, failure.primitive}))});
+  }
+  return steps;
+}
+
 }  // namespace
 
 std::vector<TraceStep> trace_solver(std::span<const engine::SourceFile> sources,
-                                    const engine::Solver& solver, const arc::Task& task,
-                                    const arc::Grid& input, const lang::Limits& budget) {
+                                    const engine::Battery& battery, const engine::Solver& solver,
+                                    const arc::Task& task, const arc::Grid& input,
+                                    const lang::Limits& budget) {
+  const lang::Origin& origin = battery.module().origin(solver.program);
+  lang::Interpreter interpreter(battery.module().graph(), budget);
+  interpreter.set_input(input, task.demos);
+  if (origin.script ||
+      origin.is_doubtful(interpreter.run(battery.module().program(solver.program)).failure)) {
+    return trace_script(origin, task, input, budget);
+  }
   for (const engine::SourceFile& source : sources) {
     if (source.path != solver.path) continue;
     const lang::File file = engine::parse_source(source);

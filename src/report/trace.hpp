@@ -24,9 +24,10 @@ struct TraceStep {
 };
 
 /// The values of `solver`, which is among `sources`, in the order of their making. They end at the
-/// failure that ends the solver.
+/// failure that ends the solver. Of ordinary Python, they are the first that its own lines assign.
 std::vector<TraceStep> trace_solver(std::span<const engine::SourceFile> sources,
-                                    const engine::Solver& solver, const arc::Task& task,
-                                    const arc::Grid& input, const lang::Limits& budget);
+                                    const engine::Battery& battery, const engine::Solver& solver,
+                                    const arc::Task& task, const arc::Grid& input,
+                                    const lang::Limits& budget);
 
 }  // namespace arcbatt::report

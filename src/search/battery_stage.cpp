@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "lang/interpreter.hpp"
+#include "lang/loader.hpp"
 #include "lang/parser.hpp"
 #include "search/pairs.hpp"
 #include "search/plausibility.hpp"
@@ -19,6 +21,19 @@ constexpr std::size_t kLeastWindow = 256;
 /// A battery's order is a ranking too, so each different answer before this one counts against it.
 float battery_bits(std::size_t lines, std::size_t earlier_answers) {
   return 26.0F + 0.25F * static_cast<float>(lines) + 3.0F * static_cast<float>(earlier_answers);
+}
+
+/// Whether a program's grids may differ from those that the ascending order of sets gives.
+bool needs_python(const lang::Module& module, std::uint32_t program, const arc::Task& task) {
+  const lang::Origin& origin = module.origin(program);
+  if (origin.source == nullptr || origin.script) return origin.source != nullptr;
+  lang::Interpreter interpreter(module.graph(), {});
+  const auto is_doubtful = [&](const arc::Grid& input) {
+    interpreter.set_input(input, task.demos);
+    return origin.is_doubtful(interpreter.run(module.program(program)).failure);
+  };
+  return std::ranges::any_of(task.demos, is_doubtful, &arc::Pair::input) ||
+         std::ranges::any_of(task.test_inputs, is_doubtful);
 }
 
 }  // namespace
@@ -98,14 +113,26 @@ void BatteryStage::keep(Attempt& attempt) {
   if (!answers.empty() && std::ranges::none_of(answers, arc::is_picture)) return;
   if (std::ranges::find(candidates, answers, &Candidate::answers) != candidates.end()) return;
   const engine::Solver& solver = engine_.battery().solvers()[attempt.solver];
-  const lang::File& file = file_of(solver);
-  const auto line_of = [](const lang::Function& one) { return static_cast<int>(one.name.line); };
-  const lang::Function& function = *std::ranges::find(file.functions, solver.line, line_of);
+  const lang::Origin& origin = engine_.battery().module().origin(solver.program);
   Candidate candidate;
-  candidate.source = standalone_source(file, function);
+  std::size_t lines = 0;
+  if (origin.script) {
+    candidate.source = lang::python::standalone_text(*origin.source, origin.line);
+    lines = std::ranges::count(candidate.source, '\n');
+  } else {
+    const lang::File& file = file_of(solver);
+    const auto line_of = [](const lang::Function& one) { return static_cast<int>(one.name.line); };
+    const lang::Function& function = *std::ranges::find(file.functions, solver.line, line_of);
+    candidate.source = standalone_source(file, function);
+    lines = function.assignments.size() + 1;
+  }
+  if (needs_python(engine_.battery().module(), solver.program,
+                   engine_.tasks()[attempt.record->task])) {
+    candidate.source = lang::with_python_order(candidate.source);
+  }
   candidate.stage = Stage::kBattery;
-  candidate.bits = battery_bits(function.assignments.size() + 1,
-                                std::ranges::count(candidates, Stage::kBattery, &Candidate::stage));
+  candidate.bits =
+      battery_bits(lines, std::ranges::count(candidates, Stage::kBattery, &Candidate::stage));
   const Problem problem = problem_of(engine_.tasks()[attempt.record->task]);
   candidate.bits += static_cast<float>(implausibility(problem, answers));
   candidate.cells_right = 1;

@@ -4,9 +4,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "lang/interpreter.hpp"
-#include "lang/module.hpp"
-#include "lang/parser.hpp"
+#include "lang/loader.hpp"
+#include "lang/solver_runner.hpp"
 #include "search/pairs.hpp"
 #include "search/plausibility.hpp"
 
@@ -16,16 +15,16 @@ namespace {
 constexpr std::size_t kMostNearMisses = 6;
 
 std::vector<arc::Grid> run_source(const std::string& source, const std::vector<arc::Grid>& inputs) {
-  const lang::File file = lang::parse_file(source);
-  const lang::Function& function = file.functions.at(0);
-  if (!function.error.empty()) throw std::logic_error(function.error + " in\n" + source);
+  const std::string text = source + "\n" + std::string(lang::kAscendingNote);
   lang::Module module;
-  module.add(function, lang::FileScope{});
-  lang::Interpreter interpreter(module.graph(), {});
+  lang::Loader loader(module);
+  const lang::Loaded loaded = loader.load_program(loader.open({}, text, true));
+  if (!loaded.error.empty()) throw std::logic_error(loaded.error + " in\n" + source);
+  lang::SolverRunner runner(module, {});
   std::vector<arc::Grid> grids;
   for (const arc::Grid& input : inputs) {
-    interpreter.set_input(input, {});
-    const lang::Result result = interpreter.run(module.program(0));
+    runner.set_input(input, {});
+    const lang::Result result = runner.run(loaded.program);
     grids.push_back(result.failure ? arc::Grid() : lang::to_grid(result.value));
   }
   return grids;

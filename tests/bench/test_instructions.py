@@ -47,7 +47,9 @@ def count_evaluations():
     tasks = list(json.loads(output(*solve))["fits"])
     # Without the programs of the second answers.
     programs = re.split(r"(?m)^(?=def )", Path("own.py").read_text())
-    Path("own.py").write_text("".join(text for text in programs if text.startswith("def solve_")))
+    heading = programs[0].splitlines(keepends=True)[0]  # It says that these are arcbatt's own.
+    firsts = (text for text in programs if text.startswith("def solve_"))
+    Path("own.py").write_text(heading + "".join(firsts))
     few, many = count_checks(tasks, 2), count_checks(tasks, 2 + REPEATS)
     return {task: (many[task] - few[task]) // REPEATS for task in tasks}
 

@@ -118,10 +118,15 @@ def test_the_longest_function_runs(job):
     assert found["passed" if job == ["check"] else "tasks_right"] == 1
 
 
+def test_a_longer_function_runs_as_ordinary_python():
+    write("long.py", chain(ASSIGNMENTS + 2))
+    found = report("run", "tasks/mirror.json", "--solvers", "long.py")
+    assert found["lowering"]["refused"] == {"it is not straight-line": 1}
+
+
 REFUSED_SOLVERS = {
-    "longer than the limit of 10000 assignments": chain(ASSIGNMENTS + 1),
     "longer than the limit of 1000000 names": f"def solve(I):\n return ({'1,' * 500_000})",
-    "nested more than 200 deep": f"def solve(I):\n return {'(' * 200}I{')' * 200}",
+    "nested more than 400 deep": f"def solve(I):\n return {'(' * 400}I{')' * 400}",
     "through more than 16 names": "".join(f"A{n} = A{n + 1}\n" for n in range(16))
     + "A16 = 1\ndef solve(I):\n return A0",
 }

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import SHARED, arcbatt, needs_shared, report, the_error
+from support import SHARED, arcbatt, needs_shared, report, task, the_error, write
 
 pytestmark = needs_shared
 
@@ -53,7 +53,11 @@ def test_a_good_solver_mirrors(path):
 @each_of(SOLVERS / "bad")
 @pytest.mark.parametrize("subcommand", ["run", "check"])
 def test_a_bad_solver_is_named_with_its_place_and_cause(path, subcommand):
-    cause = {"arity": "fill", "loop": "for", "misspelt": "vmirror", "undefined": "x1"}[path.stem]
+    if path.stem == "loop":
+        write("plain.json", task(lambda grid: [row[::-1] for row in grid[::-1]]))
+        assert report("run", "plain.json", "--solvers", path)["score"] == 1
+        return
+    cause = {"arity": "fill", "misspelt": "vmirror", "undefined": "x1"}[path.stem]
     message = the_error(arcbatt(subcommand, PLAIN_TASK, "--solvers", path))
     assert re.fullmatch(rf"{re.escape(str(path))}:2:\d+: .*{cause}.*\n", message)
 

@@ -119,7 +119,7 @@ INSTANTIATE_TEST_SUITE_P(Executors, Attempts,
 // in where a budget runs out.
 TEST(Engine, GivesWhatEachSolverGivesAloneOnAnyBudget) {
   RandomPrograms programs(lang::Language::kArcDsl);
-  std::string text;
+  std::string text = "# Sets iterate in ascending order.\n";
   for (int seed = 0; seed < 400; ++seed) text += programs.solver(seed);
   const Battery battery = battery_of({"random.py", text});
   const std::span<const arc::Task> tasks = real_tasks().subspan(1, 1);

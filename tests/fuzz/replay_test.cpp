@@ -27,6 +27,7 @@ void replay(const std::string& name, void (*target)(std::string_view)) {
 
 TEST(Replay, Parser) { replay("parser", parser); }
 TEST(Replay, Interpreter) { replay("interpreter", interpreter); }
+TEST(Replay, Python) { replay("python", python); }
 TEST(Replay, Journal) { replay("journal", journal); }
 TEST(Replay, Files) { replay("files", files); }
 

@@ -37,8 +37,20 @@ def functions(path: str) -> list[str]:
     return re.split(r"(?m)^(?=def )", (ROOT / path).read_text())[1:]
 
 
+def python_programs() -> Iterator[str]:
+    data = ROOT / "tests/cli/python"
+    yield from re.split(r"(?m)^#### .*\n", (data / "model_written.txt").read_text())[1:]
+    modules = "import bisect, copy, heapq, math, operator, statistics, sys\n"
+    modules += "".join(f"from {m} import *\n" for m in ("collections", "functools", "itertools"))
+    for paragraph in (data / "snippets.txt").read_text().split("\n\n")[1:]:
+        *lines, value = paragraph.splitlines()
+        yield "\n ".join([f"{modules}def solve(I):", *lines, f"return repr(({value}))"])
+
+
 def solver_files(target: str) -> list[str]:
     battery = functions("src/engine/battery.dsl")
+    if target == "python":
+        return [*python_programs(), *battery[::4]]
     if target == "parser":
         return [*battery, *functions("src/lang/prelude/arc_dsl.dsl"), *list(cases())[::10]]
     return [*battery, *map(str.__add__, battery[::4], battery[1::4]), *cases()]

@@ -161,6 +161,7 @@ Ref Lowerer::on_functions(Op op, const Refs& args) {
     case Op::kApply: return apply(args[1], calling(args[0]));
     case Op::kFilter: return filter(args[0], calling(args[1]));
     case Op::kExtract:
+      if (watches_order_of(args[0])) return guarded_extract(args[0], calling(args[1]));
       return find(list(args[0]), calling(args[1]), unless_dialect(Reason::kNoMatch));
     default: return nullptr;
   }

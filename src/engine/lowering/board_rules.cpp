@@ -104,6 +104,7 @@ Ref Lowerer::on_measures(Op op, const Refs& args) {
     case Op::kLeastColour:
       return make(Shape::kInteger,
                   on_element(Opcode::kCommonColor, a)
+                      .as(blame_.watches_order)
                       .with(kOpposite, op == Op::kLeastColour)
                       .failing(is_set(a) ? unless_dialect(Reason::kEmpty) : lang::Failure{}));
     case Op::kColourCount:
@@ -121,6 +122,14 @@ Ref Lowerer::on_measures(Op op, const Refs& args) {
           true);
     }
     case Op::kColour: {
+      if (a->shape == Shape::kObject && watches_order_of(a)) {
+        const Line first = line(Opcode::kFirstCell, a->reg)
+                               .as(1)
+                               .with(tape::kColored)
+                               .failing(failure(Reason::kEmpty));
+        return items(make(Shape::kCell, first))[0];
+      }
+      guard_order(a);
       const Ref cell = item(a, number(0), unless_dialect(Reason::kEmpty));
       refuse_unless(is_tuple(cell));
       return item(cell, number(in_dialect() ? 2 : 0), {});
@@ -182,12 +191,14 @@ Ref Lowerer::on_extractions(Op op, const Refs& args) {
     case Op::kIndex: return make(Shape::kInteger, {Opcode::kIndex, {grid(a), pair(args[1])}});
     case Op::kObjects: {
       Line made{Opcode::kObjects, {grid(a), integer(args[1])}};
+      if (!is_constant(args[1]) || args[1]->constant.number() % 2 != 0) guard_background(a);
       const bool is_known = made.in[0] == input_ && is_constant(args[1]);
       if (is_known) object_modes_ |= 1U << (args[1]->constant.number() & 7);
       return objects(made.with(kOpposite, is_known), false);
     }
     case Op::kPartition:
     case Op::kForegroundPartition:
+      if (op != Op::kPartition) guard_background(a);
       return objects(line(Opcode::kPartition, grid(a)).with(kOpposite, op != Op::kPartition),
                      false);
     case Op::kFrontiers: return objects(line(Opcode::kFrontiers, grid(a)), true);
@@ -220,6 +231,7 @@ Ref Lowerer::on_grids(Op op, const Refs& args) {
   const auto make_grid = [&](Line made, bool opposite = false) {
     return make(Shape::kGrid, made.with(kOpposite, opposite));
   };
+  if (op == Op::kUnderfill || op == Op::kUnderpaint) guard_background(a);
   const auto dims = [&] { return shape_of(terms.in(Shape::kGrid, grid(a))); };
   switch (op) {
     case Op::kCanvas: return make_grid({Opcode::kCanvas, {integer(a), leading_pair(args[1])}});

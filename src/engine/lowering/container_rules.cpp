@@ -40,8 +40,10 @@ Ref Lowerer::on_containers(Op op, const Refs& args) {
     case Op::kSize:
       if (is_fixed(args[0])) return number(static_cast<int>(types.item_types(args[0]).size()));
       return terms.in(Shape::kInteger, size(args[0]));
-    case Op::kFirst: return item(args[0], number(0), unless_dialect(Reason::kEmpty));
-    case Op::kLast: return item(args[0], number(-1), unless_dialect(Reason::kEmpty));
+    case Op::kFirst:
+    case Op::kLast:
+      guard_order(args[0]);
+      return item(args[0], number(op == Op::kFirst ? 0 : -1), unless_dialect(Reason::kEmpty));
     case Op::kNth: return item_or(args[0], args[1], args[2]);
     case Op::kContained: return contains(args[1], args[0]);
     case Op::kCount: return count(args[0], args[1]);
@@ -66,6 +68,7 @@ Ref Lowerer::on_containers(Op op, const Refs& args) {
     case Op::kMerge: return merge(args[0]);
     case Op::kToTuple: {
       if (is_tuple(args[0])) return args[0];
+      guard_order(args[0]);
       if (is_short(types, args[0])) return tuple(items(args[0]));
       const Ref all = list(args[0]);
       return terms.list(all->parts[0], all->reg, false);
@@ -87,7 +90,9 @@ Ref Lowerer::on_containers(Op op, const Refs& args) {
       return terms.list(terms.in(Shape::kInteger, 0), code.value(made), false);
     }
     case Op::kProduct: return product(args[0], args[1]);
-    case Op::kPair: return zip(args[0], args[1]);
+    case Op::kPair:
+      for (const Ref container : args) guard_order(container);
+      return zip(args[0], args[1]);
     default: return nullptr;
   }
 }
@@ -166,6 +171,7 @@ Ref Lowerer::as_set(Ref container) {
 Ref Lowerer::combine(Ref a, Ref b) {
   refuse_unless(is_container(a) && is_container(b));
   if (is_empty(b)) return a;
+  if (is_tuple(a)) guard_order(b);
   if (is_empty(a)) return is_set(a) ? as_set(b) : on_containers(Op::kToTuple, {b});
   const auto shape = types.patch_shape(a);
   if (is_set(a) && shape && shape == types.patch_shape(b) && (is_patch(a) || is_patch(b))) {
@@ -224,7 +230,13 @@ Ref Lowerer::merge(Ref containers) {
         inner->shape,
         line(Opcode::kUnionAll, outer->reg).with(tape::kColored, inner->shape == Shape::kObject));
   }
-  if (inner->shape != Shape::kList) outer = map(outer, [&](Ref value) { return list(value); });
+  const bool is_guarded = !gives_set && watches_order_of(inner);
+  if (inner->shape != Shape::kList || is_guarded) {
+    outer = map(outer, [&](Ref value) {
+      if (is_guarded) guard_order(value);
+      return list(value);
+    });
+  }
   return terms.list(outer->parts[0]->parts[0], code.value(line(Opcode::kFlatten, outer->reg)),
                     gives_set, gives_set);
 }

@@ -56,7 +56,9 @@ Lowered Lowerer::run(const lang::Graph& graph, const lang::Program& program) {
   Assembler::Region whole = code.close();
   whole.code.front().y = clamped_ticks(whole.ticks);
   drop_unused(whole.code, code.registers());
-  allow_clipping(whole.code, code.registers());
+  // Which of two colours at one place shows depends on the order of a set.
+  allow_clipping(whole.code, code.registers(),
+                 std::ranges::none_of(program.steps, &lang::Step::watches_order));
   const auto start = static_cast<std::uint32_t>(tapes_.code.size());
   encode(whole.code, code.registers(), tapes_);
   return {{}, start, object_modes_};
@@ -150,7 +152,10 @@ Ref Lowerer::operation(Op op, const Refs& args) {
   refuse({"a primitive has no definition on boards"});
 }
 
-void Lowerer::start_folding() { constants_.start(language_, kFoldingBudget); }
+void Lowerer::start_folding() {
+  constants_.start(language_, kFoldingBudget);
+  constants_.watches_order = blame_.watches_order;
+}
 
 void Lowerer::charge_folding() {
   code.charge(constants_.spent().work / tape::kTickWork +

@@ -76,10 +76,19 @@ class Lowerer : private Builder {
 
   // ranking_rules.cpp
   Ref keys_of(Ref items, const Body& key);
-  Register best(Ref keys, bool largest);
+  Register best(Ref keys, bool largest, bool leaves_on_tie = false);
   Ref best_item(Ref container, const Body& key, bool largest);
   Ref best_key(Ref container, Ref function, bool largest);
   Ref sorted(Ref container, const Body& key, bool falling);
+
+  // order_guards.cpp: in a step that watches for it, leave the board where the order of a set could
+  // show, as lang/set_order.hpp says.
+  [[nodiscard]] bool watches_order_of(Ref container);
+  /// Leaves if the container's order is not sure to be Python's, unless `harmless` is not 0.
+  void guard_order(Ref container, Register harmless = 0);
+  void guard_background(Ref whole);
+  Ref guarded_extract(Ref container, const Body& condition);
+  Register is_below(Register number, int bound);
 
   // board_rules.cpp
   Ref shape_of(Ref piece);
@@ -94,7 +103,7 @@ class Lowerer : private Builder {
   Ref crop(Ref whole, Ref start, Ref dims);
 
   [[nodiscard]] lang::Failure failure(lang::Reason reason) const {
-    return {reason, blame_.primitive, blame_.line};
+    return failures_leave_ ? lang::Failure{} : lang::Failure{reason, blame_.primitive, blame_.line};
   }
   /// Where the dialect answers an empty container with a value of another type.
   [[nodiscard]] lang::Failure unless_dialect(lang::Reason reason) const {
@@ -110,6 +119,7 @@ class Lowerer : private Builder {
   Register input_ = 0;
   std::uint8_t object_modes_ = 0;
   int call_depth_ = 0;
+  bool failures_leave_ = false;  ///< Python might never come to the item that fails.
 };
 
 }  // namespace arcbatt::engine::lowering

@@ -118,7 +118,7 @@ void drop_unused(Code& code, std::size_t registers) {
   std::erase_if(code, is_unused);
 }
 
-void allow_clipping(Code& code, std::size_t registers) {
+void allow_clipping(Code& code, std::size_t registers, bool may_cover) {
   std::vector<std::uint8_t>& on_board = scratch.on_board;
   std::vector<Needs>& needs = scratch.needs;
   on_board.assign(registers, 0);
@@ -128,7 +128,7 @@ void allow_clipping(Code& code, std::size_t registers) {
     const std::array<Needs, 3> asked = needs_of(*line, needs, on_board);
     for (std::size_t n = 0; n < asked.size(); ++n) needs[line->in[n]] |= asked[n];
     line->with(tape::kMayClip, (needs[line->out] & kOutside) == 0);
-    line->with(tape::kMayCover, (needs[line->out] & kHiddenColors) == 0);
+    line->with(tape::kMayCover, may_cover && (needs[line->out] & kHiddenColors) == 0);
   }
 }
 

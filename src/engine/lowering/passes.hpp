@@ -13,7 +13,7 @@ namespace arcbatt::engine::lowering {
 void drop_unused(Code& code, std::size_t registers);
 
 /// Sets `kMayClip` and `kMayCover` wherever no reader of a patch could tell.
-void allow_clipping(Code& code, std::size_t registers);
+void allow_clipping(Code& code, std::size_t registers, bool may_cover = true);
 
 /// Shares the machine's registers by liveness, settles the jumps and appends the instructions.
 void encode(const Code& code, std::size_t registers, Tapes& tapes);

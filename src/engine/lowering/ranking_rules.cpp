@@ -42,16 +42,26 @@ Ref Lowerer::keys_of(Ref items, const Body& key) {
   });
 }
 
-Register Lowerer::best(Ref keys, bool largest) {
+Register Lowerer::best(Ref keys, bool largest, bool leaves_on_tie) {
   return code.value(line(Opcode::kBest, keys->reg)
+                        .as(leaves_on_tie)
                         .with(tape::kOpposite, largest)
                         .constants(static_cast<std::int32_t>(types.key_ordering(keys->parts[0]))));
 }
 
 Ref Lowerer::best_item(Ref container, const Body& key, bool largest) {
   const Ref all = list(container);
-  return item(all, terms.in(Shape::kInteger, best(keys_of(all, key), largest)),
-              failure(Reason::kEmpty));
+  const Ref keys = keys_of(all, key);
+  // Among a few small integers a tie does no harm.
+  const bool has_integers = is_integer(all->parts[0]);
+  const Register position = best(keys, largest, watches_order_of(all) && !has_integers);
+  if (watches_order_of(all) && has_integers) {
+    const Register winner = code.value(line(Opcode::kItemOr, keys->reg, position, position));
+    const auto order = static_cast<std::int32_t>(types.key_ordering(keys->parts[0]));
+    guard_order(all,
+                is_below(code.value(line(Opcode::kCount, keys->reg, winner).constants(order)), 2));
+  }
+  return item(all, terms.in(Shape::kInteger, position), failure(Reason::kEmpty));
 }
 
 Ref Lowerer::best_key(Ref container, Ref function, bool largest) {
@@ -75,9 +85,17 @@ Ref Lowerer::best_key(Ref container, Ref function, bool largest) {
 Ref Lowerer::sorted(Ref container, const Body& key, bool falling) {
   const Ref all = list(container);
   const Ref keys = keys_of(all, key);
+  const auto order = static_cast<std::int32_t>(types.key_ordering(keys->parts[0]));
+  const bool has_integers = is_integer(all->parts[0]);
+  if (watches_order_of(all) && has_integers) {
+    const Register distinct = code.value(line(Opcode::kSortUnique, keys->reg).constants(order));
+    guard_order(
+        all, code.value(line(Opcode::kSame, unary(tape::Function::kLength, distinct), size(keys))));
+  }
   const Line made = line(Opcode::kSortBy, all->reg, keys->reg)
+                        .as(watches_order_of(all) && !has_integers)
                         .with(tape::kOpposite, falling)
-                        .constants(static_cast<std::int32_t>(types.key_ordering(keys->parts[0])));
+                        .constants(order);
   return terms.list(all->parts[0], code.value(made), false);
 }
 

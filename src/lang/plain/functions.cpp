@@ -2,6 +2,7 @@
 
 #include "lang/builders.hpp"
 #include "lang/primitives.hpp"
+#include "lang/set_order.hpp"
 #include "lang/unary_function.hpp"
 
 namespace arcbatt::lang::plain {
@@ -60,6 +61,14 @@ Value Filter(Machine& machine, Arguments args) {
 }
 
 Value Extract(Machine& machine, Arguments args) {
+  if (machine.watches_order && has_unknown_order(args[0])) {
+    // Any order gives the same only if just one item meets the condition, and none fails on it.
+    const Value met = Filter(machine, args);
+    const bool has_raised = machine.failed() && !is_limit(machine.failure().reason);
+    if (has_raised) machine.take_back(machine.spent());
+    if (has_raised || met.size() > 1) return machine.fail(Reason::kSetOrder);
+    return met.size() == 1 ? met[0] : machine.fail(Reason::kNoMatch);
+  }
   for (const Value item : machine.container(args[0])) {
     if (machine.call(args[1], item).is_true() || machine.failed()) return item;
   }

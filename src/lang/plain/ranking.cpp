@@ -7,6 +7,7 @@
 #include "lang/builders.hpp"
 #include "lang/order.hpp"
 #include "lang/plain/table.hpp"
+#include "lang/set_order.hpp"
 #include "lang/unary_function.hpp"
 
 namespace arcbatt::lang::plain {
@@ -15,7 +16,14 @@ namespace {
 struct Keyed {
   Value key;
   Value item;
+  bool is_tied = false;
 };
+
+/// Python orders sets by inclusion, so which of them is the largest depends on which comes first.
+bool is_partly_ordered(Value key) {
+  return key.is_set() ||
+         (key.kind() == Kind::kTuple && std::ranges::any_of(key.items(), is_partly_ordered));
+}
 
 bool is_less(Machine& machine, Value a, Value b) {
   if (a.is_integer() && b.is_integer()) return a.number() < b.number();
@@ -27,11 +35,15 @@ bool is_less(Machine& machine, Value a, Value b) {
 /// The first item with the best key, or nothing if there are no items.
 template <class KeyOf>
 std::optional<Keyed> best_of(Machine& machine, Value container, bool largest, KeyOf key_of) {
+  const bool watches = machine.watches_order && has_unknown_order(container);
   std::optional<Keyed> best;
   for (const Value item : machine.container(container)) {
     const Value key = key_of(item);
+    if (watches && is_partly_ordered(key)) note_order(machine, container);
     if (!best || (largest ? is_less(machine, best->key, key) : is_less(machine, key, best->key))) {
       best = {key, item};
+    } else if (watches && equal(key, best->key)) {
+      best->is_tied = true;
     }
     if (machine.failed()) break;
   }
@@ -49,6 +61,7 @@ std::optional<Keyed> best_by_function(Machine& machine, Arguments args, bool lar
 
 Value best_item(Machine& machine, Arguments args, bool largest) {
   const auto best = best_by_function(machine, args, largest);
+  if (best && best->is_tied) note_order(machine, args[0]);
   return best ? best->item : machine.fail(Reason::kEmpty);
 }
 
@@ -90,6 +103,12 @@ Value sorted(Machine& machine, Arguments args, bool falling) {
     sort_by_insertion(machine, list);
   }
   if (falling) std::ranges::reverse(list);
+  const auto may_swap = [](const Keyed& a, const Keyed& b) {
+    return is_partly_ordered(a.key) || equal(a.key, b.key);
+  };
+  if (machine.watches_order && std::ranges::adjacent_find(list, may_swap) != list.end()) {
+    note_order(machine, container);
+  }
   ItemBuilder items(machine);
   for (const Keyed& entry : list) items.add(entry.item);
   return items.tuple();

@@ -1,6 +1,7 @@
 #include "search/library/rescoring.hpp"
 
 #include "engine/trials.hpp"
+#include "lang/loader.hpp"
 
 namespace arcbatt::search {
 namespace {
@@ -25,7 +26,7 @@ void add_differs(engine::Differs& differs, const arc::Task& task, std::span<cons
 }  // namespace
 
 Rescored rescore(const arc::Task& task, const std::string& source, engine::Differs& differs) {
-  const engine::SourceFile file{"source", source};
+  const engine::SourceFile file{"source", source + "\n" + std::string(lang::kAscendingNote)};
   const engine::Battery battery({&file, 1});
   Rescored result;
   if (!battery.rejections().empty()) {

@@ -1,25 +1,10 @@
 #include <algorithm>
-#include <sstream>
 
 #include "tests/fuzz/targets/targets.hpp"
 #include "tests/lang/solvers.hpp"
 
 namespace arcbatt::fuzz {
 namespace {
-
-void check_message(const std::string& message, std::string_view text) {
-  std::size_t line = 0;
-  std::size_t column = 0;
-  char after_line = 0;
-  char after_column = 0;
-  char cause = 0;
-  std::istringstream words(message);
-  words >> line >> after_line >> column >> after_column >> cause;
-  require(words && after_line == ':' && after_column == ':', "a message is line:column: cause");
-  const std::size_t breaks = std::ranges::count(text, '\n') + std::ranges::count(text, '\r');
-  require(line >= 1 && line <= breaks + 1 && column >= 1 && column <= text.size() + 1,
-          "a message's place is in the text");
-}
 
 void check_piecewise(std::string_view text, const lang::File& whole) {
   const lang::Outline outline = lang::parse_outline(text);

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <new>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "lang/machine.hpp"
+#include "lang/python/runtime/value.hpp"
+
+namespace arcbatt::lang::python {
+
+struct Code;
+struct Instruction;
+struct Script;
+
+/// What ends an evaluation, unless the solver catches it.
+struct Raised {
+  Failure failure;
+  std::uint16_t error_class = 0;  ///< 0 leaves it to the reason.
+  Value message{};
+};
+
+[[noreturn]] void raise(Reason reason);
+
+inline void require(bool holds, Reason reason = Reason::kTypeError) {
+  if (!holds) [[unlikely]] {
+    raise(reason);
+  }
+}
+
+/// A call in progress, or a generator's state. Its registers follow it.
+struct Frame {
+  const Code* code = nullptr;
+  Frame* caller = nullptr;
+  const Instruction* next = nullptr;  ///< Null once it has returned.
+  std::int32_t handler = 0;
+  bool is_running = false;
+
+  Value* registers() { return reinterpret_cast<Value*>(this + 1); }
+};
+
+/// The work of one instruction, or of one item in a native's loop.
+constexpr std::uint64_t kStepWork = 8;
+
+/// The state of one evaluation. Its memory is the machine's, and is all freed at the end; what is
+/// known to be dead before then is used again.
+class Vm {
+ public:
+  /// As in CPython, unless the solver raises it.
+  static constexpr int kUsualDepth = 1000;
+  /// Of calls and of nested values together. It keeps the C++ stack small.
+  static constexpr int kMostDepth = 3000;
+
+  void start(const Script& started, const Limits& budget);
+
+  void charge(std::uint64_t work) {
+    if (!machine.charge(work)) [[unlikely]] {
+      raise_failure();
+    }
+  }
+  /// Raises what the machine has failed with, if it has.
+  void check() {
+    if (machine.failed()) [[unlikely]] {
+      raise_failure();
+    }
+  }
+
+  template <class T>
+  T* allocate(std::size_t count) {
+    return static_cast<T*>(allocate_bytes(count * sizeof(T)));
+  }
+  template <class T>
+  void release(T* start, std::size_t count) {
+    if (count != 0) release_bytes(start, count * sizeof(T));
+  }
+  template <class T>
+  T& make(const T& value = {}) {
+    return *new (allocate<T>(1)) T(value);
+  }
+  /// Fails unless a container may hold that many items.
+  void require_room(std::uint64_t items) const {
+    require(items <= machine.room_for(sizeof(Value)), Reason::kMemoryLimit);
+  }
+
+  /// The line of the solver's own file that is running.
+  [[nodiscard]] std::uint32_t line() const;
+  /// Gives a failure that is on its way out the line and the primitive where it began.
+  void locate(Failure& failure) const;
+
+  Machine machine;
+  const Script* script = nullptr;
+  std::vector<Value> globals;
+  std::vector<Value> records;    ///< For each class of named tuples: name, fields and defaults.
+  std::vector<Value> callbacks;  ///< The functions that have been handed to plain definitions.
+  std::optional<Raised> raised;  ///< By one of those, or else the last that was caught.
+  Value identities;              ///< A dict of the numbers that `id` has given.
+  std::function<void(std::string_view name, std::string_view text, Value)> observer;
+
+  // An exception leaves these as they were where it was raised, and a handler puts them back.
+  Frame* frame = nullptr;
+  PrimitiveId primitive = kNoPrimitive;
+  int calls = 0;
+
+  int depth = 0;
+  int most_calls = kUsualDepth;
+
+ private:
+  static constexpr std::size_t kUnit = 16;
+  static constexpr std::size_t kSmallBytes = 1024;
+
+  void* allocate_bytes(std::size_t bytes) {
+    if (bytes > kSmallBytes) return allocate_large(bytes);
+    const std::size_t units = (bytes + kUnit - 1) / kUnit;
+    if (void* const block = free_[units]) {
+      free_[units] = *static_cast<void**>(block);
+      return block;
+    }
+    void* const block = machine.allocate<std::array<char, kUnit>>(units);
+    check();
+    return block;
+  }
+  void* allocate_large(std::size_t bytes);
+  void release_bytes(void* block, std::size_t bytes);
+  [[noreturn]] void raise_failure();
+
+  /// Lists of free blocks: the small by their units, and then the large by half powers of two.
+  std::array<void*, kSmallBytes / kUnit + 1 + 128> free_{};
+};
+
+/// One level of recursion in C++.
+class Nesting {
+ public:
+  explicit Nesting(Vm& vm) : vm_(vm) {
+    require(++vm.depth < Vm::kMostDepth, Reason::kNestingLimit);
+  }
+  ~Nesting() { --vm_.depth; }
+  Nesting(const Nesting&) = delete;
+  Nesting& operator=(const Nesting&) = delete;
+
+ private:
+  Vm& vm_;
+};
+
+}  // namespace arcbatt::lang::python
