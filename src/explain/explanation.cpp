@@ -60,6 +60,45 @@ Step step_of(const Listing& listing, const Line& line) {
           "For each " + joined(parameters) + " that is given to `" + name + "`:", line.depth};
 }
 
+/// What each call of the helper computes: its argument, the values of `steps`, and its result.
+std::string text_of_calls(Listing listing, const Term& helper, std::span<const Line> steps) {
+  std::vector<Term> values{helper.parts()[1].parts()[0]};
+  for (const Line& step : steps) values.push_back(is_helper(step.term) ? Term(0) : step.term);
+  const Term note = Term::call(Term::symbol("_calls.append"), {Term::tuple(std::move(values))});
+  const Term result = Term::call(Term::name("first"), {Term::tuple({helper.parts()[2], note})});
+  const Term noting = Term::call(helper.parts()[0], {helper.parts()[1], result});
+  listing.rewrite([&](const Term& part) { return part == helper ? noting : part; });
+  std::string text = plain_text(listing, Term::tuple({listing.result, Term::symbol("_calls")}));
+  return text.insert(text.find('\n') + 1, "    _calls = []\n");
+}
+
+/// Of the helper at `lines[start]`, in the first call that changes what it gets, if any does.
+void trace_helper(const Listing& listing, std::span<const Line> lines, std::size_t start,
+                  Runner& runner, const VisitStep& visit) {
+  std::vector<std::size_t> positions{start};
+  std::vector<Line> steps;
+  for (std::size_t n = start + 1; lines[n].depth > 0; ++n) {
+    if (lines[n].depth > 1) continue;
+    positions.push_back(n);
+    steps.push_back(lines[n]);
+  }
+  const auto program = runner.load(text_of_calls(listing, lines[start].term, steps));
+  if (!program) return;
+  const lang::Result result = runner.run(*program, 0);
+  if (result.failure || !result.value.is_container() || result.value[1].size() == 0) return;
+  const lang::Value calls = result.value[1];
+  const auto changes = [&](std::size_t n) {
+    return lang::to_grid(calls[n][0]) != lang::to_grid(calls[n][steps.size()]);
+  };
+  std::size_t shown = 0;
+  while (shown < calls.size() && !changes(shown)) ++shown;
+  const lang::Value call = calls[shown % calls.size()];
+  for (std::size_t n = 0; n < positions.size(); ++n) {
+    if (n > 0 && is_helper(steps[n - 1].term)) continue;
+    visit(positions[n], call[n], runner.language(*program));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> Explanation::sentences() const {
@@ -88,7 +127,11 @@ void trace(const std::string& source, std::span<const arc::Pair> demos, const ar
   Runner runner(demos, {&input, 1});
   const std::vector<Line> lines = all_lines(*listing);
   for (std::size_t n = 0; n < lines.size(); ++n) {
-    if (lines[n].depth > 0 || is_helper(lines[n].term)) continue;
+    if (lines[n].depth > 0) continue;
+    if (is_helper(lines[n].term)) {
+      if (!lines[n].is_return) trace_helper(*listing, lines, n, runner, visit);
+      continue;
+    }
     const auto program = runner.load(plain_text(*listing, lines[n].term));
     if (!program) continue;
     const lang::Result result = runner.run(*program, 0);

@@ -41,7 +41,8 @@ Explanation explanation_of(const std::string& source);
 /// It gets a position among the explanation's steps. The value lasts only for the call.
 using VisitStep = std::function<void(std::size_t step, lang::Value value, lang::Language language)>;
 
-/// Visits each step that has a value on `input`. Functions, and the steps within them, have none.
+/// Visits each step that has a value on `input`. A helper function shows one of its calls, with the
+/// argument as the value of its own line. Other functions, and helpers within helpers, have none.
 void trace(const std::string& source, std::span<const arc::Pair> demos, const arc::Grid& input,
            const VisitStep& visit);
 

@@ -44,6 +44,7 @@ class ListingReader {
       scope.emplace(name, name == "I" ? Term() : Term::symbol(name));
     }
     read_heading(head.back());
+    listing_.has_python_order = source_.find(lang::kPythonOrderNote) != std::string_view::npos;
     listing_.result = body(scope, 0);
     if (tokens_[next_].kind != TokenKind::kEnd) throw NotStraight();
     return std::move(listing_);
@@ -218,8 +219,6 @@ void Listing::rewrite(const std::function<Term(const Term&)>& change) {
 }
 
 std::optional<Listing> read_listing(std::string_view source) {
-  // Its steps would be run, and simplified, with another order of sets.
-  if (source.find(lang::kPythonOrderNote) != std::string_view::npos) return std::nullopt;
   try {
     return ListingReader(source).read();
   } catch (const NotStraight&) {

@@ -21,7 +21,8 @@ using lang::Term;
 struct Listing {
   std::string name;
   std::vector<std::string> parameters;
-  std::string heading;  ///< The comments and the docstring before its first line of code.
+  std::string heading;            ///< The comments and the docstring before its first line of code.
+  bool has_python_order = false;  ///< Its sets do not ascend.
   Term result;
   std::map<std::uint64_t, std::string> names;  ///< By the term's key.
 

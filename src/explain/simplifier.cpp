@@ -130,6 +130,7 @@ class Simplifier {
     const bool fits = std::ranges::equal(task_.demos, std::span(results_).first(task_.demos.size()),
                                          {}, &arc::Pair::output);
     is_evaluable_ = listing_.parameters == std::vector<std::string>{"I"} &&
+                    !listing_.has_python_order &&
                     std::ranges::none_of(parts_of(listing_.result), [](const Term& term) {
                       return is_helper(term) || is_call_of(term, "frozenset");
                     });
@@ -137,12 +138,13 @@ class Simplifier {
     }
     name_steps();
     std::string text = readable_text(listing_);
-    return agrees(text) ? std::optional(std::move(text)) : std::nullopt;
+    if (!agrees(runner_.load(text))) return std::nullopt;
+    if (listing_.has_python_order || agrees(runner_.load_alone(text))) return text;
+    return text.insert(text.find('\n') + 1, "    " + std::string(lang::kAscendingNote) + "\n");
   }
 
  private:
-  bool agrees(const std::string& source) {
-    const auto program = runner_.load(source);
+  bool agrees(std::optional<std::uint32_t> program) {
     for (std::size_t n = 0; program && n < results_.size(); ++n) {
       const lang::Result result = runner_.run(*program, n);
       if ((result.failure ? arc::Grid() : lang::to_grid(result.value)) != results_[n]) return false;
@@ -170,7 +172,7 @@ class Simplifier {
     Listing changed = listing_;
     changed.rewrite([&](const Term& part) { return part == before ? after : part; });
     if (must_shrink && calls_in(changed.result) >= calls_in(listing_.result)) return false;
-    if (!agrees(plain_text(changed, changed.result))) return false;
+    if (!agrees(runner_.load(plain_text(changed, changed.result)))) return false;
     listing_ = std::move(changed);
     return true;
   }

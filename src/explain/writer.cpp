@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "explain/wording.hpp"
+#include "lang/loader.hpp"
 
 namespace arcbatt::explain {
 namespace {
@@ -147,7 +148,8 @@ class ListingWriter {
 }  // namespace
 
 std::string plain_text(const Listing& listing, const Term& result) {
-  return ListingWriter(listing, false).function(result);
+  const std::string text = ListingWriter(listing, false).function(result);
+  return listing.has_python_order ? lang::with_python_order(text) : text;
 }
 
 std::string readable_text(const Listing& listing) {

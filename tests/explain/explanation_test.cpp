@@ -9,6 +9,8 @@
 namespace arcbatt::explain {
 namespace {
 
+using namespace std::string_literals;
+
 const arc::Grid kInput{3, 4, {0, 1, 0, 1, 0, 0, 0, 0, 2, 2, 0, 0}};
 const arc::Grid kTestInput{2, 3, {3, 0, 3, 0, 1, 0}};
 
@@ -152,6 +154,50 @@ TEST(Sentences, GoThroughAHelperFunction) {
                 "For each `part` that is given to `change`:",
                 "Let `twice` be twice the first of `part`.", "It gives 2 copies of `twice`.",
                 "The output is for each x in the input, what `change` gives for x."}));
+}
+
+constexpr const char* kEachObject = R"(def solve(I):
+    x1 = without(I, 0)
+    def f2(I):
+        x1 = only(I, 2)
+        x2 = tint(x1, 4)
+        O = overlay(I, x2)
+        return O
+    O = for_each(I, x1, (0, 0, 0), f2)
+    return O
+)";
+
+TEST(Readable, GoesIntoAFunctionThatAPrimitiveTakes) {
+  EXPECT_EQ(readable(kEachObject, task_for(kEachObject)), R"(def solve(I):
+    def change(part):
+        # `part`, with red turned into yellow.
+        return replace(part, RED, YELLOW)
+    # The input, changed separately for each one-colour object (joined by sides) of the input: take
+    # its box, hide the others, and apply `change`; what is drawn covers the other objects.
+    return for_each(I, I, (BY_SIDES, 0, OVER_OTHERS), change)
+)");
+}
+
+TEST(Readable, SaysWhichOrderOfSetsItNeeds) {
+  const std::string body = "    return canvas(first(frozenset({8, 1})), (1, 1))\n";
+  for (const std::string& head : {std::string(), "    # Sets iterate as in Python.\n"s}) {
+    const std::string source = "def solve(I):\n"s.append(head).append(body);
+    const std::string text = readable(source, task_for(source));
+    Runner runner({}, {&kInput, 1});
+    const lang::Result result = runner.run(runner.load_alone(text).value(), 0);
+    EXPECT_NE(text, source);
+    EXPECT_EQ(lang::to_grid(result.value).cells.at(0), head.empty() ? 1 : 8) << text;
+  }
+}
+
+TEST(Trace, ShowsTheFirstCallOfAHelperThatChangesAnything) {
+  std::map<std::size_t, arc::Grid> grids;
+  trace(kEachObject, {}, kInput, [&](std::size_t step, lang::Value value, lang::Language) {
+    grids[step] = lang::to_grid(value);
+  });
+  EXPECT_EQ(grids.size(), explanation_of(kEachObject).steps.size());
+  EXPECT_EQ(grids[0], (arc::Grid{1, 2, {2, 2}}));
+  EXPECT_EQ(grids[3], (arc::Grid{1, 2, {4, 4}}));
 }
 
 /// Of any shape, as evolution and users may pass anything.

@@ -45,7 +45,8 @@ def test_every_solver_of_the_battery_gives_the_same_grids(monkeypatch):
     text = (ROOT / "src/engine/battery.dsl").read_text()
     functions = {}
     exec("from arcbatt.dsl import *\n" + text, functions)
-    sources = ["def " + part for part in text.split("\ndef ")[1:]]
+    order = "\n# Sets iterate in ascending order."
+    sources = ["def " + part + order for part in text.split("\ndef ")[1:]]
     compared = 0
     for task in list(TASKS.values())[::4]:
         grid = task.test_inputs[0]
@@ -104,6 +105,21 @@ def test_pythons_functions_and_the_languages_mix():
     assert dsl.canvas(dimensions=(1, 2), color=dsl.RED) == ((2, 2),)
     assert list(inspect.signature(dsl.tint).parameters) == ["layer", "colour"]
     assert pickle.loads(pickle.dumps(dsl.rbind(dsl.upscale, 2)))([[1]]) == ((1, 1), (1, 1))
+
+
+def test_a_primitive_calls_a_helper_function():
+    source = (
+        "def solve(I):\n"
+        "    def change(part):\n"
+        "        return replace(part, BLUE, RED)\n"
+        "    def spread(part):\n"
+        "        return overlay(part, tint(halo(only(part, RED), EAST), RED))\n"
+        "    return until_stable(for_each(I, I, (BY_SIDES, 0, OVER_OTHERS), change), spread)\n"
+    )
+    functions = {}
+    exec("from arcbatt.dsl import *\n" + source, functions)
+    assert functions["solve"]([[0, 1, 0, 0]]) == ((0, 2, 2, 2),)
+    assert arcbatt.run([source], [[[0, 1, 0, 0]]])[0, 0].tolist() == [[0, 2, 2, 2]]
 
 
 def test_failures_are_exceptions():
