@@ -124,6 +124,7 @@ class Simplifier {
       results_.push_back(result.failure ? arc::Grid() : lang::to_grid(result.value));
     }
     if (!program) return std::nullopt;
+    unwrap();
     fold_demos();
     // A solver's docstring would no longer be true of what is left.
     const bool is_found = listing_.heading.find("# From ") == std::string::npos;
@@ -175,6 +176,24 @@ class Simplifier {
     if (!agrees(runner_.load(plain_text(changed, changed.result)))) return false;
     listing_ = std::move(changed);
     return true;
+  }
+
+  /// A solver with helpers comes as a helper itself, which is called once and on the input.
+  void unwrap() {
+    const Term whole = listing_.result;
+    if (whole.form() != Term::Form::kCall || whole.parts().size() != 2) return;
+    const Term solver = whole.parts()[0];
+    if (!is_helper(solver) || whole.parts()[1] != listing_.input()) return;
+    const auto is_beside = [&](const Term& term) {
+      return is_helper(term) && term != solver && term.parts()[1].parts()[0].text() == "part";
+    };
+    if (std::ranges::any_of(parts_of(whole), is_beside)) return;
+    listing_.result = solver.parts()[2];
+    listing_.rewrite([&](const Term& part) {
+      if (!is_leaf(part)) return part;
+      if (part.text() == "part") return listing_.input();
+      return part.text() == "part2" ? Term::symbol("part") : part;
+    });
   }
 
   /// Writes out the colours and sizes that it reads from the demos.

@@ -178,6 +178,17 @@ TEST(Readable, GoesIntoAFunctionThatAPrimitiveTakes) {
 )");
 }
 
+TEST(Readable, UnwrapsASolverThatCameAsAHelper) {
+  const std::string source = R"(def solve(I):
+    def mine(I):
+        def change(piece):
+            return replace(piece, 2, 4)
+        return for_each(I, I, (0, 0, 0), change)
+    return mine(I)
+)";
+  EXPECT_EQ(readable(source, task_for(source)), readable(kEachObject, task_for(kEachObject)));
+}
+
 TEST(Readable, SaysWhichOrderOfSetsItNeeds) {
   const std::string body = "    return canvas(first(frozenset({8, 1})), (1, 1))\n";
   for (const std::string& head : {std::string(), "    # Sets iterate as in Python.\n"s}) {
