@@ -128,6 +128,25 @@ def test_a_runaway_meets_a_limit(lines, limit):
     assert f"met the {limit} limit" in verdict(with_body(*lines), "--max-memory", "16M")
 
 
+def test_a_loop_may_make_far_more_than_its_memory_holds():
+    text = """\
+def copies(rows):
+    kept = {"rows": [list(row) for row in rows], "places": {(i, 0) for i in range(9)}}
+    for n in range(3000):
+        yield n, {k: [v, list(range(99))] for k, v in kept.items()}, set(range(99))
+
+def solve_mirror(I):
+    from typing import cast
+    some, lazy = [], objects(I, T, F, F) - {frozenset()}
+    for n, copy, numbers in copies(I):
+        if n % 1000 == 0:
+            some.append((lambda copy=copy: copy["rows"][0], iter([numbers])))
+    assert all(next(held) == set(range(99)) for _, held in some) and len(list(lazy)) > 1
+    return [row[::-1] for row in cast(list[Row], some[0][0]())]
+"""
+    assert verdict(text, "--max-memory", "4M") is None
+
+
 def test_only_the_function_that_needs_what_is_unsupported_is_refused():
     write("s.py", f"class Box:\n    pass\n{LOOP}def solve_flip(I):\n    return Box(I)\n")
     result = report("check", "tasks", "--solvers", "s.py", status=1)

@@ -58,7 +58,7 @@ Result Runner::run(const Script& script, const arc::Grid& input, std::span<const
     const std::array args{script.arguments == 1 ? grid : demos_value(vm, demos), grid,
                           Value::none()};
     const Value result =
-        call(vm, vm.globals[Script::kSolver], Values(args).first(script.arguments));
+        call_directly(vm, vm.globals[Script::kSolver], Values(args).first(script.arguments));
     return {plain_form(vm, result).value_or(Plain()), {}};
   } catch (Raised& raised) {
     vm.locate(raised.failure);

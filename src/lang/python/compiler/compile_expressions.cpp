@@ -281,6 +281,9 @@ void FunctionCompiler::clauses(const Tree& tree, Operand first,
 void FunctionCompiler::call(const Tree& tree, Register to) {
   const std::span<const Tree> args = tree.after(1);
   const Meaning meaning = meaning_of(tree[0]);
+  // Its first argument is a type, which like an annotation is not evaluated.
+  if (meaning.name == "typing.cast" && args.size() == 2)
+    return emit(Opcode::kMove, to, operand(args[1]));
   const bool is_method = !meaning && tree[0].is(Form::kAttribute) && fits_registers(args);
   const std::optional<std::int32_t> method =
       is_method ? find_method(tree[0][1].token.text) : std::nullopt;

@@ -142,7 +142,6 @@ void FunctionCompiler::declare(const Tree& parameters, bool is_generator) {
       if (!outer.imported) code_.captures.push_back({outer.place, top_ - 1});
     }
   }
-  code_.variables = top_;
   code_.is_generator = is_generator || names_.yields;
   for (const Register variable : boxed) emit(Opcode::kNewBox, variable);
 }

@@ -167,7 +167,7 @@ constexpr auto kBuiltins = std::to_array<Native>({
        return Value::integer(static_cast<unsigned char>(c[0].text()[0]));
      }},
     {"pow(base, exp, mod=)", modular_power},
-    {"print(*, sep=, end=, flush=)", [](Vm&, const Call&) { return Value::none(); }},
+    {"print(*, sep=, end=, flush=, file=)", [](Vm&, const Call&) { return Value::none(); }},
     {"range(start, stop=, step=)",
      [](Vm&, const Call& c) {
        if (c.args.size() == 1) return range_of(0, integer_of(c[0]), 1);

@@ -217,9 +217,9 @@ constexpr auto kContainerMethods = std::to_array<Native>({
     {"dict.pop(self, key, default=)", pop_key},
     {"dict.popitem(self, last=)", pop_item},
     {"dict.clear(self)",
-     [](Vm&, const Call& c) {
+     [](Vm& vm, const Call& c) {
        Dict& dict = c[0].as<Dict>();
-       dict = {.flavour = dict.flavour, .factory = dict.factory};
+       std::swap(dict, vm.make<Dict>({.flavour = dict.flavour, .factory = dict.factory}));
        return Value::none();
      }},
     {"dict.update(self, source=, **)",

@@ -106,7 +106,7 @@ const std::vector<std::uint32_t>& turns_in_grid(Vm& vm, std::int64_t height, std
 struct Walk {
   static constexpr std::uint32_t kNobody = ~0U;
 
-  Value grid;
+  Value grid;  ///< First, so that the walk is also a box of it.
   std::int64_t height = 0;
   std::int64_t width = 0;
   bool joins_diagonals = false;
@@ -365,6 +365,7 @@ Value commonest_of(Vm& vm, Value items, bool most) {
     if (!best.second.is_given() || score > best.first) best = {score, item};
   });
   discard(vm, distinct);
+  discard(vm, counts);
   require(best.second.is_given(), Reason::kEmpty);
   return best.second;
 }

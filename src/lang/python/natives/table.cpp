@@ -70,6 +70,8 @@ struct NativeTable {
                     {"math.tau", Value::real(2 * std::numbers::pi)},
                     {"math.e", Value::real(std::numbers::e)},
                     {"sys.maxsize", Value::integer(std::numeric_limits<std::int64_t>::max())},
+                    {"sys.stderr", Value::none()},
+                    {"sys.stdout", Value::none()},
                     {"typing.TYPE_CHECKING", Value::boolean(false)},
                     {"__name__", view_of_text("solver")}});
   }

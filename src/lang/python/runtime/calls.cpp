@@ -24,10 +24,10 @@ struct Definition {
 std::size_t frame_bytes(const Code& code) { return sizeof(Frame) + code.registers * sizeof(Value); }
 
 Frame& new_frame(Vm& vm, const Code& code) {
-  vm.charge(kFrameWork + code.variables);
+  vm.charge(kFrameWork + code.registers);
   Frame& frame =
       *new (vm.allocate<char>(frame_bytes(code))) Frame{&code, nullptr, code.instructions.data()};
-  std::fill_n(frame.registers(), code.variables, Value());
+  std::fill_n(frame.registers(), code.registers, Value());
   return frame;
 }
 
@@ -37,10 +37,11 @@ void release_frame(Vm& vm, Frame& frame) {
 
 Value generator_from(Vm& vm, Frame& frame) {
   return Value::of(Tag::kIterator, &vm.make<Iterator>({.kind = Iterator::Kind::kGenerator,
-                                                       .extra = Value::of(Tag::kBox, &frame)}));
+                                                       .extra = Value::of(Tag::kInt, &frame)}));
 }
 
-Value enter(Vm& vm, Frame& frame) {
+Value enter(Vm& vm, Frame& frame, bool is_direct) {
+  frame.can_collect = is_direct && (vm.frame == nullptr || vm.frame->can_collect);
   const Nesting nesting(vm);
   require(++vm.calls < vm.most_calls, Reason::kNestingLimit);
   frame.caller = std::exchange(vm.frame, &frame);
@@ -79,7 +80,7 @@ void bind_parameters(Vm& vm, Definition& function, Values args, Values names, Va
   }
 }
 
-Value call_function(Vm& vm, Definition& function, Values args, Values names) {
+Value call_function(Vm& vm, Definition& function, Values args, Values names, bool is_direct) {
   const Code& code = *function.code;
   Frame& frame = new_frame(vm, code);
   bind_parameters(vm, function, args, names, frame.registers());
@@ -87,7 +88,7 @@ Value call_function(Vm& vm, Definition& function, Values args, Values names) {
     frame.registers()[code.captures[n].inner] = function.boxes()[n];
   }
   if (code.is_generator) return generator_from(vm, frame);
-  const Value result = enter(vm, frame);
+  const Value result = enter(vm, frame, is_direct);
   release_frame(vm, frame);
   return result;
 }
@@ -133,9 +134,15 @@ Value call_bound(Vm& vm, Value function, Values args, Values names) {
 
 }  // namespace
 
+Value call_directly(Vm& vm, Value function, Values args, Values names) {
+  return function.is(Tag::kFunction)
+             ? call_function(vm, function.as<Definition>(), args, names, true)
+             : call(vm, function, args, names);
+}
+
 Value call(Vm& vm, Value function, Values args, Values names) {
   switch (function.tag()) {
-    case Tag::kFunction: return call_function(vm, function.as<Definition>(), args, names);
+    case Tag::kFunction: return call_function(vm, function.as<Definition>(), args, names, false);
     case Tag::kNative: return call_native(vm, function, args, names);
     case Tag::kPrimitive: return call_primitive(vm, function.extra(), args, names);
     case Tag::kBound: return call_bound(vm, function, args, names);
@@ -178,6 +185,13 @@ Value function_of(Vm& vm, const Code& code, const Value* outer, const Value* def
   return Value::of(Tag::kFunction, &function, static_cast<std::uint32_t>(vm.machine.spent().work));
 }
 
+Values parts_of_function(Value function) {
+  Definition& definition = function.as<Definition>();
+  const Code& code = *definition.code;
+  return {definition.boxes(),
+          code.captures.size() + (code.has_defaults ? code.parameters.size() : 0)};
+}
+
 Value generator_of(Vm& vm, const Code& code, const Value* outer, Value iterable) {
   open(vm, iterable);
   Frame& frame = new_frame(vm, code);
@@ -193,10 +207,10 @@ void release_generator(Vm& vm, Value generator) {
   vm.release(generator.data<Iterator>(), 1);
 }
 
-bool resume(Vm& vm, Frame& frame, Value& item) {
+bool resume(Vm& vm, Frame& frame, Value& item, bool is_direct) {
   // One that has raised is still marked as running, and so is finished.
   if (frame.next == nullptr || std::exchange(frame.is_running, true)) return false;
-  const Value next = enter(vm, frame);
+  const Value next = enter(vm, frame, is_direct);
   frame.is_running = false;
   if (frame.next != nullptr) item = next;
   return frame.next != nullptr;
@@ -204,7 +218,7 @@ bool resume(Vm& vm, Frame& frame, Value& item) {
 
 void run_statement(Vm& vm, const Code& code) {
   Frame& frame = new_frame(vm, code);
-  enter(vm, frame);
+  enter(vm, frame, true);
   release_frame(vm, frame);
 }
 

@@ -8,6 +8,8 @@ namespace arcbatt::lang::python {
 
 /// The last of `args` are passed by the strings in `names`.
 Value call(Vm& vm, Value function, Values args, Values names = {});
+/// For a caller that holds no value outside registers, which lets the callee collect.
+Value call_directly(Vm& vm, Value function, Values args, Values names = {});
 inline Value call(Vm& vm, Value function, Value argument) {
   return call(vm, function, Values(&argument, 1));
 }
@@ -35,13 +37,18 @@ int arity_of(Value function);
 
 /// A function of `code`, whose shared variables are in the registers `outer`.
 Value function_of(Vm& vm, const Code& code, const Value* outer, const Value* defaults);
+/// The variables and the defaults that it holds.
+Values parts_of_function(Value function);
 /// A generator expression.
 Value generator_of(Vm& vm, const Code& code, const Value* outer, Value iterable);
 void release_generator(Vm& vm, Value generator);
 /// Runs a generator to its next item, and returns whether there was one.
-bool resume(Vm& vm, Frame& frame, Value& item);
+bool resume(Vm& vm, Frame& frame, Value& item, bool is_direct = false);
 /// Runs code without parameters.
 void run_statement(Vm& vm, const Code& code);
+
+/// In a frame that `can_collect`: collector.cpp.
+void collect(Vm& vm);
 
 /// Runs a frame until it returns or yields: execute.cpp.
 Value execute(Vm& vm, Frame& frame);

@@ -93,7 +93,6 @@ struct Code {
   std::vector<std::string> parameters;
   std::vector<Capture> captures;
   std::uint32_t positional = 0;  ///< The parameters after these are passed by name only.
-  std::uint32_t variables = 0;
   std::uint32_t registers = 0;
   bool has_rest = false;
   bool has_keywords = false;

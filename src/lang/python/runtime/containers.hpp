@@ -55,6 +55,8 @@ Value truncated(double number);
 
 /// A list or a deque. It has room at both ends.
 struct List {
+  static constexpr std::size_t kPool = 0;
+
   Value* items = nullptr;
   std::uint32_t size = 0;
   std::uint32_t room = 0;   ///< From `items` on.
@@ -118,6 +120,8 @@ Value best_of(Vm& vm, Value iterable, Value key, bool largest);
 // dicts.cpp
 
 struct Dict {
+  static constexpr std::size_t kPool = 1;
+
   enum class Flavour : std::uint8_t { kPlain, kDefault, kCounter, kOrdered };
   struct Entry {
     Value key;  ///< Not given once it is deleted.
@@ -149,6 +153,8 @@ Value erase(Dict& dict, Dict::Entry& entry);
 void update(Vm& vm, Dict& dict, Value source);
 /// Adds a dict's counts, or counts items, `sign` times.
 void tally(Vm& vm, Dict& counter, Value source, int sign = 1);
+/// Frees a dict that nothing else holds.
+void discard(Vm& vm, Dict& dict);
 Dict& copy_of(Vm& vm, Dict& dict);
 /// `+`, `-`, `&` and `|`.
 Value combined(Vm& vm, Operator which, Dict& a, Dict& b);

@@ -86,6 +86,12 @@ void tally(Vm& vm, Dict& counter, Value source, int sign) {
   });
 }
 
+void discard(Vm& vm, Dict& dict) {
+  vm.release(dict.entries, dict.room);
+  vm.release(dict.slots, 2 * std::size_t{dict.room});
+  vm.drop(dict);
+}
+
 Dict& copy_of(Vm& vm, Dict& dict) {
   Dict& copy = vm.make<Dict>({.flavour = dict.flavour, .factory = dict.factory});
   update(vm, copy, value_of(dict));

@@ -73,6 +73,17 @@ struct Operands {
   }
 }
 
+[[gnu::always_inline]] inline bool next_into(Vm& vm, const Instruction& step, Operands r) {
+  const Value source = r[step.b];
+  if (source.is(Tag::kIterator) && source.as<Iterator>().kind == Iterator::Kind::kGenerator) {
+    return resume(vm, source.as<Iterator>().extra.as<Frame>(), r[step.a], true);
+  }
+  auto at = static_cast<std::uint64_t>(r[step.b + 1].number());
+  const bool has_item = advance(vm, source, at, r[step.a]);
+  r[step.b + 1] = Value::integer(at);
+  return has_item;
+}
+
 /// CPython folds the constants into a frozen set, and builds that again when it stores it.
 Value literal_set(Vm& vm, Value constants, Tag tag) {
   Set& folded = set_of(vm, constants);
@@ -123,7 +134,8 @@ void execute_rare(Vm& vm, Frame& frame, const Instruction& step, Operands r) {
     case Opcode::kFreeze: result = freeze(vm, r(step.b).as<List>()); break;
     case Opcode::kDeleteItem: return delete_item(vm, r(step.a), r(step.b));
     case Opcode::kCallKeywords:
-      result = call(vm, r(step.b), r.from(step.c, step.variant), r[step.c + step.variant].parts());
+      result = call_directly(vm, r(step.b), r.from(step.c, step.variant),
+                             r[step.c + step.variant].parts());
       break;
     case Opcode::kCallSpread:
       result = call_spread(vm, r(step.b), r[step.c].as<List>(), r[step.c + 1]);
@@ -131,7 +143,7 @@ void execute_rare(Vm& vm, Frame& frame, const Instruction& step, Operands r) {
     case Opcode::kAttribute: result = attribute_of(vm, r(step.b), r(step.c).text()); break;
     case Opcode::kFunction: result = function_of(vm, code(), r.registers, &r[step.c]); break;
     case Opcode::kGenerator: result = generator_of(vm, code(), r.registers, r(step.c)); break;
-    case Opcode::kRelease: return release_generator(vm, result);
+    case Opcode::kRelease: return release_generator(vm, std::exchange(result, Value()));
     case Opcode::kRaise: raise_value(vm, r(step.a), step.variant != 0);
     case Opcode::kHandler: frame.handler = step.c; break;
     case Opcode::kCaught:
@@ -180,7 +192,10 @@ Value execute_steps(Vm& vm, Frame& frame) {
           next = first + step.c;
         }
         break;
-      case Opcode::kLoop: vm.charge(std::exchange(work, 0)); [[fallthrough]];
+      case Opcode::kLoop:
+        vm.charge(std::exchange(work, 0));
+        if (vm.wants_collection() && frame.can_collect) collect(vm);
+        [[fallthrough]];
       case Opcode::kJump: next = first + step.c; break;
       case Opcode::kOpen: {
         const Cursor cursor = open(vm, r(step.b));
@@ -188,12 +203,9 @@ Value execute_steps(Vm& vm, Frame& frame) {
         r[step.a + 1] = Value::integer(cursor.at);
         break;
       }
-      case Opcode::kNext: {
-        auto at = static_cast<std::uint64_t>(r[step.b + 1].number());
-        if (!advance(vm, r[step.b], at, r[step.a])) next = first + step.c;
-        r[step.b + 1] = Value::integer(at);
+      case Opcode::kNext:
+        if (!next_into(vm, step, r)) next = first + step.c;
         break;
-      }
       case Opcode::kPair: r[step.a] = pair_of(vm, r(step.b), r(step.c)); break;
       case Opcode::kAppend:
         if (r[step.a].is_list()) {
@@ -205,7 +217,9 @@ Value execute_steps(Vm& vm, Frame& frame) {
       case Opcode::kItem: r[step.a] = subscript(vm, r(step.b), r(step.c)); break;
       case Opcode::kSetItem: set_item(vm, r(step.a), r(step.b), r(step.c)); break;
       case Opcode::kUnpack: unpack_into(vm, step, r); break;
-      case Opcode::kCall: r[step.a] = call(vm, r(step.b), r.from(step.c, step.variant)); break;
+      case Opcode::kCall:
+        r[step.a] = call_directly(vm, r(step.b), r.from(step.c, step.variant));
+        break;
       case Opcode::kMethod: r[step.a] = method_of(r(step.b), step.c); break;
       case Opcode::kReturn:
       case Opcode::kYield:

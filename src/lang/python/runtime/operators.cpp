@@ -102,7 +102,7 @@ Value on_views(Vm& vm, Operator which, Value a, Value b) {
 Value on_containers(Vm& vm, Operator which, Value a, Value b, bool in_place) {
   if (a.is(Tag::kDict) && b.is(Tag::kDict)) {
     const Value result = combined(vm, which, a.as<Dict>(), b.as<Dict>());
-    if (in_place) a.as<Dict>() = result.as<Dict>();
+    if (in_place) std::swap(a.as<Dict>(), result.as<Dict>());
     return in_place ? a : result;
   }
   if (which == Operator::kAdd) {
@@ -114,10 +114,13 @@ Value on_containers(Vm& vm, Operator which, Value a, Value b, bool in_place) {
     if (a.is_integer()) return repeated(vm, b, a.number());
     const Value result = repeated(vm, a, integer_of(b));
     if (!in_place || !a.is_list()) return result;
-    a.as<List>() = result.as<List>();
+    std::swap(a.as<List>(), result.as<List>());
     return a;
   }
   if (which == Operator::kModulo && a.is(Tag::kStr)) return interpolated(vm, a.text(), b);
+  // A union of types, for `isinstance`.
+  if (which == Operator::kOr && (a.is(Tag::kNative) || b.is(Tag::kNative)))
+    return pair_of(vm, a, b);
   require(which == Operator::kSubtract || which >= Operator::kAnd);
   if (a.is(Tag::kView) || b.is(Tag::kView)) return on_views(vm, which, a, b);
   require(a.is_set() && b.is_set());

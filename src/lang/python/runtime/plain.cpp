@@ -60,7 +60,7 @@ Value lifted_function(Vm& vm, Plain function) {
     return primitive_value(function.primitive_id());
   if (function.closure_kind() == Closure::kScript)
     return vm.callbacks[function.items()[0].number()];
-  return bound(vm, Binder::kPlain, {Value::of(Tag::kBox, &vm.make(function))});
+  return bound(vm, Binder::kPlain, {Value::of(Tag::kInt, &vm.make(function))});
 }
 
 /// The machine's profile would book a primitive's time again.

@@ -173,7 +173,7 @@ List& list_of(Vm& vm, Values items) {
 
 void discard(Vm& vm, List& list) {
   vm.release(list.items - list.front, list.room + list.front);
-  vm.release(&list, 1);
+  vm.drop(list);
 }
 
 Value tuple_of(Vm& vm, Values items) {

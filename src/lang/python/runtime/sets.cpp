@@ -245,13 +245,13 @@ Set& built(Vm& vm, Set& set) {
   Set& made = set.replay(vm, set);
   take_table(set, made);
   set.chain = 0;
-  vm.release(&made, 1);
+  vm.drop(made);
   return set;
 }
 
 void discard(Vm& vm, Set& set) {
-  vm.release(set.slots, slots_of(set).size());
-  vm.release(&set, 1);
+  if (set.slots != nullptr) vm.release(set.slots, slots_of(set).size());
+  vm.drop(set);
 }
 
 bool has(Vm& vm, Set& set, Value key) {
@@ -321,6 +321,7 @@ void update(Vm& vm, Operator which, Set& set, Value iterable) {
   Set& kept = intersection(vm, set, iterable);
   vm.release(set.slots, slots_of(set).size());
   take_table(set, kept);
+  vm.drop(kept);
   set.plain = {};
 }
 

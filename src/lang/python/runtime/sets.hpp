@@ -13,6 +13,8 @@ namespace arcbatt::lang::python {
 /// primitive makes is *deferred*: it has its members as a plain value, and a way to build its
 /// table.
 struct Set {
+  static constexpr std::size_t kPool = 2;
+
   struct Slot {
     Value key;
     std::int64_t hash = 0;  ///< Without a key, -1 if one has been deleted here.

@@ -34,6 +34,12 @@ void Vm::start(const Script& started, const Limits& budget) {
   depth = calls = 0;
   most_calls = kUsualDepth;
   free_ = {};
+  for (Pool& pool : pools_) {
+    pool.all.clear();
+    pool.spare.clear();
+  }
+  in_use_ = 0;
+  plan_collection();
 }
 
 std::uint32_t Vm::line() const {
@@ -62,6 +68,7 @@ void* Vm::allocate_large(std::size_t bytes) {
 }
 
 void Vm::release_bytes(void* block, std::size_t bytes) {
+  in_use_ -= bytes;
   void*& first = free_[bytes > kSmallBytes ? kSmallBytes / kUnit + 1 + size_class(bytes)
                                            : (bytes + kUnit - 1) / kUnit];
   *static_cast<void**>(block) = std::exchange(first, block);

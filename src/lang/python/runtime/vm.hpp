@@ -38,12 +38,20 @@ struct Frame {
   const Instruction* next = nullptr;  ///< Null once it has returned.
   std::int32_t handler = 0;
   bool is_running = false;
+  /// Only instructions have led to it, so every value in use is in some frame's registers.
+  bool can_collect = false;
 
   Value* registers() { return reinterpret_cast<Value*>(this + 1); }
 };
 
 /// The work of one instruction, or of one item in a native's loop.
 constexpr std::uint64_t kStepWork = 8;
+
+/// A list, a set or a dict. The VM keeps track of each, and uses it again when it is dead.
+template <class T>
+concept Collected = requires {
+  T::kPool;
+};
 
 /// The state of one evaluation. Its memory is the machine's, and is all freed at the end; what is
 /// known to be dead before then is used again.
@@ -78,8 +86,47 @@ class Vm {
   }
   template <class T>
   T& make(const T& value = {}) {
-    return *new (allocate<T>(1)) T(value);
+    if constexpr (Collected<T>) {
+      Pool& pool = pools_[T::kPool];
+      if (pool.spare.empty()) {
+        pool.spare.push_back(pool.all.emplace_back(allocate<Life>(1 + sizeof(T) / sizeof(Life))));
+      }
+      Life* const life = pool.spare.back();
+      pool.spare.pop_back();
+      *life = Life::kInUse;
+      in_use_ += sizeof(T);
+      return *new (life + 1) T(value);
+    } else {
+      return *new (allocate<T>(1)) T(value);
+    }
   }
+  /// Without the buffers that it points to.
+  template <Collected T>
+  void drop(T& container) {
+    *pools_[T::kPool].spare.emplace_back(reinterpret_cast<Life*>(&container) - 1) = Life::kSpare;
+    in_use_ -= sizeof(T);
+  }
+
+  // For the collector.
+  [[nodiscard]] bool wants_collection() const { return in_use_ > next_collection_; }
+  void plan_collection() {
+    next_collection_ = in_use_ + std::max(in_use_ / 2, machine.budget().memory / 128);
+  }
+  /// Returns whether the container is in use, and was not marked yet.
+  static bool mark(void* container) {
+    Life& life = static_cast<Life*>(container)[-1];
+    return life == Life::kInUse && (life = Life::kMarked) == Life::kMarked;
+  }
+  /// Visits those that are in use and not marked, and clears the marks.
+  template <Collected T, class Visit>
+  void sweep(Visit visit) {
+    charge(2 * pools_[T::kPool].all.size());
+    for (Life* const life : pools_[T::kPool].all) {
+      if (*life == Life::kInUse) visit(*reinterpret_cast<T*>(life + 1));
+      if (*life == Life::kMarked) *life = Life::kInUse;
+    }
+  }
+
   /// Fails unless a container may hold that many items.
   void require_room(std::uint64_t items) const {
     require(items <= machine.room_for(sizeof(Value)), Reason::kMemoryLimit);
@@ -108,10 +155,18 @@ class Vm {
   int most_calls = kUsualDepth;
 
  private:
+  /// The word before a list, a set or a dict.
+  enum class Life : std::uint64_t { kSpare, kInUse, kMarked };  // NOLINT(performance-enum-size)
+  struct Pool {
+    std::vector<Life*> all;
+    std::vector<Life*> spare;
+  };
+
   static constexpr std::size_t kUnit = 16;
   static constexpr std::size_t kSmallBytes = 1024;
 
   void* allocate_bytes(std::size_t bytes) {
+    in_use_ += bytes;
     if (bytes > kSmallBytes) return allocate_large(bytes);
     const std::size_t units = (bytes + kUnit - 1) / kUnit;
     if (void* const block = free_[units]) {
@@ -128,6 +183,9 @@ class Vm {
 
   /// Lists of free blocks: the small by their units, and then the large by half powers of two.
   std::array<void*, kSmallBytes / kUnit + 1 + 128> free_{};
+  std::array<Pool, 3> pools_;
+  std::uint64_t in_use_ = 0;
+  std::uint64_t next_collection_ = 0;
 };
 
 /// One level of recursion in C++.
