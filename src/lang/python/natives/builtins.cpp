@@ -122,7 +122,7 @@ constexpr auto kBuiltins = std::to_array<Native>({
        return pair_of(vm, binary(vm, Operator::kFloorDivide, c[0], c[1]),
                       binary(vm, Operator::kModulo, c[0], c[1]));
      }},
-    {"enumerate(iterable, start=)",
+    {"enumerate(/, iterable, start=)",
      [](Vm& vm, const Call& c) {
        const Value start = Value::integer(integer_of(given_or(c[1], Value::integer(0))));
        return iterator_of(vm, Kinds::kEnumerate, c.args.first(1), start);
@@ -140,7 +140,7 @@ constexpr auto kBuiltins = std::to_array<Native>({
     {"frozenset(iterable=)", [](Vm& vm, const Call& c) { return to_set(vm, c[0], Tag::kFrozenset); }},
     {"hash(x)", [](Vm& vm, const Call& c) { return Value::integer(hash_of(vm, c[0])); }},
     {"id(x)", identity_of},
-    {"int(x=, base=)", to_integer},
+    {"int(x=, /, base=)", to_integer},
     {"isinstance(x, classes)", [](Vm& vm, const Call& c) { return Value::boolean(is_instance(vm, c[0], c[1])); }},
     {"iter(iterable)",
      [](Vm& vm, const Call& c) {
@@ -166,7 +166,7 @@ constexpr auto kBuiltins = std::to_array<Native>({
        require(c[0].is(Tag::kStr) && length_of(c[0]) == 1);
        return Value::integer(static_cast<unsigned char>(c[0].text()[0]));
      }},
-    {"pow(base, exp, mod=)", modular_power},
+    {"pow(/, base, exp, mod=)", modular_power},
     {"print(*, sep=, end=, flush=, file=)", [](Vm&, const Call&) { return Value::none(); }},
     {"range(start, stop=, step=)",
      [](Vm&, const Call& c) {
@@ -180,7 +180,7 @@ constexpr auto kBuiltins = std::to_array<Native>({
        const Value sequence = c[0].is_sequence() ? c[0] : tuple_of(vm, c[0]);
        return iterator_of(vm, Kinds::kBackward, {&sequence, 1});
      }},
-    {"round(number, ndigits=)", rounded},
+    {"round(/, number, ndigits=)", rounded},
     {"set(iterable=)", [](Vm& vm, const Call& c) { return to_set(vm, c[0], Tag::kSet); }},
     {"slice(start, stop=, step=)",
      [](Vm& vm, const Call& c) {
@@ -188,15 +188,16 @@ constexpr auto kBuiltins = std::to_array<Native>({
        const std::array parts{c[1].is_given() ? c[0] : none, given_or(c[1], c[0]), given_or(c[2], none)};
        return with_parts(vm, Tag::kSlice, parts);
      }},
-    {"sorted(iterable, key=, reverse=)",
+    {"sorted(iterable, *, key=, reverse=)",
      [](Vm& vm, const Call& c) {
+       require(c.args.size() == 1, Reason::kArity);
        List& list = list_of(vm, c[0]);
-       sort(vm, list, c[1], is_true(c[2]));
+       sort(vm, list, c.option(0), is_true(c.option(1)));
        return value_of(list);
      }},
     {"str(x=)",
      [](Vm& vm, const Call& c) { return string_of(vm, c[0].is_given() ? text_of(vm, c[0], false) : ""); }},
-    {"sum(iterable, start=)",
+    {"sum(iterable, /, start=)",
      [](Vm& vm, const Call& c) {
        Value total = given_or(c[1], Value::integer(0));
        for_each(vm, c[0], [&](Value item) { total = binary(vm, Operator::kAdd, total, item); });

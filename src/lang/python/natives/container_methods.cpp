@@ -153,8 +153,9 @@ constexpr auto kContainerMethods = std::to_array<Native>({
        std::rotate(items.begin(), items.begin() + (size - steps % size) % size, items.end());
        return Value::none();
      }},
-    {"list.sort(self, key=, reverse=)",
-     [](Vm& vm, const Call& c) { return sort(vm, c[0].as<List>(), c[1], is_true(c[2])), Value::none(); }},
+    {"list.sort(self, *, key=, reverse=)",
+     [](Vm& vm, const Call& c) { require(c.args.size() == 1, Reason::kArity);
+ return sort(vm, c[0].as<List>(), c.option(0), is_true(c.option(1))), Value::none(); }},
     {"list|deque|tuple|range.count(self, x)",
      [](Vm& vm, const Call& c) { return Value::integer(count_of(vm, c[0], c[1])); }},
     {"list|deque|tuple|range.index(self, x, start=, end=)", index_in},
@@ -194,12 +195,12 @@ constexpr auto kContainerMethods = std::to_array<Native>({
      [](Vm& vm, const Call& c) { return Value::boolean(is_subset(vm, c[0].as<Set>(), as_a_set(vm, c[1]))); }},
     {"set|frozenset.issuperset(self, other)",
      [](Vm& vm, const Call& c) { return Value::boolean(is_subset(vm, as_a_set(vm, c[1]), c[0].as<Set>())); }},
-    {"set|frozenset.isdisjoint(self, other)",
+    {"set|frozenset|view.isdisjoint(self, other)",
      [](Vm& vm, const Call& c) {
        const bool swaps = c[1].is_set() && length_of(c[1]) > length_of(c[0]);
-       Set& asked = c[swaps ? 1 : 0].as<Set>();
+       const Value asked = c[swaps ? 1 : 0];
        return Value::boolean(
-           !any_item(vm, c[swaps ? 0 : 1], [&](Value item) { return has(vm, asked, item); }));
+           !any_item(vm, c[swaps ? 0 : 1], [&](Value item) { return contains(vm, asked, item); }));
      }},
 
     {"dict.keys(self)", [](Vm&, const Call& c) { return view_of(c[0].as<Dict>(), View::kKeys); }},
@@ -215,7 +216,7 @@ constexpr auto kContainerMethods = std::to_array<Native>({
        return entry_of(vm, c[0].as<Dict>(), c[1], given_or(c[2], Value::none())).value;
      }},
     {"dict.pop(self, key, default=)", pop_key},
-    {"dict.popitem(self, last=)", pop_item},
+    {"dict.popitem(self, /, last=)", pop_item},
     {"dict.clear(self)",
      [](Vm& vm, const Call& c) {
        Dict& dict = c[0].as<Dict>();
@@ -240,7 +241,7 @@ constexpr auto kContainerMethods = std::to_array<Native>({
      }},
     {"dict.move_to_end(self, key)",
      [](Vm& vm, const Call& c) { return set_item(vm, c[0], c[1], pop_key(vm, c)), Value::none(); }},
-    {"dict.most_common(self, n=)", most_common},
+    {"dict.most_common(self, /, n=)", most_common},
     {"dict.subtract(self, source)",
      [](Vm& vm, const Call& c) { return tally(vm, counter_of(c[0]), c[1], -1), Value::none(); }},
     {"dict.total(self)",

@@ -42,7 +42,7 @@ constexpr auto kModuleNatives = std::to_array<Native>({
     {"collections.Counter(iterable=, **)", flavoured_dict<Dict::Flavour::kCounter>},
     {"collections.OrderedDict(source=, **)", flavoured_dict<Dict::Flavour::kOrdered>},
     {"collections.defaultdict(factory=, source=, **)", flavoured_dict<Dict::Flavour::kDefault>},
-    {"collections.deque(iterable=, maxlen=)",
+    {"collections.deque(/, iterable=, maxlen=)",
      [](Vm& vm, const Call& c) {
        List& deque = vm.make<List>();
        if (c[1].is_something()) {
@@ -52,7 +52,7 @@ constexpr auto kModuleNatives = std::to_array<Native>({
        if (c[0].is_given()) extend(vm, deque, c[0]);
        return value_of(deque, Tag::kDeque);
      }},
-    {"collections.namedtuple(typename, field_names, defaults=)",
+    {"collections.namedtuple(/, typename, field_names, defaults=)",
      [](Vm& vm, const Call& c) { return make_record_class(vm, c[0], c[1], c[2]); }},
     {"functools._key(compare, item)", [](Vm& vm, const Call& c) { return with_parts(vm, Tag::kKey, c.args); }},
     {"math.atan(x)", [](Vm&, const Call& c) { return Value::real(std::atan(real_of(c[0]))); }},

@@ -15,7 +15,7 @@ namespace arcbatt::lang::python {
 namespace {
 
 /// How an argument is handed to a plain definition.
-enum class Reading : std::uint8_t { kAsItIs, kNumber, kTruth, kPatch };
+enum class Reading : std::uint8_t { kAsItIs, kNumber, kTruth, kGrid, kPatch };
 
 struct Route {
   Native::Run run = nullptr;  ///< Without one, the plain definition serves as it is.
@@ -24,6 +24,7 @@ struct Route {
 };
 
 Reading reading_of(std::string_view type) {
+  if (type == "Grid") return Reading::kGrid;
   if (type == "Boolean") return Reading::kTruth;
   if (type == "Integer" || type == "IntegerTuple") return Reading::kNumber;
   // arc-dsl takes a tuple for a grid, and any other container for a patch.
@@ -108,8 +109,13 @@ Plain plain_result(Vm& vm, Values args) {
   std::array<Plain, kMaxArity> given;
   for (std::size_t n = 0; n < args.size(); ++n) {
     const Reading reading = route.readings[n];
-    const bool is_used_up = reading == Reading::kAsItIs && args[n].is(Tag::kIterator);
-    const Value argument = is_used_up ? tuple_of(vm, args[n]) : args[n];
+    // Python reads a set or an iterator that stands for a grid or a place in its order.
+    const bool is_read_in_order =
+        args[n].is(Tag::kIterator)
+            ? reading < Reading::kPatch && reading != Reading::kTruth
+            : args[n].is_set() && (reading == Reading::kGrid ||
+                                   (reading == Reading::kNumber && length_of(args[n]) == 2));
+    const Value argument = is_read_in_order ? tuple_of(vm, args[n]) : args[n];
     // What a float does differs from one primitive to the next.
     require(reading != Reading::kNumber || !has_float(vm, argument), Reason::kUnsupported);
     const bool is_patch = reading == Reading::kPatch && argument.is(Tag::kList, Tag::kIterator);

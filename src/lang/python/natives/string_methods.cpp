@@ -114,7 +114,7 @@ Value filled_in(Vm& vm, const Call& c) {
 
 constexpr auto kStringMethods = std::to_array<Native>({
     {"str.join(self, iterable)", joined},
-    {"str.split(self, sep=, maxsplit=)", split_text},
+    {"str.split(self, /, sep=, maxsplit=)", split_text},
     {"str.splitlines(self)",
      [](Vm& vm, const Call& c) {
        const std::array args{c[0], view_of_text("\n")};

@@ -30,6 +30,7 @@ std::string_view owner_of(Tag tag) {
     case Tag::kSet: return "set";
     case Tag::kFrozenset: return "frozenset";
     case Tag::kDict: return "dict";
+    case Tag::kView: return "view";
     default: return tag >= Tag::kPair && tag <= Tag::kTuple ? "tuple" : "";
   }
 }
@@ -82,14 +83,17 @@ struct NativeTable {
     entry.run = native.run;
     const std::string_view name = native.signature.substr(0, native.signature.find('('));
     const std::string_view list = native.signature.substr(name.size() + 1);
+    bool has_names = false;
     for (const std::string_view parameter : pieces_of(list.substr(0, list.size() - 1), ", ")) {
+      has_names = has_names || parameter == "/" || parameter == "*";
+      if (parameter == "/") continue;
       if (parameter == "**") {
         entry.has_keywords = true;
       } else if (parameter == "*") {
         entry.has_rest = true;
         entry.names.clear();
       } else {
-        entry.names.push_back(parameter.substr(0, parameter.find('=')));
+        entry.names.push_back(has_names ? parameter.substr(0, parameter.find('=')) : "/");
         entry.least += parameter.ends_with('=') ? 0 : 1;
       }
     }

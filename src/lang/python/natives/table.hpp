@@ -24,8 +24,9 @@ struct Call {
 struct Native {
   using Run = Value (*)(Vm&, const Call&);
 
-  /// As `sorted(iterable, key=, reverse=)`, where `=` marks what may be left out. `*` takes any
-  /// more by position, and `**` a dict of any by name. A method is `list|deque.append(self, x)`.
+  /// As `sum(iterable, /, start=)`, where `=` marks what may be left out, and only what follows a
+  /// `/` may be passed by name. `*` takes any more by position, and `**` a dict of any by name. A
+  /// method is `list|deque.append(self, x)`.
   std::string_view signature;
   Run run;
 };

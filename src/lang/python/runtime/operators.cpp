@@ -105,6 +105,7 @@ Value on_containers(Vm& vm, Operator which, Value a, Value b, bool in_place) {
     if (in_place) std::swap(a.as<Dict>(), result.as<Dict>());
     return in_place ? a : result;
   }
+  if (a.is(Tag::kDict) && in_place && which == Operator::kOr) return update(vm, a.as<Dict>(), b), a;
   if (which == Operator::kAdd) {
     if (!in_place || !a.is_list()) return concatenated(vm, a, b);
     extend(vm, a.as<List>(), b);
