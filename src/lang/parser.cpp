@@ -16,6 +16,11 @@ std::string_view text_between(const Token& first, const Token& last) {
   return {first.text.data(), last.text.data() + last.text.size()};
 }
 
+SourceError outside_language(const Token& token) {
+  return {token, quoted(token) +
+                     " is not in the solver language: a function is assignments and one `return`"};
+}
+
 /// Parses one top-level statement: a run of tokens, which is never the last of its vector.
 class Parser {
  public:
@@ -56,7 +61,7 @@ class Parser {
       import_statement(assignments, imports);
     } else {
       const Token target = *at_;
-      if (is_keyword(target)) outside_language(target);
+      if (is_keyword(target)) throw outside_language(target);
       name("an assignment");
       const bool annotated = accept(":") && !annotation().empty();
       if (accept("=")) {
@@ -87,19 +92,13 @@ class Parser {
     if (!accept(text)) unexpected(backquoted(text));
   }
 
-  [[noreturn]] static void outside_language(const Token& token) {
-    throw SourceError(token, quoted(token) +
-                                 " is not in the solver language: a function is assignments and "
-                                 "one `return`");
-  }
-
   [[noreturn]] void unexpected(const std::string& wanted) const {
     if (at_line_end()) {
       const Token& last = at_ == line_ ? *at_ : *(at_ - 1);
       throw SourceError(last,
                         "expected " + wanted + (at_ == line_ ? "" : " after " + quoted(last)));
     }
-    if (is_keyword(*at_) && !at_->is("return")) outside_language(*at_);
+    if (is_keyword(*at_) && !at_->is("return")) throw outside_language(*at_);
     throw SourceError(*at_, "expected " + wanted + ", not " + quoted(*at_));
   }
 
@@ -267,6 +266,16 @@ Function function_of(std::span<const Token> tokens, const std::optional<Token>& 
   Function function;
   function.name = tokens.front();
   function.source = text_between(tokens.front(), tokens.back());
+  // Most functions of ordinary Python have one of these, and to throw takes longer than to parse.
+  const auto* const branch =
+      std::ranges::find_if(tokens.data(), tokens.data() + tokens.size(), [](const Token& token) {
+        return token.is("for") || token.is("if") || token.is("while") || token.is("lambda");
+      });
+  if (branch != tokens.data() + tokens.size() && tokens[1].kind == TokenKind::kName) {
+    function.name = tokens[1];
+    function.error = outside_language(*branch).what();
+    return function;
+  }
   try {
     Parser(tokens).function(function);
     if (decorator) throw SourceError(*decorator, "a solver cannot have a decorator");

@@ -43,7 +43,18 @@ std::uint64_t letters_of(std::string_view name) {
 
 }  // namespace
 
-bool is_keyword(const Token& token) { return std::ranges::binary_search(kKeywords, token.text); }
+bool is_keyword(const Token& token) {
+  // For each first letter, the lengths of its keywords. Few names get past that.
+  static constexpr auto kLengths = [] {
+    std::array<std::uint16_t, 256> lengths{};
+    for (const std::string_view word : kKeywords) lengths[word[0]] |= 1U << word.size();
+    return lengths;
+  }();
+  const std::string_view text = token.text;
+  return !text.empty() && text.size() < 16 &&
+         (kLengths[static_cast<unsigned char>(text[0])] >> text.size() & 1) != 0 &&
+         std::ranges::find(kKeywords, text) != kKeywords.end();
+}
 
 std::string quoted(const Token& token) {
   if (token.kind == TokenKind::kString) return "a string";
