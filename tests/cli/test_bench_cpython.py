@@ -46,6 +46,20 @@ def bench(*arguments, script="cpython"):
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
 
 
+def test_the_pool_and_arcbatt_agree_on_programs_and_runaways():
+    write("peer/constants.py", "")
+    write("one/67a3c6ac.json", task(mirror))
+    done = bench(
+        "peer", "one", "--programs", "100", "--timeout", "0.05", "--repeat", "1", script="pool"
+    )
+    assert re.findall(r"(?m)^\| (?:CPython|arcbatt) \| (\d+)", done.stdout) == [
+        "99",
+        "99",
+        "100",
+        "100",
+    ], done.stderr
+
+
 def cells(report, label):
     return re.search(rf"^\| {label}[^|]*\| (.*) \|$", report, re.MULTILINE)[1].split(" | ")
 

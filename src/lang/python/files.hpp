@@ -22,7 +22,7 @@ class Files {
   Files(const Files&) = delete;
   Files& operator=(const Files&) = delete;
 
-  /// Nothing imports from a program, and its text may be an expression in `I`.
+  /// A program has no folder to import from, and its text may be an expression in `I`.
   const Source& add(const std::string& path, std::string_view text, bool is_program);
   [[nodiscard]] const Source* find(const std::string& path) const;
   [[nodiscard]] std::size_t size() const { return sources_.size(); }

@@ -182,10 +182,9 @@ bool Linker::changes_data(const Source& source, const Source::Statement& stateme
 
 void Linker::add_mutations(const Source& source) {
   const Token cause = std::ranges::find(pieces_, &source, &Piece::source)->cause;
-  for (const Source::Statement& statement : source.statements()) {
-    if (statement.may_mutate && !added_.contains(&statement) && changes_data(source, statement)) {
-      add(source, statement, cause);
-    }
+  for (const Source::Statement* const statement : source.mutations()) {
+    if (!added_.contains(statement) && changes_data(source, *statement))
+      add(source, *statement, cause);
   }
 }
 
@@ -214,9 +213,7 @@ std::shared_ptr<const Script> Linker::link() {
     for (const Piece& piece : pieces_) {
       if (std::ranges::count(sources, piece.source) == 0) sources.push_back(piece.source);
     }
-    for (const Source* const source : sources) {
-      if (source->has_mutations()) add_mutations(*source);
-    }
+    for (const Source* const source : sources) add_mutations(*source);
   }
   if (!has_named_tuples_ && unknown_attribute_) throw SourceError(*unknown_attribute_);
   // The search writes such programs, and they mean what its straight-line ones do.

@@ -184,7 +184,10 @@ const Source::Index& Source::index() const {
     std::vector<Statement>& all = index_.statements;
     if (is_program_ && std::ranges::none_of(all, &Statement::is_function)) return read_expression();
     for (std::size_t n = 0; n < all.size(); ++n) read(n);
-    index_.has_mutations = std::ranges::any_of(all, &Statement::may_mutate);
+    for (const Tree* const import : index_.imports) {
+      const std::string_view module = module_in(import->text);
+      if (import->token.is("*")) index_.modules.emplace(module, module_at(module));
+    }
   });
   return index_;
 }
@@ -268,7 +271,7 @@ void Source::read(std::size_t position) const {
   } catch (const SourceError& error) {
     statement.error = error;
     const bool is_class = tokens[0].is("class") || tokens[0].is("@");
-    statement.may_mutate = tokens[0].is("with");
+    if (tokens[0].is("with")) index_.mutations.push_back(&statement);
     for (std::size_t n = 0; n + 1 < tokens.size(); ++n) {
       const bool is_defined = n > 0 && (tokens[n - 1].is("class") || tokens[n - 1].is("as"));
       const bool is_assigned = tokens[n].starts_line && tokens[n + 1].is("=") && !is_class;
@@ -286,7 +289,7 @@ void Source::read(std::size_t position) const {
   for (const Tree* const import : names.imports) bind(import->token.text, import);
   index_.imports.insert(index_.imports.end(), names.imports.begin(), names.imports.end());
   for (const std::string_view name : names.bound) bind(name);
-  statement.may_mutate = !only_binds(statement.tree);
+  if (!only_binds(statement.tree)) index_.mutations.push_back(&statement);
 }
 
 std::span<const Source::Binder> Source::binders(std::string_view name) const {
@@ -320,7 +323,9 @@ bool Source::is_assigned_once(std::string_view name) const {
 }
 
 const Source* Source::module_at(std::string_view module) const {
-  if (files_ == nullptr || files_->size() < 2) return nullptr;
+  if (is_program_ || files_ == nullptr || files_->size() < 2) return nullptr;
+  if (const auto known = index_.modules.find(module); known != index_.modules.end())
+    return known->second;
   for (const std::string& path : paths_of_module(path_, module)) {
     if (const Source* const found = files_->find(path); found != nullptr && found != this)
       return found;

@@ -42,7 +42,6 @@ class Source {
     Token name{};                        ///< Of a function.
     Tree tree{};                         ///< Of anything else.
     std::optional<SourceError> error{};  ///< Why it has no tree.
-    bool may_mutate = false;             ///< It may change a value that it does not bind.
 
     [[nodiscard]] bool is_function() const { return name.kind == TokenKind::kName; }
     [[nodiscard]] std::vector<Token> tokens() const;
@@ -55,7 +54,8 @@ class Source {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] const std::vector<Statement>& statements() const { return index().statements; }
-  [[nodiscard]] bool has_mutations() const { return index().has_mutations; }
+  /// Those that may change a value which they do not bind.
+  [[nodiscard]] const std::vector<const Statement*>& mutations() const { return index().mutations; }
   /// A line for each name that it imports from outside its folder, or under another name.
   [[nodiscard]] std::string imports_text(std::string_view indent) const;
   /// The statements that give a global its values.
@@ -79,7 +79,9 @@ class Source {
     std::vector<Statement> statements;
     std::unordered_map<std::string_view, std::vector<Binder>> binders;
     std::vector<const Tree*> imports;
-    bool has_mutations = false;
+    std::vector<const Statement*> mutations;
+    /// What `*` imports from, which each name's lookup asks for. Null if it is no file.
+    std::unordered_map<std::string_view, const Source*> modules;
   };
   using Visited = std::vector<std::pair<const Source*, std::string_view>>;
 
