@@ -52,10 +52,11 @@ BAD = [
     (GOOD.encode(), Outcome.INVALID, "a program is a str, not bytes"),
     ("def solve(I):\n    return vmirror(I", Outcome.INVALID, "2:20: expected `,` or `)`"),
     ('def solve(I):\n    """never closed', Outcome.INVALID, "a string that is never closed"),
-    ("def solve(I):\n    while True: pass", Outcome.INVALID, "2:5: `while` is not"),
-    ("def solve(I):\n    return solve(I)", Outcome.INVALID, "is a function of this file"),
+    ("def solve(I):\n    while True: pass", Outcome.OVER_BUDGET, "line 2: met the work limit"),
+    ("def solve(I):\n    return open(I)", Outcome.INVALID, "2:12: `open` is not supported"),
+    ("def solve(I):\n    return solve(I)", Outcome.OVER_BUDGET, "met the nesting limit"),
     ("def solve(a, b):\n    return a", Outcome.INVALID, "parameters are"),
-    ("def", Outcome.INVALID, "expected the function's name"),
+    ("def", Outcome.INVALID, "expected an expression, not `def`"),
     ("vmirror = hmirror", Outcome.INVALID, "assignments need a function"),
     ("J", Outcome.INVALID, "`J` is not defined"),
     ("I\0", Outcome.INVALID, "a NUL byte"),
@@ -93,6 +94,7 @@ def battery():
     """The embedded battery's functions, each with the file's constants."""
     text = (ROOT / "src/engine/battery.dsl").read_text()
     constants = "".join(re.findall(r"^\w+ = .*\n(?: .*\n|\).*\n)*", text, re.MULTILINE))
+    constants += "# Sets iterate in ascending order.\n"
     return [constants + found for found in re.findall(r"^def .*\n(?: .*\n)+", text, re.MULTILINE)]
 
 

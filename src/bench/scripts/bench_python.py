@@ -56,9 +56,9 @@ def draw_program(draw: random.Random) -> str:
 
 
 def spoil(program: str, draw: random.Random) -> str:
-    """With a name that does not exist, a statement outside the language, or its end cut off."""
+    """With a name that does not exist, a built-in outside the language, or its end cut off."""
     body = program.rsplit("    return", 1)[0]
-    endings = ["    return flip_vertically(x3)\n", "    for row in x3: pass\n", "    O = rot90(x3"]
+    endings = ["    return flip_vertically(x3)\n", "    return open(x3)\n", "    O = rot90(x3"]
     return body + draw.choice(endings)
 
 
