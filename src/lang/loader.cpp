@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "lang/names.hpp"
 #include "lang/parser.hpp"

@@ -242,6 +242,7 @@ FunctionCompiler::Operand FunctionCompiler::load_name(const Tree& name) {
   // Python lets a name be undefined in a branch that is never taken.
   if (conditions_ == 0 && !has_left_) {
     std::vector<std::string_view> locals;
+    locals.reserve(variables_.size());
     for (const auto& [local, variable] : variables_) locals.push_back(local);
     throw SourceError(token, not_defined(token.text, locals));
   }

@@ -58,7 +58,7 @@ class TreeParser {
   [[nodiscard]] bool sees_expression() const;
 
   /// An expression, or a tuple without brackets.
-  Tree list_of(Tree (TreeParser::*item)());
+  Tree list_of(Tree (TreeParser::*one)());
   Tree expressions();
   Tree item();
   Tree target();
@@ -89,8 +89,8 @@ class TreeParser {
   /// Accepts a further clause of the statement that began with `head`.
   bool accept_clause(const Token& head, std::string_view word);
   Tree optional_block(const Token& head, std::string_view word);
-  void statement(Tree& block);
-  void simple_statements(Tree& block);
+  void statement(Tree& all);
+  void simple_statements(Tree& all);
   Tree simple_statement();
   Tree assignment();
   Tree definition();

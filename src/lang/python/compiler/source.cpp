@@ -250,6 +250,7 @@ void Source::read(std::size_t position) const {
   Statement& statement = index_.statements[position];
   const auto bind = [&](std::string_view name, const Tree* import = nullptr,
                         bool is_inner = false) {
+    if (name == "*" && import == nullptr) return;  // As in `def *`, which is an error anyway.
     index_.binders[name].push_back({position, import, is_inner});
   };
   if (statement.is_function()) {

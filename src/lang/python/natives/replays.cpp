@@ -94,6 +94,7 @@ const std::vector<std::uint32_t>& turns_in_grid(Vm& vm, std::int64_t height, std
   if (is_kept && !turns.empty()) return turns;
   if (!is_kept) vm.charge(8 * kStepWork * height * width);
   std::vector<std::int64_t> hashes;
+  hashes.reserve(std::size_t(height * width));
   for (std::int64_t n = 0; n < height * width; ++n)
     hashes.push_back(hash_of_place(n / width, n % width));
   turns.resize(hashes.size());

@@ -174,7 +174,7 @@ Value execute_steps(Vm& vm, Frame& frame) {
       case Opcode::kLoadBox: r[step.a] = bound_value(r[step.b].as<Value>()); break;
       case Opcode::kStoreBox: r[step.a].as<Value>() = r(step.b); break;
       case Opcode::kLoadGlobal: r[step.a] = bound_value(vm.globals[step.b]); break;
-      case Opcode::kAdd: r[step.a] = sum(vm, step, r(step.b), r(step.c)); break;
+      case Opcode::kAdd:
       case Opcode::kSubtract: r[step.a] = sum(vm, step, r(step.b), r(step.c)); break;
       case Opcode::kBinary:
         r[step.a] = binary(vm, Operator(step.variant & 0xff), r(step.b), r(step.c),
