@@ -8,7 +8,7 @@
 #define ARCBATT_FRAMING_OPERATIONS(X) \
   X(crop_to) X(tile_to) X(mirror_to) X(stretch_to) X(pad_to) X(close_up) X(coarse) X(compress) \
   X(trim) X(tophalf) X(bottomhalf) X(lefthalf) X(righthalf) X(upscale) X(downscale) X(hconcat) \
-  X(vconcat) X(shape) X(add) X(subtract) X(multiply) X(divide)
+  X(vconcat) X(shape) X(add) X(subtract) X(multiply) X(divide) X(scale_each)
 // clang-format on
 
 namespace arcbatt::kernels::board {
@@ -157,6 +157,37 @@ ARCBATT_APART bool downscale(Layer<L>& out, const Layer<L>& grid, int factor) {
   if (factor < 1) return false;
   const Point shape{(grid.height + factor - 1) / factor, (grid.width + factor - 1) / factor};
   return resample<L>(out, grid, shape, [&](int n, int, int) { return n * factor; });
+}
+
+template <class L>
+ARCBATT_APART bool scale_each(Layer<L>& out, Workspace& workspace, const Layer<L>& layer,
+                              ops::Reading reading, int factor, Point side) {
+  if (factor == 0) return false;
+  const auto length = [=](int old) {
+    return factor > 0 ? old * factor : (old - factor - 1) / -factor;
+  };
+  const auto start = [](int way, int spare) { return way < 0 ? 0 : way > 0 ? spare : spare / 2; };
+  const auto lines = [=](int count, int old_start, int new_start) {
+    return lines_from(count, [=](int n) {
+      const int step = most(n - new_start, 0);
+      return least(old_start + (factor > 0 ? step / factor : step * -factor), count - 1);
+    });
+  };
+  return redraw_objects<L>(
+      out, workspace, layer, reading, [&](const Layer<L>& object, const Box& old) {
+        Box box{0, 0, length(old.height), length(old.width)};
+        box.top = old.top + start(side.i, old.height - box.height);
+        box.left = old.left + start(side.j, old.width - box.width);
+        Layer<L> scaled;
+        if (!resample<L>(scaled, object, lines(layer.height, old.top, box.top),
+                         lines(layer.width, old.left, box.left))) {
+          return false;
+        }
+        const Rows<L> inside = rectangle<L>(box);
+        draw<L>(out, scaled, [&](const Rows<L>& rows) { return rows & inside; });
+        workspace.work += 2 * layer.width;
+        return true;
+      });
 }
 
 template <class L>

@@ -1,6 +1,7 @@
 // Bringing a layer to another shape.
 
 #include "ops/layers.hpp"
+#include "ops/objects.hpp"
 #include "ops/table.hpp"
 
 namespace arcbatt::ops {
@@ -50,6 +51,30 @@ Grid pad_to(const Grid& layer, Offset shape, Offset side) {
                       shape.i, shape.j});
 }
 
+Grid scale_each(const Grid& layer, Reading reading, int factor, Offset side) {
+  if (factor == 0) return {};
+  const auto length = [=](int old) {
+    return factor > 0 ? old * factor : (old - factor - 1) / -factor;
+  };
+  const auto source = [=](int n) { return factor > 0 ? n / factor : n * -factor; };
+  const auto start = [](int way, int spare) { return way < 0 ? 0 : way > 0 ? spare : spare / 2; };
+  Grid result = blank_like(layer);
+  const Objects objects(layer, reading);
+  for (int n = 0; n < objects.size(); ++n) {
+    const Box& old = objects[n].box;
+    const Offset shape{length(old.height), length(old.width)};
+    const Offset corner = old.corner() + Offset{start(side.i, old.height - shape.i),
+                                                start(side.j, old.width - shape.j)};
+    for (int i = std::max(corner.i, 0); i < std::min(corner.i + shape.i, layer.height); ++i) {
+      for (int j = std::max(corner.j, 0); j < std::min(corner.j + shape.j, layer.width); ++j) {
+        const Offset from = old.corner() + Offset{source(i - corner.i), source(j - corner.j)};
+        if (objects.owner(from) == n) at(result, {i, j}) = at(layer, from);
+      }
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 Family framing_family() {
@@ -87,6 +112,14 @@ Family framing_family() {
                {8, "pmf", "pad_to(stretch_to(I, subtract($shape, (2, 2))), $shape, ORIGIN)",
                 Step::kPiece},
                {8, "pmf", "pad_to(I, add(shape(I), (2, 2)), ORIGIN)", Step::kPiece}}),
+          operation<scale_each>(
+              "scale_each(layer, reading, factor, side)", 10,
+              "Each object enlarged, or for a negative factor reduced, and kept against a side or "
+              "corner of its box as by pad_to.",
+              "scaled: each {reading} of {layer}, {factor|-2=at half its size|enlarged # times}, "
+              "keeping its {side:side}",
+              {{7, "pm", "scale_each(I, $bodies, $scale, NEG_UNITY)"},
+               {8, "pm", "scale_each(I, $bodies, $scale, ORIGIN)"}}),
       }};
 }
 

@@ -18,7 +18,7 @@ Grid for_each(const Grid& grid, const Grid& layer, const std::vector<int>& how,
     return {};
   }
   const bool goes_under = how[2] != 0;
-  const Pieces pieces(grid, layer, static_cast<Reading>(how[0]));
+  const Splitter pieces(grid, layer, static_cast<Reading>(how[0]));
   Grid result = grid;
   for (int n = 0; n < pieces.objects().size(); ++n) {
     const Grid before = pieces.cut(n, how[1]);

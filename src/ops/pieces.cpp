@@ -9,7 +9,7 @@ Colour ground_under(const Grid& grid, const Grid& layer) {
   return ground != kClear ? ground : Census(grid).commonest();
 }
 
-Box Pieces::box(int n, int margin) const {
+Box Splitter::box(int n, int margin) const {
   const Box& own = objects_[n].box;
   const int top = std::max(own.top - margin, 0);
   const int left = std::max(own.left - margin, 0);
@@ -17,7 +17,7 @@ Box Pieces::box(int n, int margin) const {
           std::max(std::min(own.right() + margin + 1, grid_.width) - left, 0)};
 }
 
-Grid Pieces::cut(int n, int margin) const {
+Grid Splitter::cut(int n, int margin) const {
   const Box frame = box(n, margin);
   Grid piece = part(grid_, frame);
   for_each_place(piece, [&](Offset place) {

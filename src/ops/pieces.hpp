@@ -13,9 +13,9 @@ constexpr int kWholeGrid = 127;
 Colour ground_under(const Grid& grid, const Grid& layer);
 
 /// A piece of a grid for each object of a layer of its shape. Both grids must outlive it.
-class Pieces {
+class Splitter {
  public:
-  Pieces(const Grid& grid, const Grid& layer, Reading reading)
+  Splitter(const Grid& grid, const Grid& layer, Reading reading)
       : grid_(grid), objects_(layer, reading), ground_(ground_under(grid, layer)) {}
 
   [[nodiscard]] const Objects& objects() const { return objects_; }

@@ -149,6 +149,8 @@ const std::map<std::string_view, std::vector<Option>> kChoices = {
       {"count_objects($part, BY_COLOUR)", 1},
       {"count_objects($part, BY_ROW)", 2},
       {"count_objects($part, BY_COLUMN)", 2}}},
+    {"$bodies", {{"BY_SIDES"}, {"MIXED_BY_CORNERS"}, {"MIXED_BY_SIDES", 1, true}, {"AS_WHOLE", 1}}},
+    {"$scale", {{"2"}, {"3", 2}, {"-2", 2}}},
     {"$unit", {{"DOWN"}, {"UP"}, {"LEFT"}, {"RIGHT"}}},
     {"$spread",
      {{"ALL_WAYS"}, {"STRAIGHT_WAYS"}, {"SOUTH", 1}, {"NORTH", 1}, {"WEST", 1}, {"EAST", 1}}},
