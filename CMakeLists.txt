@@ -150,7 +150,7 @@ function(arcbatt_embed target file)
 endfunction()
 
 foreach(folder kernels src/base src/arc src/learn src/ops src/lang src/explain src/engine
-        src/search src/io src/cluster src/jobs src/report src/bench src/cli)
+        src/search src/io src/cluster src/jobs src/report src/bench src/cli src/train)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(src/package)

@@ -71,7 +71,7 @@ class SolvePolicy final : public Policy {
     options.memory = (options_.memory - kResident) / 10 * 7;
     options.seed = seed_;
     options.tick = [&driver] { driver.tick(); };
-    battery_.emplace(driver.worker().engine(), driver.worker().sources());
+    battery_.emplace(driver.worker().engine(), driver.worker().sources(), options_.stages);
     searcher_.emplace(driver.worker().engine(), std::move(options));
   }
 

@@ -1,2 +1,4 @@
 arcbatt_library(search arcbatt_engine arcbatt_learn)
-arcbatt_embed(arcbatt_search ${CMAKE_CURRENT_SOURCE_DIR}/evolution/grammar.tsv)
+foreach(file evolution/grammar.tsv guide/guide.txt guide/fragments.txt ranking/ranker.txt)
+  arcbatt_embed(arcbatt_search ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+endforeach()

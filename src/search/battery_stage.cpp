@@ -8,6 +8,7 @@
 #include "lang/parser.hpp"
 #include "search/pairs.hpp"
 #include "search/plausibility.hpp"
+#include "search/ranking/shortlist.hpp"
 #include "search/standalone.hpp"
 
 namespace arcbatt::search {
@@ -138,6 +139,11 @@ void BatteryStage::keep(Attempt& attempt) {
   candidate.cells_right = 1;
   candidate.answers = std::move(attempt.answers);
   add_candidate(candidates, std::move(candidate));
+  if (!problem.is_searchable()) return;
+  // The battery's own evaluations are all that this round counts.
+  const std::function<void()> no_tick;
+  Budget uncounted(0, {}, no_tick);
+  candidates = Shortlist(problem, candidates, stages_).ranked(0, uncounted);
 }
 
 const lang::File& BatteryStage::file_of(const engine::Solver& solver) {

@@ -15,8 +15,9 @@ namespace arcbatt::search {
 class BatteryStage {
  public:
   /// The battery was compiled from `sources`, which must outlive this object.
-  BatteryStage(engine::Engine& engine, std::span<const engine::SourceFile> sources)
-      : engine_(engine), sources_(sources) {}
+  BatteryStage(engine::Engine& engine, std::span<const engine::SourceFile> sources,
+               Stages stages = {})
+      : engine_(engine), sources_(sources), stages_(stages) {}
 
   /// Takes each record on from its next solver. They share batches, and so a deadline.
   void run(std::span<Record> records, Deadline deadline);
@@ -30,6 +31,7 @@ class BatteryStage {
 
   engine::Engine& engine_;
   std::span<const engine::SourceFile> sources_;
+  Stages stages_;
   std::map<std::string, lang::File>
       files_;  ///< By path, parsed when one of its solvers first fits.
 };

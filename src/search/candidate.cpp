@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -25,7 +24,7 @@ std::string_view stage_name(Stage stage) {
   return kNames.at(static_cast<std::size_t>(stage));
 }
 
-double doubt(const Candidate& candidate) {
+double prior_doubt(const Candidate& candidate) {
   if (candidate.fits()) return candidate.bits;
   return candidate.bits + 80.0 * candidate.demos_wrong + 2000.0 * (1.0 - candidate.cells_right);
 }
@@ -45,16 +44,6 @@ void add_candidate(Candidates& candidates, Candidate candidate) {
   const auto place = std::ranges::upper_bound(candidates, candidate, outranks);
   candidates.insert(place, std::move(candidate));
   if (candidates.size() > kMostCandidates) candidates.pop_back();
-}
-
-double need_of_search(const Candidates& candidates) {
-  constexpr double kSure = 20;
-  constexpr double kUnsure = 65;
-  if (candidates.empty()) return 1;
-  // This is about how often a fitting program of so many bits is wrong on the test.
-  const double share =
-      std::clamp((doubt(candidates.front()) - kSure) / (kUnsure - kSure), 0.0, 1.0);
-  return share * std::sqrt(share);
 }
 
 }  // namespace arcbatt::search

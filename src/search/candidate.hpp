@@ -53,9 +53,13 @@ struct Candidate {
 /// A task's best candidates, the likeliest first, of which no two give the same answers.
 using Candidates = std::vector<Candidate>;
 
-/// What candidates are ranked by, in bits. A short program that misses one demo is likelier than a
-/// very long one that fits, as some published demos are wrong.
-double doubt(const Candidate& candidate);
+/// In bits, by its length and its fit alone. A short program that misses one demo is likelier than
+/// a very long one that fits, as some published demos are wrong.
+double prior_doubt(const Candidate& candidate);
+/// What candidates are ranked by.
+inline double doubt(const Candidate& candidate) {
+  return prior_doubt(candidate) + candidate.correction;
+}
 
 /// Whether `add_candidate` could keep it, whatever its source.
 bool may_rank(const Candidates& candidates, const Candidate& candidate);
@@ -63,9 +67,5 @@ bool may_rank(const Candidates& candidates, const Candidate& candidate);
 /// Adds `candidate` at its rank, unless it is outranked by one with its answers or by too many.
 /// The result does not depend on the order in which candidates come.
 void add_candidate(Candidates& candidates, Candidate candidate);
-
-/// How much of a round's budget the task deserves, from 1 when nothing fits to 0 when a program is
-/// so short that more search would hardly change the answers.
-double need_of_search(const Candidates& candidates);
 
 }  // namespace arcbatt::search

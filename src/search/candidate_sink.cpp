@@ -7,7 +7,6 @@
 #include "lang/loader.hpp"
 #include "lang/solver_runner.hpp"
 #include "search/pairs.hpp"
-#include "search/plausibility.hpp"
 
 namespace arcbatt::search {
 namespace {
@@ -46,6 +45,18 @@ Candidate judge(const Problem& task, const std::vector<arc::Grid>& grids) {
   return candidate;
 }
 
+Stage stage_of(Finder finder, const Route& route) {
+  if (route.has(ViewKind::kGrowth) || route.has(ViewKind::kItems)) return Stage::kRepeats;
+  if (route.has(ViewKind::kPieces) || finder == Finder::joining) return Stage::kSplits;
+  if (route.depth > 0) return Stage::kViews;
+  switch (finder) {
+    case Finder::enumeration: return Stage::kEnumeration;
+    case Finder::composition: return Stage::kComposition;
+    case Finder::evolution: return Stage::kEvolution;
+    default: return Stage::kRules;
+  }
+}
+
 }  // namespace
 
 std::vector<arc::Grid> run_term(const Term& term, const std::vector<arc::Grid>& inputs,
@@ -55,27 +66,23 @@ std::vector<arc::Grid> run_term(const Term& term, const std::vector<arc::Grid>& 
 
 void verify(Candidates& candidates, const Candidates& earlier, const Problem& task) {
   std::erase_if(candidates, [&](const Candidate& candidate) {
-    if (std::ranges::find(earlier, candidate) != earlier.end()) return false;
+    if (std::ranges::count(earlier, candidate.source, &Candidate::source) > 0) return false;
     const Candidate again = judge(task, run_source(candidate.source, task.inputs));
     return again.answers != candidate.answers || again.demos_wrong != candidate.demos_wrong;
   });
 }
 
-CandidateSink::CandidateSink(const CandidateSink& outer, const Problem& problem, const View& view)
-    : task_(outer.task_),
-      problem_(problem),
-      candidates_(outer.candidates_),
+CandidateSink::CandidateSink(const CandidateSink& outer, const Subproblem& subproblem)
+    : problem_(subproblem.problem),
+      shortlist_(outer.shortlist_),
       pool_(outer.pool_),
-      evaluator_(problem.inputs),
-      task_evaluator_(outer.task_evaluator_),
-      view_{view.before.on(outer.view_.before),
-            outer.view_.after.on(view.after.on(Term(), outer.view_.before.on(Term::name("J")))),
-            outer.view_.bits + view.bits,
-            outer.view_.name + (view.name.empty() ? "" : ", view " + view.name)},
-      is_view_(true) {}
+      evaluator_(problem_.inputs),
+      top_(outer.top_),
+      outer_(&outer),
+      view_(&subproblem.view),
+      route_(outer.route_.then(view_->kind, view_->bits)) {}
 
-bool CandidateSink::propose(const Term& term, double bits, Stage stage, Budget& budget,
-                            std::string_view rule) {
+bool CandidateSink::propose(const Term& term, double bits, Finder finder, Budget& budget) {
   budget.spend(problem_.inputs.size());
   std::vector<arc::Grid> grids = run(term, budget);
   Candidate candidate = judge(problem_, grids);
@@ -83,13 +90,15 @@ bool CandidateSink::propose(const Term& term, double bits, Stage stage, Budget& 
   std::optional<NearMiss> near_miss = near_miss_of(problem_, term, bits, std::move(grids));
   if (near_miss && !fits) keep_near_miss(*near_miss);
   Term all = term;
-  if (is_view_) {
-    const bool is_near = candidate.demos_wrong <= 1;
-    if (!is_near && !(near_miss && has_pool())) return false;
+  if (outer_ != nullptr) {
+    // A loop is costly to run, and multiplies its body's faults.
+    const bool repeats = route_.has(ViewKind::kGrowth) || route_.has(ViewKind::kItems);
+    const bool is_near = candidate.demos_wrong <= (repeats ? 0 : 1);
+    if (!is_near && !(near_miss && has_pool() && !repeats)) return false;
     all = whole(term);
-    grids = task_evaluator_.run(all, budget);
-    candidate = judge(task_, grids);
-    near_miss = near_miss_of(task_, all, bits + view_.bits, std::move(grids));
+    grids = top_->run(all, budget);
+    candidate = judge(top_->problem_, grids);
+    near_miss = near_miss_of(top_->problem_, all, bits + route_.bits, std::move(grids));
     if (near_miss && has_pool()) pool_->offer(std::move(*near_miss));
     if (!is_near) return false;
   } else if (near_miss && has_pool()) {
@@ -97,38 +106,19 @@ bool CandidateSink::propose(const Term& term, double bits, Stage stage, Budget& 
   }
   const auto is_empty = [](const arc::Grid& grid) { return grid.cells.empty(); };
   if (!candidate.answers.empty() && std::ranges::all_of(candidate.answers, is_empty)) return fits;
-  candidate.stage = is_view_ ? Stage::kViews : stage;
-  candidate.bits = static_cast<float>(bits + view_.bits);
-  if (!may_rank(candidates_, candidate)) return fits;
-  budget.spend(4 * task_.inputs.size());
-  candidate.bits += static_cast<float>(implausibility(task_, candidate.answers));
-  if (!may_rank(candidates_, candidate)) return fits;
-  candidate.source = all.function_text(
-      "Found by " + std::string(rule.empty() ? stage_name(stage) : rule) + view_.name + ".");
-  add_candidate(candidates_, std::move(candidate));
+  candidate.stage = stage_of(finder, route_);
+  candidate.bits = static_cast<float>(bits + route_.bits);
+  shortlist_.offer(std::move(candidate), term, all, finder, route_, budget);
   return fits;
 }
 
-double CandidateSink::bits_to_beat() const {
-  // A second answer that is this much longer than the first is hardly ever the right one.
-  constexpr double kMargin = 25;
-  constexpr double kLongest = 300;
-  double bits = kLongest;
-  int fits = 0;
-  for (const Candidate& candidate : candidates_) {
-    if (!candidate.fits()) continue;
-    bits = std::min(bits, candidate.bits + (fits++ == 0 ? kMargin : 0));
-  }
-  return bits - view_.bits;
-}
-
 Term CandidateSink::whole(const Term& term) const {
-  return view_.after.on(term.on(view_.before), Term());
+  return outer_ == nullptr ? term : outer_->whole(view_->lift(term));
 }
 
 void CandidateSink::add_to_pool(const Term& term, double bits, Budget& budget) {
   const Term all = whole(term);
-  auto near_miss = near_miss_of(task_, all, bits + view_.bits, task_evaluator_.run(all, budget));
+  auto near_miss = near_miss_of(top_->problem_, all, bits + route_.bits, top_->run(all, budget));
   if (near_miss) pool_->offer(std::move(*near_miss));
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/budget.hpp"
@@ -10,7 +8,9 @@
 #include "search/candidate.hpp"
 #include "search/near_miss_pool.hpp"
 #include "search/problem.hpp"
+#include "search/ranking/shortlist.hpp"
 #include "search/term.hpp"
+#include "search/views/view.hpp"
 
 namespace arcbatt::search {
 
@@ -26,31 +26,25 @@ std::vector<arc::Grid> run_term(const Term& term, const std::vector<arc::Grid>& 
 /// does what its term did.
 void verify(Candidates& candidates, const Candidates& earlier, const Problem& task);
 
-/// Where the stages put the programs that they find for a problem. It runs and ranks each, keeps
+/// Where the stages put the programs that they find for a problem. It runs each, keeps
 /// the near misses, and turns a view's programs into the task's.
 class CandidateSink {
  public:
-  /// A view's programs are also programs for the task: `before` makes the view's inputs from the
-  /// task's, and `after` makes the task's outputs from the view's results `I` and its own inputs
-  /// `J`.
-  struct View {
-    Term before;
-    Term after;
-    double bits = 0;
-    std::string name{};
-  };
-
   /// With `pool`, the near misses of this sink and of its views go there too.
-  CandidateSink(const Problem& task, Candidates& candidates, NearMissPool* pool = nullptr)
-      : task_(task),
-        problem_(task),
-        candidates_(candidates),
-        pool_(pool),
-        evaluator_(task.inputs),
-        task_evaluator_(evaluator_) {}
-  /// For `problem`, which is a view of `outer`'s.
-  CandidateSink(const CandidateSink& outer, const Problem& problem, const View& view);
+  CandidateSink(const Problem& task, Shortlist& shortlist, NearMissPool* pool = nullptr)
+      : problem_(task), shortlist_(shortlist), pool_(pool), evaluator_(task.inputs) {}
+  /// For a part of a task's changes, which is reached by `route`.
+  CandidateSink(const Problem& part, Shortlist& shortlist, const Route& route)
+      : CandidateSink(part, shortlist) {
+    route_ = route;
+  }
+  /// For a subproblem of `outer`'s. Both must outlive it.
+  CandidateSink(const CandidateSink& outer, const Subproblem& subproblem);
+  CandidateSink(const CandidateSink&) = delete;
+  CandidateSink& operator=(const CandidateSink&) = delete;
+  ~CandidateSink() = default;
 
+  [[nodiscard]] const Route& route() const { return route_; }
   [[nodiscard]] const Problem& problem() const { return problem_; }
 
   /// On each of the problem's inputs. A grid is empty where it fails.
@@ -58,17 +52,15 @@ class CandidateSink {
     return evaluator_.run(term, budget);
   }
 
-  /// Runs `term` on every grid, keeps it if it ranks, and returns whether it fits the demos. The
-  /// program's docstring names its `rule`, or else its stage, and the views that led there.
-  bool propose(const Term& term, double bits, Stage stage, Budget& budget,
-               std::string_view rule = {});
+  /// Runs `term` on every grid, offers it to the shortlist, and returns whether it fits the demos.
+  bool propose(const Term& term, double bits, Finder finder, Budget& budget);
 
   [[nodiscard]] bool has_pool() const { return pool_ != nullptr; }
   /// Offers a near miss to evolution's pool only, and not to `near_misses` or the candidates.
   void add_to_pool(const Term& term, double bits, Budget& budget);
 
   /// A program of more bits than this could not become one of the two answers.
-  [[nodiscard]] double bits_to_beat() const;
+  [[nodiscard]] double bits_to_beat() const { return shortlist_.bits_to_beat() - route_.bits; }
   /// The nearest misses, the nearest first.
   [[nodiscard]] const std::vector<NearMiss>& near_misses() const { return near_misses_; }
 
@@ -77,14 +69,14 @@ class CandidateSink {
   /// Wraps a program for this view into one for the task.
   [[nodiscard]] Term whole(const Term& term) const;
 
-  const Problem& task_;
   const Problem& problem_;
-  Candidates& candidates_;
+  Shortlist& shortlist_;
   NearMissPool* pool_;
   lang::Evaluator evaluator_;
-  lang::Evaluator& task_evaluator_;
-  View view_;
-  bool is_view_ = false;
+  CandidateSink* top_ = this;  ///< The task's own.
+  const CandidateSink* outer_ = nullptr;
+  const View* view_ = nullptr;
+  Route route_;
   std::vector<NearMiss> near_misses_;
 };
 

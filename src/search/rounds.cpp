@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "search/confidence.hpp"
+
 namespace arcbatt::search {
 namespace {
 

@@ -9,11 +9,14 @@
 
 namespace arcbatt::search {
 
+class Observer;
+
 struct Options {
   Stages stages;
   std::uint64_t memory = std::uint64_t{3} << 29;  ///< For the values of one task, in bytes.
   std::uint64_t seed = 0;
   std::function<void()> tick;  ///< Called every millisecond or so.
+  Observer* observer = nullptr;
 };
 
 /// A unit of work: one round on one task. Unless a deadline cuts it short, its findings depend on

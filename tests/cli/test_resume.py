@@ -315,7 +315,7 @@ def test_a_journal_reads_as_its_page_says():
     assert (command, seed, settings[b"--evaluations"]) == (1, 300, b"31000")
     assert (tasks[0][0], solutions[0]) == (b"flip", [[2, 2, bytes([0, 1, 8, 9])]])
     found = [one for frame in frames() if frame.kind == Kind.FINDINGS for one in frame.value]
-    source, stage, _, demos_wrong, _, answers = next(one for one in found if one[0] == 0)[3][0]
+    source, stage, _, demos_wrong, _, answers, _ = next(one for one in found if one[0] == 0)[3][0]
     assert b"hmirror" in source and (stage, demos_wrong, answers) == (b"battery", 0, solutions[0])
 
 

@@ -34,7 +34,8 @@ TEST(SolvePolicy, KeepsAnAnswerWhoseProgramThisBuildCannotRun) {
   Driver(alone, state, &battery, no_journal, {}).run(*policy);
   EXPECT_TRUE(state.is_finished);
   EXPECT_GT(state.solve.tasks[0].searched, 0);
-  EXPECT_EQ(state.solve.tasks[0].candidates.at(0), stored);
+  EXPECT_EQ(state.solve.tasks[0].candidates.at(0).source, stored.source);
+  EXPECT_EQ(state.solve.tasks[0].candidates.at(0).answers, stored.answers);
 }
 
 }  // namespace

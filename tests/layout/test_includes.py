@@ -24,6 +24,7 @@ LAYERS = [
     "bench",
     "cli",
     "python",
+    "train",
 ]
 # A library's headers, and the paths that may include them.
 LIBRARIES = {

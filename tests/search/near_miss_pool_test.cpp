@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "search/candidate_sink.hpp"
-#include "search/views.hpp"
+#include "search/views/simpler.hpp"
 
 namespace arcbatt::search {
 namespace {
@@ -15,7 +15,7 @@ arc::Grid row_of(std::vector<std::int8_t> cells) {
 class Pool : public testing::Test {
  protected:
   void offer(const std::string& text, double bits) {
-    CandidateSink(task, candidates, &pool).add_to_pool(term(text), bits, budget);
+    CandidateSink(task, shortlist, &pool).add_to_pool(term(text), bits, budget);
   }
   std::string choice(NearMissPool::Weights weights, double most_bits = 1000) {
     const NearMissPool::Member* const member = pool.choose(weights, most_bits);
@@ -24,7 +24,7 @@ class Pool : public testing::Test {
 
   Problem task{{row_of({1, 2, 3, 4, 0}), row_of({4, 3, 2, 1})}, {row_of({5, 6, 7, 8, 0})}};
   NearMissPool pool{task};
-  Candidates candidates;
+  Shortlist shortlist{task, {}, {}};
   std::function<void()> tick;
   Budget budget{1'000'000, {}, tick};
 };
@@ -60,9 +60,8 @@ TEST_F(Pool, HoldsAViewsNearMissAsAProgramForTheTask) {
   const Term first = term("replace(I, 1, 5)");
   const Subproblem subproblem =
       view_from({first, 12, run_term(first, task.inputs, budget)}, task, 1);
-  const CandidateSink sink(task, candidates, &pool);
-  CandidateSink(sink, subproblem.problem, subproblem.view)
-      .propose(term("replace(I, 2, 6)"), 12, Stage::kRules, budget);
+  CandidateSink sink(task, shortlist, &pool);
+  CandidateSink(sink, subproblem).propose(term("replace(I, 2, 6)"), 12, Finder::tables, budget);
   ASSERT_EQ(choice({}), "replace(replace(I, 1, 5), 2, 6)");
   const NearMiss& near_miss = pool.choose({}, 1000)->near_miss;
   EXPECT_EQ(near_miss.bits, 12 + subproblem.view.bits);

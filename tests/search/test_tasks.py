@@ -15,7 +15,7 @@ import pytest
 
 HERE = Path(__file__).resolve().parent
 ARCBATT = os.environ.get("ARCBATT", str(HERE.parents[1] / "build" / "arcbatt"))
-STAGES = {"battery", "enumeration", "composition", "rules", "views"}
+STAGES = {"battery", "enumeration", "composition", "rules", "views", "splits", "repeats"}
 BUILDS_ON = {
     "enumeration": set(),
     "composition": {"enumeration"},

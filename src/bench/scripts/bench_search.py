@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 STAGES = ["battery", "rules", "composition", "enumeration,composition", "views"]
+STAGES += ["splits", "repeats", "context", "guide", "ranking"]
 
 
 @dataclass
@@ -56,6 +57,7 @@ def main() -> None:
     parser.add_argument("sets", metavar="TASKS", nargs="+", type=Path, help="each has solutions")
     parser.add_argument("--evaluations", nargs="+", default=["0", "20k", "60k", "200k"])
     parser.add_argument("--ablate", metavar="N", help="also switch each stage off, at this budget")
+    parser.add_argument("--stages", nargs="+", default=STAGES, help="which to switch off")
     parser.add_argument("--arcbatt", type=Path, default=Path(__file__).parents[3] / "build/arcbatt")
     options = parser.parse_args()
 
@@ -76,7 +78,7 @@ def main() -> None:
     if options.ablate:
         names = [tasks.name for tasks in options.sets]
         start_table(f"Score without a stage, at {options.ablate} evaluations", "Without", *names)
-        for stage in STAGES:
+        for stage in options.stages:
             jobs = [
                 solve(options.arcbatt, tasks, options.ablate, "--without", stage)
                 for tasks in options.sets

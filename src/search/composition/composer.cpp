@@ -178,7 +178,7 @@ class Composer {
     for (auto layer = stack.rules.rbegin(); layer != stack.rules.rend(); ++layer) {
       picture = Term::call("overlay", {picture, term_of(*layer)});
     }
-    sink_.propose(picture, stack.bits, Stage::kComposition, budget);
+    sink_.propose(picture, stack.bits, Finder::composition, budget);
   }
 
  private:

@@ -16,7 +16,7 @@ constexpr int kDawdlingBits = 2;
 constexpr std::size_t kBytesForValue = 640;
 
 /// Parts of the figure that other steps often aim at.
-constexpr std::array<std::string_view, 8> kSelections = {
+constexpr std::array<std::string_view, 10> kSelections = {
     "having(I, BY_SIDES, (SIZE,), 1)",
     "lacking(I, BY_SIDES, (SIZE,), 1)",
     "having(I, BY_CORNERS, (SIZE, FROM_HIGHEST), 0)",
@@ -25,6 +25,8 @@ constexpr std::array<std::string_view, 8> kSelections = {
     "outside(I, full_lines(I, STRAIGHT_WAYS))",
     "odd_cells(I, MIXED_BY_CORNERS)",
     "having_over(I, MIXED_BY_CORNERS, (MARKS,), 0)",
+    "having(I, MIXED_BY_CORNERS, (SIZE, FROM_HIGHEST), 0)",
+    "lacking(I, MIXED_BY_CORNERS, (SIZE, FROM_HIGHEST), 0)",
 };
 constexpr int kSelectionBits = 7;
 
@@ -35,13 +37,7 @@ std::vector<StepArgument> roots_of(const Problem& problem,
     return std::ranges::any_of(
         colours, [&](const StepArgument& each) { return each.term == colour && each.bits == 0; });
   };
-  // A colour that leads in most inputs is the background even where another outnumbers it.
-  ops::Census leaders;
-  for (const arc::Grid& input : problem.inputs) leaders.add(ops::Census(input).commonest());
-  const int leader = leaders.commonest();
-  std::vector<StepArgument> roots;
-  if (is_everywhere(leader)) roots.push_back({term("without(I, _0)", {leader}), 1});
-  roots.push_back({term("foreground(I)"), is_everywhere(leader) ? 2 : 1});
+  std::vector<StepArgument> roots = {{figure_of(problem), 1}, {term("foreground(I)"), 2}};
   if (is_everywhere(0)) roots.push_back({term("without(I, 0)"), 2});
   for (const StepArgument& colour : colours)
     roots.push_back({term("only(I, _0)", {colour.term}), 3 + colour.bits});
@@ -57,13 +53,15 @@ int seed_bits(const NearMiss& near_miss) {
 /// Bottom-up enumeration, a level of cost at a time.
 class Enumerator {
  public:
-  Enumerator(CandidateSink& sink, Budget& budget, Enumeration& enumeration, bool proposes)
+  Enumerator(CandidateSink& sink, Budget& budget, Enumeration& enumeration, Stages stages,
+             const std::optional<Advice>& advice)
       : sink_(sink),
         problem_(sink.problem()),
         budget_(budget),
         enumeration_(enumeration),
         values_(enumeration.values),
-        proposes_(proposes) {}
+        stages_(stages),
+        advice_(advice) {}
 
   /// `model` has the outputs' shapes. If there is none and no rule gives those from the inputs',
   /// it stops at the first value that has them, and returns that.
@@ -125,7 +123,14 @@ class Enumerator {
 
   void plan_moves(const std::vector<StepArgument>& colours, const std::vector<StepArgument>& shapes,
                   ValueId model) {
-    for (const BoardStep& step : board_steps()) {
+    dearest_ = 9 + learn::magnitude(budget_.left() / 1000) / 4;
+    for (const BoardStep& usual : board_steps()) {
+      if (usual.reads_context && !stages_.has(Stage::kContext)) continue;
+      if (usual.is_learned && !advice_) continue;
+      const int bits = advised_bits(usual);
+      if (bits > dearest_) continue;
+      BoardStep step = usual;
+      step.bits = bits;
       if (step.second == SecondOperand::kModel) {
         for (const StepArgument& shape : shapes) {
           BoardStep filled = step;
@@ -151,6 +156,16 @@ class Enumerator {
     budget_.spend(kPlanningEvaluations);
   }
 
+  /// A short enumeration gains by the guide. A long one has had the likely steps anyway, and loses
+  /// more by the unlikely ones that it then misses.
+  [[nodiscard]] int advised_bits(const BoardStep& step) const {
+    constexpr std::uint64_t kMostAdvisedBudget = 12'000;
+    if (!advice_ || budget_.left() > kMostAdvisedBudget) return step.bits;
+    const double favour = advice_->favour(step.operations[0]) + advice_->favour(step.operations[1]);
+    return std::max(step.bits - static_cast<int>(std::lround(std::clamp(favour / 2, -3.0, 2.0))),
+                    2);
+  }
+
   void add_moves(const BoardStep& step, std::uint32_t number, ValueId second, int more_bits) {
     for (int sort = 0; sort < static_cast<int>(Sort::kEnd); ++sort) {
       if ((step.takes >> sort & 1) == 0) continue;
@@ -158,6 +173,7 @@ class Enumerator {
         int bits = step.bits + more_bits;
         if ((step.gives == ops::Step::kPiece) == is_framed)
           bits += is_framed ? kLeavingBits : kDawdlingBits;
+        if (bits > dearest_) continue;
         moves_.at(bits)[kind_of(static_cast<Sort>(sort), is_framed)].list.push_back(
             {number, second, bits});
       }
@@ -219,12 +235,12 @@ class Enumerator {
   }
 
   void propose(const Value& value) {
-    if (!proposes_ || value.bits >= sink_.bits_to_beat()) return;
+    if (!stages_.has(Stage::kEnumeration) || value.bits >= sink_.bits_to_beat()) return;
     const bool has_clear = (value.found.flags & kernels::search::Found::kHasClear) != 0;
     const Term layer = values_.term_of(value);
     sink_.propose(
         has_clear ? term("flatten(_0, _1)", {layer, std::max(int{value.found.fill}, 0)}) : layer,
-        kCallBits + value.bits + (has_clear ? kLiteralBits : 0), Stage::kEnumeration, budget_);
+        kCallBits + value.bits + (has_clear ? kLiteralBits : 0), Finder::enumeration, budget_);
   }
 
   static constexpr std::uint64_t kPlanningEvaluations = 150;
@@ -234,7 +250,9 @@ class Enumerator {
   Budget& budget_;
   Enumeration& enumeration_;
   Values& values_;
-  bool proposes_;
+  Stages stages_;
+  const std::optional<Advice>& advice_;
+  int dearest_ = 0;  ///< No move of more bits is within the budget.
   bool seeks_frame_ = false;
   ValueId first_frame_ = kNoValue;
   ValueId parts_end_ = 0;  ///< The values after the input and before this may be a step's `$part`.
@@ -249,14 +267,14 @@ class Enumerator {
 }  // namespace
 
 Enumeration enumerate(kernels::search::Arena& arena, CandidateSink& sink, Budget& budget,
-                      bool proposes) {
+                      Stages stages, const std::optional<Advice>& advice) {
   const kernels::search::Arena empty = arena;
   const std::size_t most = std::min<std::size_t>(arena.left() / kBytesForValue, 2 * budget.left());
   for (std::optional<NearMiss> model;;) {
     arena = empty;
     Enumeration enumeration{Values(arena, sink.problem(), most, arena.left() / 2)};
     Values& values = enumeration.values;
-    const ValueId frame = Enumerator(sink, budget, enumeration, proposes).run(model);
+    const ValueId frame = Enumerator(sink, budget, enumeration, stages, advice).run(model);
     // With a model for the outputs' shapes it starts again, and can bring any value to them.
     if (frame != kNoValue && budget.left() > budget.spent()) {
       const Term found = values.term_of(values[frame]);

@@ -5,6 +5,7 @@
 
 #include "search/candidate_sink.hpp"
 #include "search/enumeration/values.hpp"
+#include "search/guide/guide.hpp"
 
 namespace arcbatt::search {
 
@@ -22,10 +23,10 @@ std::vector<ValueId> cheapest_frames(const Values& values, std::size_t most, boo
 std::vector<ValueId> nearest_frames(const Values& values, std::size_t most);
 
 /// Grows a table of distinct values from the problem's inputs, the cheapest first, until the budget
-/// is spent. They take up to half of the arena. With `proposes`, those that are the outputs go to
-/// the sink. The sink's near misses join the table at the end. The problem must pass
+/// is spent. They take up to half of the arena. Unless that stage is off, those that are the
+/// outputs go to the sink. The sink's near misses join the table at the end. The problem must pass
 /// `Values::can_hold`.
 Enumeration enumerate(kernels::search::Arena& arena, CandidateSink& sink, Budget& budget,
-                      bool proposes);
+                      Stages stages, const std::optional<Advice>& advice);
 
 }  // namespace arcbatt::search

@@ -2,16 +2,26 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
 #include "lang/board_step.hpp"
+#include "search/guide/guide.hpp"
 
 namespace arcbatt::search {
 namespace {
 
 using ops::Offset;
+
+void note_operations(const Term& term, BoardStep& step) {
+  if (term.form() != Term::Form::kCall) return;
+  const int number = Advice::number_of(term.parts()[0].text());
+  if (number >= 0 && step.operations[1] < 0 && step.operations[0] != number)
+    step.operations[step.operations[0] < 0 ? 0 : 1] = number;
+  for (const Term& part : term.parts()) note_operations(part, step);
+}
 
 /// Adds a step for each way to fill the `$` names that `text` still has.
 void expand(const std::string& text, BoardStep step, std::vector<BoardStep>& steps) {
@@ -23,6 +33,7 @@ void expand(const std::string& text, BoardStep step, std::vector<BoardStep>& ste
   const std::size_t start = text.find('$');
   if (start == std::string::npos) {
     step.term = Term::read(text);
+    note_operations(step.term, step);
     if (step.second != SecondOperand::kModel) step.code = step_for(step.term, 0).code;
     steps.push_back(std::move(step));
     return;
@@ -69,12 +80,22 @@ BoardStep step_for(const Term& term, int bits) {
 const std::vector<BoardStep>& board_steps() {
   static const std::vector<BoardStep> all = [] {
     std::vector<BoardStep> steps;
-    for (const ops::Step& declared : ops::all_steps()) {
-      BoardStep step{.term = {}, .bits = declared.bits, .gives = declared.gives};
-      for (const char letter : declared.takes)
-        step.takes |= 1U << std::string_view("pmfn").find(letter);
+    const auto add = [&](const ops::Step& declared, bool is_learned) {
+      BoardStep step{.term = {},
+                     .bits = declared.bits,
+                     .gives = declared.gives,
+                     .reads_context = declared.reads_context,
+                     .is_learned = is_learned};
+      for (const char letter : declared.takes) step.takes |= 1U << kSortLetters.find(letter);
       expand(std::string(declared.expression), step, steps);
-    }
+    };
+    for (const ops::Step& declared : ops::all_steps()) add(declared, false);
+    std::istringstream fragments{std::string(learned_fragments())};
+    std::string takes, expression;
+    std::getline(fragments, expression);
+    for (int bits = 0;
+         fragments >> bits >> takes >> std::ws && std::getline(fragments, expression);)
+      add({bits, takes, expression}, true);
     // Steps on one value share its objects when they follow each other.
     std::vector<std::pair<int, std::size_t>> order;
     order.reserve(steps.size());

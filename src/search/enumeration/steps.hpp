@@ -2,6 +2,7 @@
 
 // The steps of the table of operations, with their choices filled in and compiled for boards.
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -15,6 +16,7 @@ namespace arcbatt::search {
 /// What a value holds, which decides the steps that are tried on it: one colour a grid, several
 /// colours, no clear cell, or numbers.
 enum class Sort : std::uint8_t { kPlain, kMixed, kFull, kNumbers, kEnd };
+constexpr std::string_view kSortLetters = "pmfn";
 
 /// What a step reads as `J`. A model is a value that has the outputs' shapes, or shapes that give
 /// those.
@@ -29,6 +31,10 @@ struct BoardStep {
   SecondOperand second = SecondOperand::kNone;
   ops::Step::Gives gives = ops::Step::kLayer;
   int colour = -1;  ///< That a task must have for the step to be tried, if any.
+  bool reads_context = false;
+  bool is_learned = false;
+  /// The guide's numbers for the last two operations that it calls and the guide knows, or -1.
+  std::array<int, 2> operations = {-1, -1};
 };
 
 /// A step that is in no table. Throws `std::logic_error` if it has no board definition.

@@ -6,9 +6,10 @@
 #include <string>
 #include <utility>
 
+#include "search/confidence.hpp"
 #include "search/evolution/breeder.hpp"
 #include "search/plausibility.hpp"
-#include "search/views.hpp"
+#include "search/views/simpler.hpp"
 
 namespace arcbatt::search {
 namespace {
@@ -75,8 +76,8 @@ class SeedPrograms {
 bool is_open(const Candidates& candidates) { return need_of_search(candidates) == 1; }
 
 /// Lets the other stages go on from one near miss after another. Their near misses join the pool.
-void mend(CandidateSink& sink, NearMissPool& pool, Random random, Budget& budget,
-          const EvolutionStage::Explore& explore) {
+void mend(CandidateSink& sink, NearMissPool& pool, Random random, Explorer& explorer,
+          Budget& budget) {
   while (budget.left() > kLeastMendingBudget) {
     // Whether a short program or an accurate one is the better start differs by task, so the
     // weights vary.
@@ -85,10 +86,8 @@ void mend(CandidateSink& sink, NearMissPool& pool, Random random, Budget& budget
     if (parent == nullptr) return;
     budget.spend(100);
     const double allowance = kMendingBudget * std::pow(4, parent->tries++);
-    const Subproblem subproblem = view_from(parent->near_miss, sink.problem(), 1);
-    CandidateSink view(sink, subproblem.problem, subproblem.view);
     Budget share = budget.share(std::min(1.0, allowance / static_cast<double>(budget.left())));
-    explore(view, share);
+    explorer.explore(sink, view_from(parent->near_miss, sink.problem(), 1), share, 0);
   }
 }
 
@@ -109,13 +108,13 @@ void take_best(Candidates finds, Candidates& candidates) {
 EvolutionStage::EvolutionStage(engine::Engine& engine, std::uint64_t seed, Stages stages)
     : engine_(engine),
       seed_(seed),
-      is_on_(stages.has(Stage::kEvolution)),
+      stages_(stages),
       is_alone_(!stages.has(Stage::kEnumeration) && !stages.has(Stage::kComposition) &&
                 !stages.has(Stage::kRules)) {}
 EvolutionStage::~EvolutionStage() = default;
 
 double EvolutionStage::share_of(const Unit& unit) const {
-  if (!is_on_) return 0;
+  if (!stages_.has(Stage::kEvolution)) return 0;
   if (is_alone_) return 1;
   if (unit.evaluations < kLeastRound || !is_open(unit.earlier)) return 0;
   return std::min(kMostShare, kMostBudget / static_cast<double>(unit.evaluations));
@@ -166,7 +165,7 @@ void EvolutionStage::breed(const Unit& unit, const CandidateSink& sink,
                            double step_bits) {
     const std::optional<Term> term = line.change == "seed" ? std::nullopt : farm.term_of(source);
     if (term)
-      own.propose(*term, founders.bits_of(size, line, step_bits), Stage::kEvolution, budget);
+      own.propose(*term, founders.bits_of(size, line, step_bits), Finder::evolution, budget);
   };
   const std::vector<Entry>& best = population.shelf.entries;
   for (const Entry& entry : std::span(best).first(std::min(best.size(), kMostProposals))) {
@@ -183,13 +182,13 @@ void EvolutionStage::breed(const Unit& unit, const CandidateSink& sink,
 }
 
 void EvolutionStage::run(const Unit& unit, const CandidateSink& sink, NearMissPool& pool,
-                         Candidates& candidates, Budget& budget, const Explore& explore) {
+                         Candidates& candidates, Explorer& explorer, Budget& budget) {
   if (budget.is_spent() || !(is_alone_ || is_open(candidates))) return;
-  Candidates finds = candidates;
+  Shortlist finds(sink.problem(), candidates, stages_);
   CandidateSink own(sink.problem(), finds, &pool);
   breed(unit, sink, candidates, own, budget);
-  if (!is_alone_) mend(own, pool, Random(mix(seed_, unit.round)), budget, explore);
-  take_best(std::move(finds), candidates);
+  if (!is_alone_) mend(own, pool, Random(mix(seed_, unit.round)), explorer, budget);
+  take_best(finds.ranked(unit.evaluations, budget), candidates);
 }
 
 }  // namespace arcbatt::search

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 
-#include "search/candidate_sink.hpp"
+#include "search/explorer.hpp"
 #include "search/searcher.hpp"
 
 namespace arcbatt::search {
@@ -16,9 +15,6 @@ class Breeder;
 /// The last stage of a search: it evolves the nearest misses, together with the battery.
 class EvolutionStage {
  public:
-  /// Searches a view with the other stages.
-  using Explore = std::function<void(CandidateSink&, Budget&)>;
-
   EvolutionStage(engine::Engine& engine, std::uint64_t seed, Stages stages);
   ~EvolutionStage();
   EvolutionStage(const EvolutionStage&) = delete;
@@ -30,7 +26,7 @@ class EvolutionStage {
   /// `sink` is the task's own, and has filled `pool` and `candidates`. They gain at most one
   /// new answer.
   void run(const Unit& unit, const CandidateSink& sink, NearMissPool& pool, Candidates& candidates,
-           Budget& budget, const Explore& explore);
+           Explorer& explorer, Budget& budget);
 
  private:
   evolution::Breeder& breeder();
@@ -40,7 +36,7 @@ class EvolutionStage {
 
   engine::Engine& engine_;
   std::uint64_t seed_;
-  bool is_on_;
+  Stages stages_;
   bool is_alone_;  ///< No other stage searches.
   std::unique_ptr<evolution::Breeder> breeder_;
 };

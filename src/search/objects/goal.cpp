@@ -10,18 +10,11 @@ namespace {
 
 using ops::Colour;
 
-/// The colour that is plentiful in all inputs and the commonest in most, but not in all. Or clear.
-Colour steady_ground(const std::vector<ops::Census>& censuses) {
-  for (Colour c = 0; c < ops::kColours; ++c) {
-    const auto leads = std::ranges::count(censuses, c, &ops::Census::commonest);
-    const auto is_plentiful = [=](const ops::Census& each) {
-      return 5 * each.counts[c] >= each.cells();
-    };
-    if (2 * leads >= std::ssize(censuses) && std::ranges::all_of(censuses, is_plentiful)) {
-      return leads < std::ssize(censuses) ? c : ops::kClear;
-    }
-  }
-  return ops::kClear;
+/// The background, unless that is each input's commonest colour anyway. Or clear.
+Colour steady_ground(const Problem& problem, const std::vector<ops::Census>& censuses) {
+  const Colour ground = background_of(problem);
+  const auto leads = std::ranges::count(censuses, ground, &ops::Census::commonest);
+  return leads < std::ssize(censuses) ? ground : ops::kClear;
 }
 
 /// `changing` has a bit for each colour that changes somewhere other than as the background.
@@ -61,7 +54,7 @@ Term Goal::erasing(const Term& layer) const {
 Goal::Goal(const Problem& problem)
     : inputs(problem.inputs),
       censuses(inputs.begin(), inputs.end()),
-      ground(steady_ground(censuses)) {
+      ground(steady_ground(problem, censuses)) {
   constexpr int kPatch = 1024;
   for (Colour c = 0; c < ops::kColours; ++c) {
     const auto has_it = [=](const ops::Census& census) { return census.counts[c] > 0; };

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <string_view>
+#include <optional>
 
 #include "search/candidate_sink.hpp"
+#include "search/guide/guide.hpp"
 
 namespace arcbatt::search {
 
@@ -12,11 +13,11 @@ struct RuleContext {
   const Problem& problem;
   CandidateSink& sink;
   Budget& budget;
-  std::string_view name;
+  Finder rule;
 
   /// Returns whether `term` fits. One that comes near may be finished by another stage.
   bool propose(const Term& term, double bits) const {
-    return sink.propose(term, bits, Stage::kRules, budget, name);
+    return sink.propose(term, bits, rule, budget);
   }
 };
 
@@ -26,6 +27,6 @@ struct RuleContext {
 #undef RULE
 
 /// Runs every rule, sharing the budget among them.
-void deduce_rules(CandidateSink& sink, Budget& budget);
+void deduce_rules(CandidateSink& sink, const std::optional<Advice>& advice, Budget& budget);
 
 }  // namespace arcbatt::search

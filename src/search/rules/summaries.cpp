@@ -259,7 +259,7 @@ void deduce_summaries(const RuleContext& context) {
     return;
   }
   Budget budget = context.budget.share(0.5);
-  const RuleContext own{problem, context.sink, budget, context.name};
+  const RuleContext own{problem, context.sink, budget, context.rule};
   summaries::Summariser summariser(own, !std::ranges::all_of(problem.outputs, is_plain));
   summariser.run(problem.keeps_shape() ? kMostBitsInPlace : kMostBits);
 }

@@ -59,20 +59,6 @@ constexpr std::array<std::pair<Reading, double>, 10> kReadings = {{
     {Reading::kColumns, 7},
 }};
 
-/// The demos' background stays so in a test input that has plenty of it, though another colour be
-/// commoner there.
-Term figure_of(const Problem& problem) {
-  const ops::Colour ground = ops::Census(problem.inputs[0]).commonest();
-  for (std::size_t n = 0; n < problem.inputs.size(); ++n) {
-    const ops::Census census(problem.inputs[n]);
-    if (n < problem.demos() ? census.commonest() != ground
-                            : 5 * census.counts[ground] < census.cells()) {
-      return term("foreground(I)");
-    }
-  }
-  return term("without(I, _0)", {int{ground}});
-}
-
 }  // namespace
 
 Layers& Catalogue::add_layers(const Term& term, double bits) {

@@ -1,14 +1,16 @@
-#include "search/views.hpp"
+#include "search/views/simpler.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <set>
 #include <utility>
 
 #include "ops/layers.hpp"
 #include "ops/panels.hpp"
 #include "ops/viewpoints.hpp"
+#include "search/pairs.hpp"
 
 namespace arcbatt::search {
 namespace {
@@ -117,7 +119,7 @@ void add_upright(const Problem& problem, Budget& budget, std::vector<Subproblem>
   std::vector<int> turns(problem.inputs.size(), ops::kNoTurn);
   const double plain = orientations.scatter(turns);
   std::set<std::vector<int>> seen;
-  std::multimap<double, std::pair<CandidateSink::View, std::vector<int>>> found;
+  std::multimap<double, std::pair<View, std::vector<int>>> found;
   // The rest is the whole grid or its foreground, and only the last two stances read it.
   for (std::size_t choice = 0; choice < 6 * marks.size(); ++choice) {
     const std::size_t mark = choice / 6;
@@ -133,10 +135,10 @@ void add_upright(const Problem& problem, Budget& budget, std::vector<Subproblem>
     if (scatter >= 0.7 * plain) continue;
     const Term name = Term::name(kStances[stance]);
     const Term input = Term::name("J");
-    const CandidateSink::View view{
+    const View view{
         term("upright(I, _0, _1, _2)", {name, marks[mark], marks[rest]}),
         term("turn_back(I, _0, _1, _2)", {name, marks[mark].on(input), marks[rest].on(input)}),
-        mark < 2 ? 4.0 : 7.0, "upright"};
+        mark < 2 ? 4.0 : 7.0, ViewKind::kUpright};
     found.emplace(scatter / plain, std::pair(view, turns));
   }
   double promise = 2;
@@ -184,7 +186,7 @@ void add_ranked(const Problem& problem, Budget& budget, std::vector<Subproblem>&
     if (promise <= best.promise) continue;
     const Term name = Term::name(kPrecedences[precedence]);
     best = {{term("rank_colours(I, I, _0, _1)", {name, kept}),
-             term("unrank_colours(I, J, _0, _1)", {name, kept}), 6, "ranked"},
+             term("unrank_colours(I, J, _0, _1)", {name, kept}), 6, ViewKind::kRanked},
             std::move(ranked),
             promise};
   }
@@ -210,7 +212,7 @@ void add_recoloured(const Problem& problem, std::vector<Subproblem>& subproblems
   Problem recoloured = problem;
   for (Grid& input : recoloured.inputs) std::ranges::replace(input.cells, leaving[0], entering[0]);
   const Term before = term("replace(I, _0, _1)", {int{leaving[0]}, int{entering[0]}});
-  subproblems.push_back({{before, Term(), 5, "recoloured"}, std::move(recoloured), 0.6});
+  subproblems.push_back({{before, Term(), 5, ViewKind::kRecoloured}, std::move(recoloured), 0.6});
 }
 
 void add_coarse(const Problem& problem, std::vector<Subproblem>& subproblems) {
@@ -223,7 +225,7 @@ void add_coarse(const Problem& problem, std::vector<Subproblem>& subproblems) {
     if (ops::refine(coarse.outputs[n], problem.inputs[n]) != problem.outputs[n]) return;
   }
   subproblems.push_back(
-      {{term("coarse(I)"), term("refine(I, J)"), 5, "coarse"}, std::move(coarse), 1.5});
+      {{term("coarse(I)"), term("refine(I, J)"), 5, ViewKind::kCoarse}, std::move(coarse), 1.5});
 }
 
 /// Offers the view whose outputs are `cut` from the problem's, if `after` makes those again.
@@ -234,7 +236,7 @@ bool add_cut(const Problem& problem, Cut cut, const Term& after, Budget& budget,
   for (const Grid& output : problem.outputs) smaller.outputs.push_back(cut(output));
   if (!std::ranges::all_of(smaller.outputs, arc::is_picture)) return false;
   if (run_term(after, smaller.outputs, budget) != problem.outputs) return false;
-  subproblems.push_back({{Term(), after, 7, "output_part"}, std::move(smaller), 2});
+  subproblems.push_back({{Term(), after, 7, ViewKind::kOutputPart}, std::move(smaller), 2});
   return true;
 }
 
@@ -279,9 +281,44 @@ std::vector<Subproblem> simpler_views(const Problem& problem, Budget& budget) {
   return subproblems;
 }
 
+std::vector<Subproblem> near_miss_views(const CandidateSink& sink) {
+  const Problem& problem = sink.problem();
+  double changes = 0;
+  for (std::size_t n = 0; n < problem.demos(); ++n)
+    changes += static_cast<double>(cells_wrong(problem.inputs[n], problem.outputs[n]));
+  std::vector<Subproblem> subproblems;
+  std::optional<std::size_t> suspect;
+  double weight = 1.5;
+  for (const NearMiss& near_miss : sink.near_misses()) {
+    const double progress = 1 - static_cast<double>(near_miss.cells_wrong) / changes;
+    if (near_miss.cells_wrong == 0 || progress < 0.15) continue;
+    std::size_t wrong = 0, last = 0;
+    for (std::size_t n = 0; n < problem.demos(); ++n) {
+      if (near_miss.grids[n] != problem.outputs[n]) ++wrong, last = n;
+    }
+    if (wrong == 1 && !suspect) suspect = last;
+    if (weight < 0.3) continue;
+    subproblems.push_back(view_from(near_miss, problem, weight * progress));
+    subproblems.back().hints = {learn::share(near_miss.cells_wrong, static_cast<int>(changes)),
+                                learn::share(wrong, problem.demos())};
+    weight /= 2;
+  }
+  if (problem.demos() >= 3 && sink.route().depth == 0) {
+    // The demo becomes the first test input.
+    Subproblem rest{
+        {Term(), Term(), 0, ViewKind::kLeftOut}, problem, 0.3, {learn::flag(suspect.has_value())}};
+    const auto place = static_cast<std::ptrdiff_t>(suspect.value_or(problem.demos() - 1));
+    const auto inputs = rest.problem.inputs.begin();
+    std::rotate(inputs + place, inputs + place + 1, inputs + std::ssize(problem.outputs));
+    rest.problem.outputs.erase(rest.problem.outputs.begin() + place);
+    subproblems.push_back(std::move(rest));
+  }
+  return subproblems;
+}
+
 Subproblem view_from(const NearMiss& near_miss, const Problem& problem, double promise) {
   // The program that follows has the first call's bits.
-  return {{near_miss.term, Term(), near_miss.bits - kCallBits + 2, "first_step"},
+  return {{near_miss.term, Term(), near_miss.bits - kCallBits + 2, ViewKind::kFirstStep},
           {near_miss.grids, problem.outputs},
           promise};
 }
