@@ -1,4 +1,4 @@
-"""Checks programs as their users do today: in a pool, each under an alarm and a memory limit.
+"""Checks programs under CPython: in a pool, each under an alarm and a memory limit.
 
 Usage: cpython_pool.py PROGRAMS.jsonl TASKS SECONDS. It prints which programs passed, as JSON.
 """
