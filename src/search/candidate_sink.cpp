@@ -96,7 +96,12 @@ bool CandidateSink::propose(const Term& term, double bits, Finder finder, Budget
     const bool is_near = candidate.demos_wrong <= (repeats ? 0 : 1);
     if (!is_near && !(near_miss && has_pool() && !repeats)) return false;
     all = whole(term);
-    grids = top_->run(all, budget);
+    grids.clear();
+    for (std::size_t n = 0; n < top_->problem_.inputs.size(); ++n) {
+      // A loop on each of a task's thousands of grids could run far past a deadline.
+      if (budget.is_late()) return false;
+      grids.push_back(top_->evaluator_.run(all, n, budget));
+    }
     candidate = judge(top_->problem_, grids);
     near_miss = near_miss_of(top_->problem_, all, bits + route_.bits, std::move(grids));
     if (near_miss && has_pool()) pool_->offer(std::move(*near_miss));

@@ -147,7 +147,7 @@ void Explorer::follow_views(std::vector<Subproblem> frames, CandidateSink& sink,
     // A part leaves as much again for the rest.
     if (is_part) weights += next.weight;
     const double least = kLeastViewBudget / static_cast<double>(budget.left());
-    Budget share = budget.share(std::clamp(next.weight / weights, least, 1.0));
+    Budget share = budget.share(weights > 0 ? std::clamp(next.weight / weights, least, 1.0) : 1);
     if (!is_part) {
       CandidateSink inner(sink, next.subproblem);
       if (inner.bits_to_beat() > kLeastBits) follow(next, inner, share, views_left);

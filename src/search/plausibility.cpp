@@ -60,9 +60,12 @@ std::vector<Fact> facts_of(const arc::Grid& input, const arc::Grid& output) {
 
 double implausibility(const Problem& problem, std::span<const arc::Grid> answers) {
   constexpr double kMissingBits = 30;
+  // More would tell little, and a task may have thousands.
+  constexpr std::size_t kMostRead = 24;
   if (problem.demos() == 0) return 0;
+  answers = answers.first(std::min(answers.size(), kMostRead));
   std::vector<Fact> usual = facts_of(problem.inputs[0], problem.outputs[0]);
-  for (std::size_t n = 1; n < problem.demos(); ++n) {
+  for (std::size_t n = 1; n < std::min(problem.demos(), kMostRead); ++n) {
     const std::vector<Fact> facts = facts_of(problem.inputs[n], problem.outputs[n]);
     for (std::size_t f = 0; f < usual.size(); ++f) {
       if (facts[f].value != usual[f].value) usual[f].value = 0;

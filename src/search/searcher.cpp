@@ -74,7 +74,9 @@ Findings Searcher::State::search(const Unit& unit, const Problem& problem,
   Budget first = budget.share(1 - kept);
   if (samples) {
     // As a view, whose programs are run on the whole task before they count.
-    explorer.explore(sink, {{}, sample_of(problem, unit.round)}, first, Explorer::kMostNestedViews);
+    Subproblem sample;
+    sample.problem = sample_of(problem, unit.round);
+    explorer.explore(sink, std::move(sample), first, Explorer::kMostNestedViews);
   } else {
     explorer.explore(sink, first);
   }

@@ -243,7 +243,7 @@ Example with_slip(Example example, Random& random) {
 void record_all(const std::vector<std::string>& words) {
   const std::uint64_t budget = std::stoull(words.at(0));
   const int tasks_to_make = std::stoi(words.at(1));
-  const std::size_t stride = std::stoul(words.at(2));
+  const std::size_t stride = std::max<std::size_t>(std::stoul(words.at(2)), 1);
   io::TaskSet set = io::load_tasks({{words.at(3)}, {}, {}});
   for (std::size_t n = 1; n * stride < set.tasks.size(); ++n) {
     set.tasks[n] = arc::Task(set.tasks[n * stride]);

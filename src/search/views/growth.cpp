@@ -19,6 +19,8 @@ using ops::Offset;
 
 constexpr std::size_t kLeastWaves = 3;
 constexpr std::size_t kMostStepsShown = 8;
+/// A long path on a large grid would fill the memory with its steps.
+constexpr std::size_t kMostCellsKept = 2 << 20;
 
 /// The start's cells, then the changed cells next to those, and so on.
 using Waves = std::vector<std::vector<Offset>>;
@@ -59,7 +61,8 @@ class StepSample {
         hash = 16 * hash + (ops::peek(before, place + step) + 1);
       is_new = seen_.improves(hash) || is_new;
     }
-    if (is_new) steps_.push_back({before, after});
+    if (is_new && (steps_.size() + 1) * after.cells.size() <= kMostCellsKept)
+      steps_.push_back({before, after});
     return after;
   }
   [[nodiscard]] std::size_t size() const { return steps_.size(); }

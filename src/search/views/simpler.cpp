@@ -176,7 +176,8 @@ void add_ranked(const Problem& problem, Budget& budget, std::vector<Subproblem>&
     if (is_new || is_in_every(problem.inputs, colour)) kept.push_back(colour);
   }
   const auto plain = static_cast<double>(colour_changes(problem));
-  Subproblem best{{}, {}, 0.25};
+  Subproblem best;
+  best.promise = 0.25;
   for (std::size_t precedence = 0; precedence < kPrecedences.size(); ++precedence) {
     Problem ranked = changed(problem, [&](const Grid& grid, std::size_t n) {
       return rank_colours(grid, problem.inputs[n], static_cast<ops::Precedence>(precedence), kept);

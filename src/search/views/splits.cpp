@@ -166,7 +166,8 @@ std::optional<Subproblem> split_view(const Problem& problem, const Split& split,
   if (is_single && margin == ops::kWholeGrid) return {};
   const auto pairs = pairs_of(problem, pieces, attributions, margin, budget);
   if (!pairs) return {};
-  Subproblem subproblem{{}, sample_of(*pairs, most_demos)};
+  Subproblem subproblem;
+  subproblem.problem = sample_of(*pairs, most_demos);
   if (subproblem.problem.demos() < std::min<std::size_t>(problem.demos(), 3)) return {};
   add_test_pieces(std::span(pieces).subspan(problem.demos()), margin, subproblem.problem);
 
