@@ -2,6 +2,7 @@
 // ARCBATT_MUTANTS.
 
 #include "search/evolution/variation.hpp"
+#include "lang/loader.hpp"
 
 #include <gtest/gtest.h>
 
@@ -110,7 +111,7 @@ TEST_F(Mutants, HaveTapesThatGiveWhatTheInterpreterMakesOfTheirText) {
     trials.clear_tapes();
     std::vector<engine::Trials::Trial> batch;
     std::vector<engine::Evaluation> evaluations;
-    engine::SourceFile texts{"mutants.py", {}};
+    engine::SourceFile texts{"mutants.py", std::string(lang::kAscendingNote) + "\n"};
     for (const Mutant& mutant : mutants) {
       const std::string text = vocabulary.print(mutant.genome);
       ASSERT_TRUE(typer.is_linkable(mutant.genome)) << text;
