@@ -193,6 +193,7 @@ void Compiler::check_import(const Assignment& alias, bool is_imported_later, boo
 
 void Compiler::unknown(const Token& token) const {
   std::vector<std::string_view> locals;
+  locals.reserve(locals_.size());
   for (const auto& [local, node] : locals_) locals.push_back(local);
   // The prelude is compiled while the table of primitives is being made.
   throw SourceError(token, in_prelude_ ? backquoted(token.text) : not_defined(token.text, locals));
