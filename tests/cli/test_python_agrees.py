@@ -1,7 +1,8 @@
 """Ordinary Python means here what it does in CPython, down to the order of its sets.
 
-ARCBATT_PROGRAMS asks for more random programs. With ARCBATT_ARC_DSL, a checkout of arc-dsl, those
-over the primitives are run beside it too, and ARCBATT_RENEW then records its results.
+ARCBATT_PYTHON_PROGRAMS asks for more random programs. About one in 1,500 doubles a list until it
+meets a budget here, and is then listed too. With ARCBATT_ARC_DSL, a checkout of arc-dsl, those
+over the primitives are run beside it, and ARCBATT_RENEW then records its results.
 """
 
 import json
@@ -15,7 +16,7 @@ import random_python
 from beside_python import ARC_DSL, DATA, SHOWN, check, disagreements, in_cpython, primitives
 from support import SHARED, needs_shared
 
-PROGRAMS = int(os.environ.get("ARCBATT_PROGRAMS", "300"))
+PROGRAMS = int(os.environ.get("ARCBATT_PYTHON_PROGRAMS", "300"))
 RECORDED = 1000
 MODULES = """\
 import bisect, copy, heapq, math, operator, statistics, sys
