@@ -12,7 +12,7 @@ target_link_libraries(peers PRIVATE arcbatt_io arcbatt_cuda)
 # The peer may use all that this processor has, as the kernels do.
 set_source_files_properties(programs/flood_fill.cpp PROPERTIES COMPILE_OPTIONS -march=native)
 
-add_library(simulation OBJECT programs/simulation.cpp)
-target_link_libraries(simulation PUBLIC arcbatt_cluster)
+add_library(simulation OBJECT programs/simulation.cpp programs/recorded_jobs.cpp)
+target_link_libraries(simulation PUBLIC arcbatt_jobs)
 add_executable(replay programs/replay.cpp)
 target_link_libraries(replay PRIVATE simulation arcbatt_cuda)

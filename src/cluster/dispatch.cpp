@@ -14,15 +14,12 @@ struct Stop {};
 Dispatcher::Dispatcher(World& world, std::function<void()> on_tick)
     : world_(world), everyone_(world.everyone()), on_tick_(std::move(on_tick)) {}
 
-bool Dispatcher::run(std::vector<Unit> units, PackedWork work) {
+bool Dispatcher::run(PackedWork work) {
   has_given_up_ = false;
   work_ = std::move(work);
   const std::vector<ChunkPolicy> dealings = everyone_.gather(work_.dealing());
   if (everyone_.rank() == 0) {
-    dismissed_.assign(everyone_.size(), false);
-    scheduler_.emplace(std::move(units), everyone_.size());
     lead(dealings);
-    scheduler_.reset();
   } else {
     follow();
   }
@@ -46,7 +43,7 @@ bool Dispatcher::unless_stopped(const std::function<void()>& work) {
 void Dispatcher::tick() {
   everyone_.unfinished_sends();
   everyone_.keep_watch();
-  if (scheduler_) serve();
+  if (is_leading_) serve();
   if (on_tick_ && world_.is_root()) on_tick_();
   if (is_working_ && world_.is_stopping()) throw Stop();
 }
@@ -54,7 +51,8 @@ void Dispatcher::tick() {
 void Dispatcher::serve() {
   while (const auto request = everyone_.receive(Tag::kRequest)) {
     --messages_due_;
-    deal(request->from, unpack<ChunkPolicy>(request->bytes));
+    requests_.push_back({request->from, unpack<ChunkPolicy>(request->bytes)});
+    answer_requests();
   }
   while (const auto result = everyone_.receive(Tag::kRecords)) {
     --messages_due_;
@@ -62,27 +60,35 @@ void Dispatcher::serve() {
       has_given_up_ = true;
     } else {
       work_.file(result->bytes);
+      answer_requests();
     }
   }
 }
 
+bool Dispatcher::take_own_chunk() {
+  has_given_up_ = has_given_up_ || world_.is_stopping();
+  return !has_given_up_ && work_.take_here(work_.dealing());
+}
+
 void Dispatcher::lead(const std::vector<ChunkPolicy>& dealings) {
+  is_leading_ = true;
   // Every rank has its first chunk before any has a second.
-  Chunk own = next_chunk(dealings[0]);
   for (int held = work_.dealing().reserve ? 2 : 1; held > 0; --held) {
-    for (int peer = 1; peer < everyone_.size(); ++peer) deal(peer, dealings[peer]);
+    for (int peer = 1; peer < everyone_.size(); ++peer) requests_.push_back({peer, dealings[peer]});
   }
-  for (; !own.empty(); own = next_chunk(work_.dealing())) {
-    if (!unless_stopped([&] { work_.do_here(own); })) {
-      has_given_up_ = true;
-      break;
-    }
-    tick();
+  for (bool has_own = true; has_own;) {
+    everyone_.wait_until([&] {
+      tick();
+      has_own = take_own_chunk();
+      answer_requests();
+      return has_own || messages_due_ == 0;
+    });
+    if (has_own && !unless_stopped(work_.do_here)) has_given_up_ = true;
   }
-  everyone_.wait_until([this] {
-    tick();
-    return messages_due_ == 0;
-  });
+  is_leading_ = false;
+  requests_.clear();
+  for (int peer = 1; peer < everyone_.size(); ++peer)
+    everyone_.send(peer, Tag::kChunk, pack(std::optional<Bytes>()));
 }
 
 void Dispatcher::follow() {
@@ -102,24 +108,13 @@ void Dispatcher::follow() {
   }
 }
 
-Chunk Dispatcher::next_chunk(const ChunkPolicy& dealing) {
-  return scheduler_->next(dealing.card_batch, dealing.most_units);
-}
-
-void Dispatcher::deal(int peer, const ChunkPolicy& dealing) {
-  if (dismissed_[peer]) return;
-  Chunk chunk = next_chunk(dealing);
-  if (world_.is_stopping() && !chunk.empty()) {
-    has_given_up_ = true;
-    chunk.clear();
-  }
-  dismissed_[peer] = chunk.empty();
-  std::optional<Bytes> order;
-  if (!chunk.empty()) {
+void Dispatcher::answer_requests() {
+  for (; !requests_.empty() && !world_.is_stopping(); requests_.pop_front()) {
+    const std::optional<Bytes> order = work_.next(requests_.front().dealing);
+    if (!order) return;
     messages_due_ += 2;  // A request and the result.
-    order = work_.order(chunk);
+    everyone_.send(requests_.front().peer, Tag::kChunk, pack(order));
   }
-  everyone_.send(peer, Tag::kChunk, pack(order));
 }
 
 }  // namespace arcbatt::cluster

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <optional>
 #include <utility>
@@ -13,28 +14,23 @@
 
 namespace arcbatt::cluster {
 
-/// One kind of work. An `Order` is all that a rank needs in order to do a chunk.
+/// One kind of work. A chunk is a list of orders, each of which is all that a rank needs in order
+/// to do a unit.
 template <class Order, class Result>
 struct Work {
-  std::function<Order(const Chunk&)> order;  ///< On rank 0, as the chunk goes out.
-  std::function<Result(Order)> attempt;
+  /// On rank 0: the chunk for a rank that is free. It is empty if none can start before another is
+  /// back, and so the work is over when none is out.
+  std::function<std::vector<Order>(const ChunkPolicy&)> next;
+  std::function<Result(std::vector<Order>)> attempt;
   std::function<void(Result)> file;  ///< On rank 0, as results come in.
-};
-
-/// How one rank wants its chunks handed out.
-struct ChunkPolicy {
-  std::uint64_t card_batch = 0;  ///< This rank's. See `Scheduler::next`.
-  /// Whether a peer holds a second chunk. That hides the wait for the next, but long units are
-  /// better left for whichever rank is free first.
-  bool reserve = true;
-  std::uint64_t most_units = Scheduler::kMostUnits;  ///< In this rank's next chunk.
 };
 
 /// Moves chunks out from rank 0, and their results back.
 ///
 /// For each chunk that it finishes, a peer sends a request and the result, and starts on its
 /// reserve while the answer travels. The request is a message of its own so that the answer need
-/// not wait for a long transfer. An answer without an order dismisses a peer.
+/// not wait for a long transfer. A request that cannot be met waits until some result has been
+/// filed. An answer without an order dismisses a peer.
 ///
 /// When the job is stopping, each rank gives up its chunk at the next tick, and a peer sends an
 /// empty result for it and for its reserve.
@@ -43,17 +39,20 @@ class Dispatcher {
   /// `on_tick` is called on rank 0 at each tick, also while it only waits for its peers.
   explicit Dispatcher(World& world, std::function<void()> on_tick = {});
 
-  /// Every rank calls it, and rank 0 passes the units. `dealing` is asked anew for each chunk, as
-  /// a card can fail. Rank 0 is told whether all were done, as they are unless the job is stopping.
+  /// Every rank calls it. `dealing` is asked anew for each chunk, as a card can fail. Rank 0 is
+  /// told whether all was done, as it is unless the job is stopping.
   template <class Order, class Result>
-  bool run(std::vector<Unit> units, const Work<Order, Result>& work,
-           std::function<ChunkPolicy()> dealing) {
-    return run(std::move(units),
-               {[&](const Chunk& chunk) { return pack(work.order(chunk)); },
-                [&](const Bytes& order) { return pack(work.attempt(unpack<Order>(order))); },
+  bool run(const Work<Order, Result>& work, std::function<ChunkPolicy()> dealing) {
+    using Orders = std::vector<Order>;
+    Orders own;
+    return run({[&](const ChunkPolicy& policy) {
+                  const Orders orders = work.next(policy);
+                  return orders.empty() ? std::nullopt : std::optional(pack(orders));
+                },
+                [&](const Bytes& orders) { return pack(work.attempt(unpack<Orders>(orders))); },
                 [&](const Bytes& result) { work.file(unpack<Result>(result)); },
-                [&](const Chunk& chunk) { work.file(work.attempt(work.order(chunk))); },
-                std::move(dealing)});
+                [&](const ChunkPolicy& policy) { return !(own = work.next(policy)).empty(); },
+                [&] { work.file(work.attempt(std::exchange(own, {}))); }, std::move(dealing)});
   }
 
   /// Calls `work` on this rank, and returns false if a stop has kept it from its end.
@@ -65,19 +64,25 @@ class Dispatcher {
 
  private:
   struct PackedWork {
-    std::function<Bytes(const Chunk&)> order;
+    std::function<std::optional<Bytes>(const ChunkPolicy&)> next;
     std::function<Bytes(const Bytes&)> attempt;
     std::function<void(const Bytes&)> file;
-    std::function<void(const Chunk&)> do_here;  ///< All three, without packing.
+    // Rank 0's own chunks are not packed.
+    std::function<bool(const ChunkPolicy&)> take_here;
+    std::function<void()> do_here;
     std::function<ChunkPolicy()> dealing;
   };
+  struct Request {
+    int peer = 0;
+    ChunkPolicy dealing;
+  };
 
-  bool run(std::vector<Unit> units, PackedWork work);
+  bool run(PackedWork work);
   void lead(const std::vector<ChunkPolicy>& dealings);
   void serve();
   void follow();
-  void deal(int peer, const ChunkPolicy& dealing);
-  Chunk next_chunk(const ChunkPolicy& dealing);
+  void answer_requests();
+  bool take_own_chunk();
 
   World& world_;
   Group& everyone_;
@@ -86,9 +91,9 @@ class Dispatcher {
   bool is_working_ = false;
 
   // On rank 0 only.
-  std::optional<Scheduler> scheduler_;
+  bool is_leading_ = false;
+  std::deque<Request> requests_;
   std::size_t messages_due_ = 0;
-  std::vector<bool> dismissed_;
   bool has_given_up_ = false;
 };
 

@@ -46,4 +46,13 @@ class Scheduler {
   std::uint64_t total_evaluations_ = 0;
 };
 
+/// How one rank wants its chunks handed out.
+struct ChunkPolicy {
+  std::uint64_t card_batch = 0;  ///< This rank's. See `Scheduler::next`.
+  /// Whether a peer holds a second chunk. That hides the wait for the next, but long units are
+  /// better left for whichever rank is free first.
+  bool reserve = true;
+  std::uint64_t most_units = Scheduler::kMostUnits;  ///< In this rank's next chunk.
+};
+
 }  // namespace arcbatt::cluster

@@ -37,8 +37,9 @@ ARCBATT_FIELDS(arc::Grid, height, width, cells)
 ARCBATT_FIELDS(arc::Pair, input, output)
 ARCBATT_FIELDS(arc::Task, id, demos, test_inputs)
 ARCBATT_FIELDS(engine::SourceFile, path, text, is_one_program, task_id)
+ARCBATT_FIELDS(engine::PackedAttempts, counts, cells, hash, first_over_budget, bytes, offset, size)
 ARCBATT_FIELDS(engine::TaskRecord, task, solver, timed_out, answers, runners_up, attempts, matrix,
-               differ_scores, seconds, left_out)
+               differ_scores, seconds, left_out, first_solver, is_partial, packed)
 ARCBATT_FIELDS(engine::Statistics, cpu_kernel_calls, gpu_kernel_calls, cpu_o_g_grids, gpu_o_g_grids,
                shared_hits, cpu_tape_evaluations, gpu_tape_evaluations, left_board,
                interpreted_evaluations, lowering_nanoseconds, kernel_nanoseconds, tape_nanoseconds,
@@ -46,11 +47,13 @@ ARCBATT_FIELDS(engine::Statistics, cpu_kernel_calls, gpu_kernel_calls, cpu_o_g_g
 ARCBATT_FIELDS(search::Candidate, source, stage, bits, demos_wrong, cells_right, answers,
                correction)
 ARCBATT_FIELDS(search::Findings, candidates, evaluations, timed_out)
-ARCBATT_FIELDS(search::Record, task, round, budget, findings, seconds, next_solver)
+ARCBATT_FIELDS(search::Record, task, round, budget, findings, seconds, next_solver, shard)
+ARCBATT_FIELDS(search::Unit, task, round, evaluations, earlier, shard)
 ARCBATT_FIELDS(io::RankReport, rank, host, cores, isa, device, device_note, collectives, phases,
                tasks, statistics, timeline)
+ARCBATT_FIELDS(search::OpenRound, budget, earlier, done, missing, evaluations, seconds)
 ARCBATT_FIELDS(search::TaskProgress, candidates, evaluations, searched, seconds, timed_out,
-               exhausted, last_budget, evaluation_seconds, next_solver)
+               exhausted, last_budget, evaluation_seconds, next_solver, next_round, open)
 ARCBATT_FIELDS(search::DifferScore, name, score)
 ARCBATT_FIELDS(search::Ancestry, founder, change, parents, generation, seed)
 ARCBATT_FIELDS(search::Entry, source, marks, size, cost, differs, ancestry)

@@ -30,7 +30,7 @@ class Window {
     for (TaskRecord* const record : open) {
       const std::size_t demos = task_of(*record).demos.size();
       most_demos = std::max(most_demos, demos);
-      if (options_.all) record->matrix.resize((first_solver + solvers) * demos);
+      if (options_.all) record->matrix.resize(record->matrix.size() + solvers * demos);
       record->differ_scores.resize(record->matrix.size() * differs_);
       for (std::uint32_t n = 0; n < solvers; ++n) {
         attempts_.push_back(
@@ -53,6 +53,11 @@ class Window {
 
   [[nodiscard]] const arc::Task& task_of(const TaskRecord& record) const {
     return engine_.tasks()[record.task];
+  }
+
+  [[nodiscard]] std::size_t cell_of(const Attempt& attempt, std::uint32_t demo) const {
+    return (attempt.record.solver - options_.first_solver) * task_of(*attempt.task).demos.size() +
+           demo;
   }
 
   /// Evaluates the attempts that are `wanted` on `grids(task)`, a half-open range.
@@ -106,7 +111,7 @@ class Window {
 
   void ask_differs(Attempt& attempt, std::uint32_t demo, const arc::Grid& output) const {
     const arc::Task& task = task_of(*attempt.task);
-    const std::size_t cell = attempt.record.solver * task.demos.size() + demo;
+    const std::size_t cell = cell_of(attempt, demo);
     options_.differs->score(
         task, demo, output,
         std::span(attempt.task->differ_scores).subspan(cell * differs_, differs_));
@@ -116,7 +121,7 @@ class Window {
     const std::vector<arc::Pair>& demos = task_of(*attempt.task).demos;
     const float share =
         static_cast<float>(score.cells_right) / static_cast<float>(demos[demo].output.cells.size());
-    attempt.task->matrix[attempt.record.solver * demos.size() + demo] = {share, score.outcome};
+    attempt.task->matrix[cell_of(attempt, demo)] = {share, score.outcome};
     attempt.task->timed_out = attempt.task->timed_out || score.outcome == Outcome::kTimedOut;
     attempt.record.cells_right += share;
     if (demo + 1 == demos.size()) attempt.record.cells_right /= static_cast<float>(demos.size());
@@ -200,15 +205,16 @@ void attempt_together(Engine& engine, std::span<TaskRecord> records, const Attem
     grids += options.all ? engine.tasks()[record.task].demos.size() : 1;
   }
   const std::size_t battery = engine.battery().solvers().size();
+  const std::size_t end = std::min<std::size_t>(options.end_solver, battery);
   const std::size_t most = std::max<std::size_t>(kMostEvaluationsInBatch / (grids + 1), 1);
   const std::size_t busy = engine.preferred_batch() / (grids + 1);
-  std::size_t size = options.all ? std::max<std::size_t>(busy, 1024) : std::max(busy, kFirstWindow);
+  std::size_t size = std::max(busy, options.all || options.first_solver > 0 ? 1024 : kFirstWindow);
   Window window(engine, options, deadline);
-  for (std::size_t next = 0; next < battery && !open.empty(); next += size) {
+  for (std::size_t next = options.first_solver; next < end && !open.empty(); next += size) {
     if (next != 0 && size < 1024) size *= 2;
     // Under a deadline each solver runs to its end before the next starts, so that one which fits
     // is never cut short by a slow one after it.
-    size = deadline ? 1 : std::min({size, most, battery - next});
+    size = deadline ? 1 : std::min({size, most, end - next});
     window.run(open, static_cast<std::uint32_t>(next), size);
     if (options.most_kept != 0 && !options.all) {
       for (TaskRecord* const record : open) keep_best(*record, options.most_kept);
@@ -217,6 +223,7 @@ void attempt_together(Engine& engine, std::span<TaskRecord> records, const Attem
       return record->timed_out || (record->solver >= 0 && !options.all);
     });
   }
+  for (TaskRecord* const record : open) record->is_partial = end < battery;
 }
 
 }  // namespace
@@ -224,7 +231,10 @@ void attempt_together(Engine& engine, std::span<TaskRecord> records, const Attem
 std::vector<TaskRecord> attempt_tasks(Engine& engine, std::span<const std::uint32_t> tasks,
                                       const AttemptOptions& options) {
   std::vector<TaskRecord> records(tasks.size());
-  for (std::size_t n = 0; n < tasks.size(); ++n) records[n].task = tasks[n];
+  for (std::size_t n = 0; n < tasks.size(); ++n) {
+    records[n].task = tasks[n];
+    records[n].first_solver = options.first_solver;
+  }
   if (options.task_seconds <= 0) {
     attempt_together(engine, records, options, std::nullopt);
     return records;

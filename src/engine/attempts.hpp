@@ -18,6 +18,9 @@ struct AttemptOptions {
   Differs* differs = nullptr;  ///< With `all`, they score each cell of the matrix.
   /// Without `all`: how many of a task's attempts stay in its record, the best first; 0 for all.
   std::size_t most_kept = 0;
+  /// The half-open range of the battery that is tried.
+  std::uint32_t first_solver = 0;
+  std::uint32_t end_solver = UINT32_MAX;
 };
 
 /// A unit of work: tries the battery on a chunk of tasks, and returns a record for each. The

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -59,6 +61,19 @@ struct AttemptCounts {
   std::uint64_t over_budget = 0;
 
   void add(const AttemptRecord& attempt);
+  void add(const AttemptCounts& more);
+};
+
+/// A run of a task's attempts in a large job. A rank has packed them, and has reduced them to what
+/// a summary needs, so that nobody else need unpack them.
+struct PackedAttempts {
+  AttemptCounts counts;
+  std::uint64_t cells = 0;  ///< Of the matrix.
+  std::uint64_t hash = 0;   ///< A sum over the attempts, so it does not show where a run ends.
+  std::optional<AttemptRecord> first_over_budget;
+  std::vector<std::byte> bytes;  ///< Until a file has them.
+  std::uint64_t offset = 0;      ///< In that file.
+  std::uint64_t size = 0;
 };
 
 /// All that a unit of work learns about one task. Only the `seconds` vary between runs.
@@ -74,9 +89,15 @@ struct TaskRecord {
   std::vector<std::uint16_t> differ_scores;  ///< For each cell of the matrix, each differ's.
   double seconds = 0;
   AttemptCounts left_out;  ///< Those that `AttemptOptions::most_kept` took from `attempts`.
+  std::uint32_t first_solver = 0;
+  bool is_partial = false;  ///< Later solvers have yet to be tried.
+  /// In place of `attempts`, `matrix` and `differ_scores`.
+  std::vector<PackedAttempts> packed;
 
   /// Of all its attempts, kept or not.
   [[nodiscard]] AttemptCounts counts() const;
+  /// Adds the record of the solvers that come next.
+  void append(TaskRecord next);
 };
 
 }  // namespace arcbatt::engine

@@ -5,7 +5,7 @@ namespace arcbatt::jobs {
 void Crashes::begin_run(bool follows_death) {
   tried_.clear();
   if (!follows_death) return;
-  for (const Unit& unit : in_flight_) {
+  for (const UnitName& unit : in_flight_) {
     if (at_last_death_.contains(unit)) suspects_.insert(unit);
   }
   at_last_death_ = in_flight_;
@@ -16,13 +16,13 @@ void Crashes::deal(const DealtUnits& deal) {
   alone_ = deal.alone;
   if (alone_) in_flight_.clear();
   for (const std::uint32_t task : deal.tasks) {
-    in_flight_.insert({deal.round, task});
-    if (alone_) tried_.insert({deal.round, task});
+    in_flight_.insert({deal.round, task, deal.shard});
+    if (alone_) tried_.insert({deal.round, task, deal.shard});
   }
 }
 
-void Crashes::finish(std::uint64_t round, std::uint32_t task) {
-  in_flight_.erase({round, task});
+void Crashes::finish(const UnitName& unit) {
+  in_flight_.extract(unit);
   alone_.reset();
 }
 
@@ -33,7 +33,7 @@ void Crashes::clear() {
 
 void Crashes::blame() {
   if (!alone_) return;
-  for (const auto& [round, task] : in_flight_) skipped_.emplace(task, round);
+  for (const UnitName& unit : in_flight_) skipped_.emplace(unit.task, unit.round);
   clear();
 }
 

@@ -121,13 +121,38 @@ void Driver::note_dealt(const DealtUnits& deal) {
   state_.crashes.deal(deal);
 }
 
+void Driver::note_dealt_units(std::span<const UnitName> units) {
+  while (!units.empty()) {
+    DealtUnits dealt{units[0].round, {}, {}, units[0].shard};
+    for (; !units.empty() && units[0].round == dealt.round && units[0].shard == dealt.shard;
+         units = units.subspan(1))
+      dealt.tasks.push_back(units[0].task);
+    note_dealt(dealt);
+  }
+}
+
+void Driver::keep(std::vector<engine::TaskRecord> records) {
+  for (engine::TaskRecord& record : records) {
+    for (engine::PackedAttempts& packed : record.packed)
+      packed.offset = journal_.keep_packed(std::exchange(packed.bytes, {}));
+  }
+  if (!records.empty()) journal_.keep(records);
+  for (engine::TaskRecord& record : records) state_.add(std::move(record), seconds());
+}
+
+void Driver::keep(std::vector<search::Record> records) {
+  journal_.keep(records);
+  for (search::Record& record : records) state_.add(std::move(record));
+}
+
 void Driver::note_cleared() {
   journal_.mark(journal::Kind::kCleared);
   state_.crashes.clear();
 }
 
-void Driver::try_alone(std::uint64_t round, std::uint32_t task, const std::function<void()>& work) {
-  note_dealt({round, {task}, count_memory_kills()});
+void Driver::try_alone(std::uint64_t round, std::uint32_t task, const std::function<void()>& work,
+                       std::uint32_t shard) {
+  note_dealt({round, {task}, count_memory_kills(), shard});
   // It must speak before the other ranks give up on this one.
   const CrashGuard guard(journal_.path(), journal_.crash_frame(), 0.8 * options_.rank_timeout);
   guard_ = &guard;

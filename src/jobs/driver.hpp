@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <iterator>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,22 +17,22 @@
 
 namespace arcbatt::jobs {
 
-/// A round whose units go to whichever rank is free. An `Order` has a `task`, and is all that a
-/// rank needs in order to do that unit.
+/// Units that go to whichever rank is free. An `Order` is all that a rank needs in order to do one,
+/// and has its `name()`.
 template <class Order, class Record>
-struct DealtRound {
+struct DealtWork {
   std::function<std::vector<Record>(const std::vector<Order>&)> attempt;
 
   // On rank 0 only.
-  std::uint32_t number = 0;
-  std::string title = "tasks";  ///< For the progress bar.
-  std::vector<std::uint32_t> tasks{};
-  std::vector<cluster::Unit> estimates{};  ///< Parallel to `tasks`.
   /// Whether the engine runs units together. If not, they are long, and none waits in reserve.
   bool is_batched = true;
-  /// For these positions, as they go out. A unit that is no longer worth running is left out.
-  std::function<std::vector<Order>(const cluster::Chunk&)> orders{};
-  std::function<void(const Record&)> observe{};
+  /// Takes stock of what the state lacks. It forgets any orders that it has given before.
+  std::function<void()> begin{};
+  /// See `cluster::Work`.
+  std::function<std::vector<Order>(const cluster::ChunkPolicy&)> next{};
+  /// It has the driver `keep` them.
+  std::function<void(std::vector<Record>)> file{};
+  std::function<Progress()> progress{};
 };
 
 /// Runs any job: it sets the ranks up, keeps the time, journals each unit, watches those that may
@@ -71,16 +72,19 @@ class Driver {
   /// The engine calls it every millisecond or so, and other long work must.
   void tick();
 
-  /// Every rank calls it. The records go to the journal and the state. Returns whether the round is
-  /// whole; otherwise the job is stopping, or the policy must plan what is left of the round.
+  /// Every rank calls it. Rank 0 is told whether all was done, as it is unless the job is stopping.
   template <class Order, class Record>
-  bool deal(const DealtRound<Order, Record>& round);
+  bool deal(const DealtWork<Order, Record>& work);
+  /// On rank 0: the records go to the journal and the state.
+  void keep(std::vector<engine::TaskRecord> records);
+  void keep(std::vector<search::Record> records);
 
   // On rank 0, for a round whose units stay on their ranks.
   void note_dealt(const DealtUnits& deal);
   void note_cleared();
   /// Does a suspect's `work`, while the other ranks wait. A crash in it skips the task.
-  void try_alone(std::uint64_t round, std::uint32_t task, const std::function<void()>& work);
+  void try_alone(std::uint64_t round, std::uint32_t task, const std::function<void()>& work,
+                 std::uint32_t shard = 0);
   /// Ends the job's run after this round, with work left.
   void stop() { is_stopped_ = true; }
 
@@ -90,6 +94,7 @@ class Driver {
  private:
   bool begin_round(Policy& policy);
   void tick_on_root();
+  void note_dealt_units(std::span<const UnitName> units);
   /// Sets the size of this rank's next chunk by how long one has taken.
   void note_chunk(std::size_t units, double seconds);
   [[nodiscard]] cluster::ChunkPolicy dealing(bool is_batched) const;
@@ -114,56 +119,60 @@ class Driver {
 };
 
 template <class Order, class Record>
-bool Driver::deal(const DealtRound<Order, Record>& round) {
+bool Driver::deal(const DealtWork<Order, Record>& work) {
   using Orders = std::vector<Order>;
   using Records = std::vector<Record>;
-  const auto done = static_cast<std::size_t>(std::ranges::count(state_.done, true));
-  Progress progress{round.title, done, done + round.tasks.size()};
   const auto attempt = [&](const Orders& orders) {
     const Stopwatch working;
-    Records records = round.attempt(orders);
+    Records records = work.attempt(orders);
     worker_->count_work(orders.size(), working.seconds());
     note_chunk(orders.size(), working.seconds());
     return records;
   };
   const auto file = [&](Records records) {
-    if (!records.empty()) journal_.keep(records);
-    progress.done += records.size();
-    for (Record& record : records) {
-      if (round.observe) round.observe(record);
-      state_.add(std::move(record), seconds());
-    }
-    show(progress);
+    work.file(std::move(records));
+    show(work.progress());
   };
-  const auto order = [&](const cluster::Chunk& chunk) {
-    Orders orders = round.orders(chunk);
-    progress.done += chunk.size() - orders.size();
-    DealtUnits dealt{round.number, {}};
-    for (const Order& one : orders) dealt.tasks.push_back(one.task);
-    note_dealt(dealt);
+  const auto next = [&](const cluster::ChunkPolicy& policy) {
+    Orders orders = is_stopped_ ? Orders() : work.next(policy);
+    std::vector<UnitName> names(orders.size());
+    std::ranges::transform(orders, names.begin(), &Order::name);
+    note_dealt_units(names);
     return orders;
   };
 
-  show(progress);
-  bool had_suspects = false;
-  for (std::uint32_t place = 0; place < round.tasks.size() && !is_stopped_; ++place) {
-    if (!state_.crashes.is_suspect(round.number, round.tasks[place])) continue;
-    had_suspects = true;
+  // A suspect was in flight, so it is among the units that can start at once.
+  Orders suspects;
+  if (world_.is_root() && state_.crashes.has_suspects()) {
+    work.begin();
+    for (Orders some; !(some = work.next({})).empty();) {
+      std::ranges::copy_if(some, std::back_inserter(suspects), [&](const Order& order) {
+        const UnitName unit = order.name();
+        return state_.crashes.is_suspect(unit.round, unit.task, unit.shard);
+      });
+    }
+  }
+  for (const Order& order : suspects) {
+    const UnitName unit = order.name();
     Records records;
-    const Orders orders = round.orders({place});
-    try_alone(round.number, round.tasks[place], [&] {
-      is_stopped_ = !dispatcher_.unless_stopped([&] { records = attempt(orders); });
-    });
+    const auto try_it = [&] {
+      is_stopped_ = !dispatcher_.unless_stopped([&] { records = attempt({order}); });
+    };
+    try_alone(unit.round, unit.task, try_it, unit.shard);
+    if (is_stopped_) break;
     file(std::move(records));
   }
-  bool is_batched = round.is_batched;
+  if (world_.is_root()) {
+    work.begin();
+    show(work.progress());
+  }
+  bool is_batched = work.is_batched;
   world_.everyone().broadcast(is_batched);
   chunk_units_ = 1;
-  const bool is_whole = dispatcher_.run(
-      had_suspects ? std::vector<cluster::Unit>() : round.estimates,
-      cluster::Work<Orders, Records>{order, attempt, file}, [&] { return dealing(is_batched); });
+  const bool is_whole = dispatcher_.run(cluster::Work<Order, Records>{next, attempt, file},
+                                        [&] { return dealing(is_batched); });
   is_stopped_ = is_stopped_ || !is_whole;
-  return is_whole && !had_suspects;
+  return !is_stopped_;
 }
 
 }  // namespace arcbatt::jobs

@@ -8,22 +8,19 @@
 
 namespace arcbatt::jobs {
 
-/// Without a budget, it is for the battery.
 struct SearchOrder {
-  std::uint32_t task = 0;
-  std::uint32_t round = 0;
-  std::uint64_t budget = 0;
-  search::Candidates earlier;
+  search::Unit unit;   ///< Without a budget, it is for the battery.
   double seconds = 0;  ///< That it may take.
   std::uint32_t next_solver = 0;
+
+  [[nodiscard]] UnitName name() const { return {unit.round, unit.task, unit.shard.index}; }
 };
-ARCBATT_FIELDS(SearchOrder, task, round, budget, earlier, seconds, next_solver)
+ARCBATT_FIELDS(SearchOrder, unit, seconds, next_solver)
 
 namespace {
 
 using SearchOrders = std::vector<SearchOrder>;
 using SearchRecords = std::vector<search::Record>;
-using SearchRound = DealtRound<SearchOrder, search::Record>;
 
 /// The share of any limit in seconds that a round of the battery may take from the search.
 constexpr double kBatteryShare = 0.1;
@@ -65,7 +62,6 @@ class SolvePolicy final : public Policy {
   void start(Driver& driver) override {
     search::Options options;
     options.stages = options_.stages;
-    // The rest is for the tasks, the engine and the program itself.
     // The program and its libraries take about this much whatever the budget.
     constexpr std::uint64_t kResident = std::uint64_t{44} << 20;
     options.memory = (options_.memory - kResident) / 10 * 7;
@@ -75,39 +71,29 @@ class SolvePolicy final : public Policy {
     searcher_.emplace(driver.worker().engine(), std::move(options));
   }
 
-  /// What a limit has kept the battery from doing is left for any time that the search leaves.
+  /// The driver's rounds are those of the battery, and one for the whole search. What a limit has
+  /// kept the battery from doing is left for any time that the search leaves.
   bool plan_round(Driver& driver) override {
     const JobState& state = driver.state();
-    round_ = {};
-    round_.number = state.rounds_ended;
-    round_.title = "tasks of round " + std::to_string(round_.number);
-    if (round_.number == 0) {
+    if (state.rounds_ended == 0) {
       plan_battery(driver, kBatteryShare);
       return true;
     }
     if (battery_pays(state) && plan_battery(driver, kBatteryShare)) return true;
-    is_search_over_ = is_search_over_ || !plan_search(driver);
-    if (!is_search_over_) return true;
-    is_last_round_ = true;
-    return !is_over_ && plan_battery(driver, 1);
+    if (!std::exchange(has_searched_, true)) {
+      plan_search(driver);
+      return true;
+    }
+    return !std::exchange(is_over_, true) && plan_battery(driver, 1);
   }
 
   void run_round(Driver& driver) override {
-    round_.attempt = [&](const SearchOrders& orders) {
-      return orders.empty() || orders[0].budget == 0 ? try_battery(driver, orders)
-                                                     : try_search(driver, orders);
+    work_.attempt = [&](const SearchOrders& orders) {
+      return orders[0].unit.evaluations == 0 ? try_battery(driver, orders)
+                                             : try_search(driver, orders);
     };
-    if (!driver.deal(round_) || !driver.world().is_root()) return;
-    JobState& state = driver.state();
-    is_over_ = is_last_round_;
-    if (round_.number > 0 && state.solve.rounds.size() == round_.number) {
-      is_search_over_ = true;  // Time ran out before any unit began.
-      return;
-    }
-    const io::RoundReport report = state.round_so_far(driver.seconds());
-    state.end_round(report);
-    driver.save();
-    driver.journal().keep(report);
+    if (!driver.deal(work_) || !driver.world().is_root()) return;
+    end_rounds(driver, std::max<std::size_t>(driver.state().solve.rounds.size(), 1));
   }
 
   std::span<io::SolverTotals> finish(Driver& /*driver*/) override {
@@ -124,78 +110,109 @@ class SolvePolicy final : public Policy {
     const double gain = static_cast<double>(result.rounds[last].fitted) -
                         static_cast<double>(last > 0 ? result.rounds[last - 1].fitted : 0);
     return gain >= kBatteryYield * static_cast<double>(result.tasks.size()) &&
-           std::ranges::all_of(result.tasks,
-                               [](const auto& task) { return task.last_budget == 0; });
+           std::ranges::all_of(
+               result.tasks, [](const auto& task) { return task.last_budget == 0 && !task.open; });
+  }
+
+  /// Ends those before `end`.
+  static void end_rounds(Driver& driver, std::size_t end) {
+    JobState& state = driver.state();
+    if (state.rounds_ended >= end) return;
+    while (state.rounds_ended < end) {
+      const io::RoundReport report = state.round_so_far(driver.seconds());
+      state.end_round(report);
+      driver.journal().keep(report);
+    }
+    driver.save();
+  }
+
+  /// Of the round that is next to end, for which so many tasks have yet to start.
+  static Progress progress_of(const JobState& state, std::size_t waiting) {
+    const std::uint32_t round = state.rounds_ended;
+    const std::size_t done =
+        round < state.solve.rounds.size() ? state.solve.rounds[round].tasks : 0;
+    return {"tasks of round " + std::to_string(round), done, done + waiting};
+  }
+
+  [[nodiscard]] std::vector<std::uint32_t> tasks_for_battery(Driver& driver) const {
+    const JobState& state = driver.state();
+    std::vector<std::uint32_t> tasks = state.open_tasks();
+    std::erase_if(tasks, [&](std::uint32_t task) {
+      const search::TaskProgress& standing = state.solve.tasks[task];
+      const bool has_time = driver.seconds_left() > 0 && standing.seconds < options_.limits.seconds;
+      const bool is_due = state.rounds_ended == 0 || (standing.next_solver && has_time);
+      return !is_due || !options_.stages.has(search::Stage::kBattery);
+    });
+    return tasks;
   }
 
   /// With `share` of the time that is left. Returns whether there is anything to do.
   bool plan_battery(Driver& driver, double share) {
     const JobState& state = driver.state();
-    const auto all = cluster::units_of(state.job.set.tasks, state.job.battery_size, false);
-    round_.tasks.clear();
-    round_.estimates.clear();
-    cost_left_ = 0;
-    for (const std::uint32_t task : state.open_tasks()) {
-      const search::TaskProgress& standing = state.solve.tasks[task];
-      const bool has_time = driver.seconds_left() > 0 && standing.seconds < options_.limits.seconds;
-      const bool is_due = round_.number == 0 || (standing.next_solver && has_time);
-      if (!is_due || !options_.stages.has(search::Stage::kBattery)) continue;
-      round_.tasks.push_back(task);
-      cost_left_ += static_cast<double>(round_.estimates.emplace_back(all[task]).cost);
-    }
-    round_.is_batched = true;
-    round_.observe = {};
+    work_.is_batched = true;
+    work_.begin = [this, &driver, &state] {
+      const auto all = cluster::units_of(state.job.set.tasks, state.job.battery_size, false);
+      tasks_ = tasks_for_battery(driver);
+      waiting_ = tasks_.size();
+      estimates_.clear();
+      cost_left_ = 0;
+      for (const std::uint32_t task : tasks_)
+        cost_left_ += static_cast<double>(estimates_.emplace_back(all[task]).cost);
+      scheduler_.emplace(estimates_, driver.world().size());
+    };
     const double end = driver.seconds() + share * driver.seconds_left();
-    round_.orders = [this, &driver, share, end](const cluster::Chunk& chunk) {
+    work_.next = [this, &driver, &state, share, end](const cluster::ChunkPolicy& policy) {
+      const cluster::Chunk chunk = scheduler_->next(policy.card_batch, policy.most_units);
       SearchOrders orders;
       const double left = end - driver.seconds();
       for (const std::uint32_t place : chunk) {
-        const search::TaskProgress& standing = driver.state().solve.tasks[round_.tasks[place]];
+        const search::TaskProgress& standing = state.solve.tasks[tasks_[place]];
         // Twice its part, as costs are only estimates, and few batteries need all their share.
-        const auto cost = static_cast<double>(round_.estimates[place].cost);
+        const auto cost = static_cast<double>(estimates_[place].cost);
         const double part = std::min(2 * driver.world().size() * cost / cost_left_, 1.0);
         const double seconds =
             std::min(part * left, share * (options_.limits.seconds - standing.seconds));
-        orders.push_back({round_.tasks[place], round_.number, 0, standing.candidates, seconds,
+        orders.push_back({{tasks_[place], state.rounds_ended, 0, standing.candidates},
+                          seconds,
                           standing.next_solver.value_or(0)});
       }
       for (const std::uint32_t place : chunk)
-        cost_left_ -= static_cast<double>(round_.estimates[place].cost);
+        cost_left_ -= static_cast<double>(estimates_[place].cost);
       return orders;
     };
-    return !round_.tasks.empty();
+    work_.file = [this, &driver](SearchRecords records) {
+      waiting_ -= records.size();
+      driver.keep(std::move(records));
+    };
+    work_.progress = [this, &state] { return progress_of(state, waiting_); };
+    return !tasks_for_battery(driver).empty();
   }
 
-  /// Returns whether the round has units, done or to do.
-  bool plan_search(Driver& driver) {
+  void plan_search(Driver& driver) {
     const JobState& state = driver.state();
-    std::vector<search::TaskProgress> tasks = state.solve.tasks;
-    for (std::uint32_t task = 0; task < tasks.size(); ++task) {
-      tasks[task].exhausted = tasks[task].exhausted || !state.takes_part(task);
-    }
-    plan_.emplace(tasks, options_.limits, driver.seconds_left(), driver.world().size());
-    plan_->leave_out(state.done);
-    // The scheduler keeps the plan's order, so a chunk is a run of shares.
-    for (const search::Round::Share& share : plan_->shares()) {
-      round_.tasks.push_back(share.task);
-      round_.estimates.push_back({static_cast<std::uint64_t>(std::min(share.seconds(), 3e7) * 1e6),
-                                  static_cast<std::uint64_t>(share.budget)});
-    }
-    round_.is_batched = false;
-    round_.observe = [this](const search::Record& record) { plan_->observe(record); };
-    round_.orders = [this, &driver](const cluster::Chunk& chunk) {
-      const auto budgets = plan_->budgets(chunk.front(), chunk.size(), driver.seconds_left());
-      SearchOrders orders;
-      for (std::size_t n = 0; n < chunk.size(); ++n) {
-        if (budgets[n] == 0) continue;
-        const std::uint32_t task = round_.tasks[chunk[n]];
-        const search::TaskProgress& standing = driver.state().solve.tasks[task];
-        orders.push_back({task, round_.number, budgets[n], standing.candidates,
-                          options_.limits.seconds - standing.seconds});
+    work_.is_batched = false;
+    work_.begin = [this, &driver, &state] {
+      std::vector<std::uint32_t> open;
+      for (std::uint32_t task = 0; task < state.solve.tasks.size(); ++task) {
+        if (state.takes_part(task)) open.push_back(task);
       }
+      planner_.emplace(state.solve.tasks, std::move(open), options_.limits, driver.world().size(),
+                       state.rounds_ended);
+    };
+    work_.next = [this, &driver, &state](const cluster::ChunkPolicy& policy) {
+      SearchOrders orders;
+      for (search::Unit& unit : planner_->next(driver.seconds_left(), policy.most_units)) {
+        const double seconds = options_.limits.seconds - state.solve.tasks[unit.task].seconds;
+        orders.push_back({std::move(unit), seconds});
+      }
+      end_rounds(driver, std::min<std::size_t>(planner_->first_round(), state.solve.rounds.size()));
       return orders;
     };
-    return !round_.tasks.empty() || state.solve.rounds.size() > round_.number;
+    work_.file = [this, &driver](SearchRecords records) {
+      for (const search::Record& record : records) planner_->observe(record);
+      driver.keep(std::move(records));
+    };
+    work_.progress = [this, &state] { return progress_of(state, planner_->waiting()); };
   }
 
   SearchRecords try_battery(const Driver& driver, const SearchOrders& orders) {
@@ -205,7 +222,8 @@ class SolvePolicy final : public Policy {
     std::size_t tried = 0;
     double seconds = 0;
     for (const SearchOrder& order : orders) {
-      records.push_back({order.task, order.round, 0, {order.earlier}, 0, order.next_solver});
+      const search::Unit& unit = order.unit;
+      records.push_back({unit.task, unit.round, 0, {unit.earlier}, 0, order.next_solver});
       seconds += order.seconds;
       if (shares_batches && records.size() < orders.size()) continue;
       battery_->run(std::span(records).subspan(std::exchange(tried, records.size())),
@@ -216,15 +234,13 @@ class SolvePolicy final : public Policy {
 
   SearchRecords try_search(const Driver& driver, const SearchOrders& orders) {
     SearchRecords records;
-    for (const SearchOrder& order : orders) {
+    for (const auto& [unit, seconds, next_solver] : orders) {
       const Stopwatch working;
-      search::Findings findings =
-          driver.is_late()
-              ? search::Findings{order.earlier, 0, true}
-              : searcher_->search({order.task, order.round, order.budget, order.earlier},
-                                  driver.deadline(order.seconds));
-      records.push_back(
-          {order.task, order.round, order.budget, std::move(findings), working.seconds()});
+      search::Findings findings = driver.is_late()
+                                      ? search::Findings{unit.earlier, 0, true}
+                                      : searcher_->search(unit, driver.deadline(seconds));
+      records.push_back({unit.task, unit.round, unit.evaluations, std::move(findings),
+                         working.seconds(), 0, unit.shard});
     }
     return records;
   }
@@ -233,14 +249,18 @@ class SolvePolicy final : public Policy {
   std::uint64_t seed_;
   std::optional<search::BatteryStage> battery_;
   std::optional<search::Searcher> searcher_;
-  SearchRound round_;
+  DealtWork<SearchOrder, search::Record> work_;
 
   // On rank 0 only.
-  std::optional<search::Round> plan_;
-  double cost_left_ = 0;  ///< Of the battery's units that have yet to go out.
-  bool is_search_over_ = false;
-  bool is_last_round_ = false;
+  std::optional<search::Planner> planner_;
+  bool has_searched_ = false;
   bool is_over_ = false;
+  // The battery's round.
+  std::optional<cluster::Scheduler> scheduler_;
+  std::vector<std::uint32_t> tasks_;
+  std::vector<cluster::Unit> estimates_;
+  std::size_t waiting_ = 0;
+  double cost_left_ = 0;  ///< Of the units that have yet to go out.
 };
 
 }  // namespace

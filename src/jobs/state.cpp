@@ -1,5 +1,7 @@
 #include "jobs/state.hpp"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "base/input_error.hpp"
@@ -52,7 +54,12 @@ io::JobProgress JobState::course() const {
 }
 
 void JobState::with_results(double now, const std::function<void(const Results&)>& view) {
-  if (solve.rounds.size() > rounds_ended) solve.rounds.back() = round_so_far(now);
+  if (solve.rounds.size() > rounds_ended) {
+    const io::RoundReport present = round_so_far(now);
+    for (io::RoundReport& round : std::span(solve.rounds).subspan(rounds_ended))
+      std::tie(round.seconds, round.fitted, round.score) =
+          std::tie(now, present.fitted, present.score);
+  }
   const io::Provenance provenance{job.command_line, job.version, job.seed, course()};
   const io::TaskSet& set = job.set;
   switch (job.command) {
@@ -72,23 +79,24 @@ void JobState::begin_run() {
 
 void JobState::add(engine::TaskRecord record, double now) {
   const std::uint32_t task = record.task;
-  done.at(task) = has_work = true;
-  crashes.finish(0, task);
+  has_work = true;
+  done.at(task) = !record.is_partial;
+  crashes.finish({0, task});
   run.finished[task] = now;
-  run.records[task] = std::move(record);
+  run.records[task].append(std::move(record));
 }
 
-void JobState::add(search::Record record, double now) {
-  done.at(record.task) = has_work = true;
-  crashes.finish(record.round, record.task);
-  solve.rounds.resize(rounds_ended + 1);
-  solve.rounds.back().seconds = now;
+void JobState::add(search::Record record) {
+  has_work = true;
+  if (record.budget == 0) done.at(record.task) = true;
+  crashes.finish({record.round, record.task, record.shard.index});
+  solve.rounds.resize(std::max<std::size_t>(solve.rounds.size(), record.round + 1));
   solve.add(std::move(record));
 }
 
 io::RoundReport JobState::round_so_far(double now) const {
   io::RoundReport round =
-      solve.rounds.size() > rounds_ended ? solve.rounds.back() : io::RoundReport();
+      solve.rounds.size() > rounds_ended ? solve.rounds[rounds_ended] : io::RoundReport();
   const io::SolveSummary summary = io::summarise(job.set, solve);
   round.seconds = now;
   round.fitted = summary.fitted;
@@ -97,8 +105,8 @@ io::RoundReport JobState::round_so_far(double now) const {
 }
 
 void JobState::end_round(const io::RoundReport& round) {
-  solve.rounds.resize(++rounds_ended);
-  solve.rounds.back() = round;
+  solve.rounds.resize(std::max<std::size_t>(solve.rounds.size(), rounds_ended + 1));
+  solve.rounds[rounds_ended++] = round;
   done.assign(done.size(), false);
 }
 

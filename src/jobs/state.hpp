@@ -40,7 +40,8 @@ struct JobState {
   bool has_work = false;
   Crashes crashes;
 
-  /// By task: whether it has a record of `run`, or one of the round of `solve` that has not ended.
+  /// By task: whether `run` is through with it, or it has had the battery in the round of `solve`
+  /// that is next to end.
   std::vector<bool> done;
   // Of the three results, the command's own is filled.
   io::RunResult run;
@@ -64,8 +65,8 @@ struct JobState {
   void with_results(double now, const std::function<void(const Results&)>& view);
   void begin_run();
   void add(engine::TaskRecord record, double now);
-  void add(search::Record record, double now);
-  /// The round of `solve` in hand, with the job's score as it is.
+  void add(search::Record record);
+  /// The round of `solve` that is next to end, with the job's score as it is.
   [[nodiscard]] io::RoundReport round_so_far(double now) const;
   void end_round(const io::RoundReport& round);
   void end_run(bool finishes, io::Effort spent);

@@ -6,6 +6,8 @@
 #include <tuple>
 #include <type_traits>
 
+#include "io/results/packed_attempts.hpp"
+
 namespace arcbatt::jobs {
 namespace {
 
@@ -28,21 +30,30 @@ void add(const Profiles& part, Profiles& sum) {
   }
 }
 
+/// Unsigned sums wrap, so one rank may take back what another has added.
+void count(const engine::TaskRecord& record, std::uint64_t times,
+           std::span<io::SolverTotals> totals) {
+  for (const engine::AttemptRecord& attempt : record.attempts) {
+    io::SolverTotals& total = totals[attempt.solver];
+    const bool fits =
+        attempt.outcome == engine::Outcome::kRight || attempt.outcome == engine::Outcome::kNoAnswer;
+    total.attempts += times;
+    total.fits += fits ? times : 0;
+    total.evaluations += times * attempt.evaluations;
+    total.nanoseconds += times * std::llround(attempt.seconds * 1e9);
+  }
+}
+
 }  // namespace
 
 void count_attempts(std::span<const engine::TaskRecord> records,
                     std::span<io::SolverTotals> totals) {
-  for (const engine::TaskRecord& record : records) {
-    for (const engine::AttemptRecord& attempt : record.attempts) {
-      io::SolverTotals& total = totals[attempt.solver];
-      const bool fits = attempt.outcome == engine::Outcome::kRight ||
-                        attempt.outcome == engine::Outcome::kNoAnswer;
-      total.attempts += 1;
-      total.fits += fits ? 1 : 0;
-      total.evaluations += attempt.evaluations;
-      total.nanoseconds += std::llround(attempt.seconds * 1e9);
-    }
-  }
+  for (const engine::TaskRecord& record : records) count(record, 1, totals);
+}
+
+void discount_attempts(engine::TaskRecord record, std::span<io::SolverTotals> totals) {
+  if (!record.packed.empty()) io::unpack_attempts(record.packed[0].bytes, record);
+  count(record, ~std::uint64_t{0}, totals);
 }
 
 void sum_in_place(cluster::Collectives& collectives, std::span<std::uint64_t* const> places) {

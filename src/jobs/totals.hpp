@@ -14,6 +14,9 @@ namespace arcbatt::jobs {
 void count_attempts(std::span<const engine::TaskRecord> records,
                     std::span<io::SolverTotals> totals);
 
+/// Takes back what some rank has counted of a record that is not kept.
+void discount_attempts(engine::TaskRecord record, std::span<io::SolverTotals> totals);
+
 /// Sums each counter over all ranks, in one collective.
 void sum_in_place(cluster::Collectives& collectives, std::span<std::uint64_t* const> places);
 

@@ -75,7 +75,6 @@ void verify(Candidates& candidates, const Candidates& earlier, const Problem& ta
 CandidateSink::CandidateSink(const CandidateSink& outer, const Subproblem& subproblem)
     : problem_(subproblem.problem),
       shortlist_(outer.shortlist_),
-      pool_(outer.pool_),
       evaluator_(problem_.inputs),
       top_(outer.top_),
       outer_(&outer),
@@ -87,27 +86,23 @@ bool CandidateSink::propose(const Term& term, double bits, Finder finder, Budget
   std::vector<arc::Grid> grids = run(term, budget);
   Candidate candidate = judge(problem_, grids);
   const bool fits = candidate.fits();
-  std::optional<NearMiss> near_miss = near_miss_of(problem_, term, bits, std::move(grids));
-  if (near_miss && !fits) keep_near_miss(*near_miss);
+  if (!fits) {
+    if (auto near_miss = near_miss_of(problem_, term, bits, std::move(grids)))
+      keep_near_miss(std::move(*near_miss));
+  }
   Term all = term;
   if (outer_ != nullptr) {
     // A loop is costly to run, and multiplies its body's faults.
     const bool repeats = route_.has(ViewKind::kGrowth) || route_.has(ViewKind::kItems);
-    const bool is_near = candidate.demos_wrong <= (repeats ? 0 : 1);
-    if (!is_near && !(near_miss && has_pool() && !repeats)) return false;
+    if (candidate.demos_wrong > (repeats ? 0 : 1)) return false;
     all = whole(term);
-    grids.clear();
+    std::vector<arc::Grid> results;
     for (std::size_t n = 0; n < top_->problem_.inputs.size(); ++n) {
       // A loop on each of a task's thousands of grids could run far past a deadline.
       if (budget.is_late()) return false;
-      grids.push_back(top_->evaluator_.run(all, n, budget));
+      results.push_back(top_->evaluator_.run(all, n, budget));
     }
-    candidate = judge(top_->problem_, grids);
-    near_miss = near_miss_of(top_->problem_, all, bits + route_.bits, std::move(grids));
-    if (near_miss && has_pool()) pool_->offer(std::move(*near_miss));
-    if (!is_near) return false;
-  } else if (near_miss && has_pool()) {
-    pool_->offer(std::move(*near_miss));
+    candidate = judge(top_->problem_, results);
   }
   const auto is_empty = [](const arc::Grid& grid) { return grid.cells.empty(); };
   if (!candidate.answers.empty() && std::ranges::all_of(candidate.answers, is_empty)) return fits;
@@ -119,12 +114,6 @@ bool CandidateSink::propose(const Term& term, double bits, Finder finder, Budget
 
 Term CandidateSink::whole(const Term& term) const {
   return outer_ == nullptr ? term : outer_->whole(view_->lift(term));
-}
-
-void CandidateSink::add_to_pool(const Term& term, double bits, Budget& budget) {
-  const Term all = whole(term);
-  auto near_miss = near_miss_of(top_->problem_, all, bits + route_.bits, top_->run(all, budget));
-  if (near_miss) pool_->offer(std::move(*near_miss));
 }
 
 void CandidateSink::keep_near_miss(NearMiss near_miss) {

@@ -6,7 +6,7 @@
 #include "base/budget.hpp"
 #include "lang/evaluator.hpp"
 #include "search/candidate.hpp"
-#include "search/near_miss_pool.hpp"
+#include "search/near_miss.hpp"
 #include "search/problem.hpp"
 #include "search/ranking/shortlist.hpp"
 #include "search/term.hpp"
@@ -30,9 +30,8 @@ void verify(Candidates& candidates, const Candidates& earlier, const Problem& ta
 /// the near misses, and turns a view's programs into the task's.
 class CandidateSink {
  public:
-  /// With `pool`, the near misses of this sink and of its views go there too.
-  CandidateSink(const Problem& task, Shortlist& shortlist, NearMissPool* pool = nullptr)
-      : problem_(task), shortlist_(shortlist), pool_(pool), evaluator_(task.inputs) {}
+  CandidateSink(const Problem& task, Shortlist& shortlist)
+      : problem_(task), shortlist_(shortlist), evaluator_(task.inputs) {}
   /// For a part of a task's changes, which is reached by `route`.
   CandidateSink(const Problem& part, Shortlist& shortlist, const Route& route)
       : CandidateSink(part, shortlist) {
@@ -55,10 +54,6 @@ class CandidateSink {
   /// Runs `term` on every grid, offers it to the shortlist, and returns whether it fits the demos.
   bool propose(const Term& term, double bits, Finder finder, Budget& budget);
 
-  [[nodiscard]] bool has_pool() const { return pool_ != nullptr; }
-  /// Offers a near miss to evolution's pool only, and not to `near_misses` or the candidates.
-  void add_to_pool(const Term& term, double bits, Budget& budget);
-
   /// A program of more bits than this could not become one of the two answers.
   [[nodiscard]] double bits_to_beat() const { return shortlist_.bits_to_beat() - route_.bits; }
   /// The nearest misses, the nearest first.
@@ -71,7 +66,6 @@ class CandidateSink {
 
   const Problem& problem_;
   Shortlist& shortlist_;
-  NearMissPool* pool_;
   lang::Evaluator evaluator_;
   CandidateSink* top_ = this;  ///< The task's own.
   const CandidateSink* outer_ = nullptr;

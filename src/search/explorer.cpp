@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "search/composition/composer.hpp"
@@ -15,6 +16,9 @@
 namespace arcbatt::search {
 namespace {
 
+constexpr int kMostNestedViews = 2;
+/// What every shard spends on a problem before they part.
+constexpr double kScoutingShare = 0.1;
 /// With fewer evaluations than this a view is not worth a search, and with fewer than the next a
 /// problem gets no views.
 constexpr double kLeastViewBudget = 3000;
@@ -65,12 +69,9 @@ std::vector<Subproblem> frame_views(const Values& values, CandidateSink& sink, B
   return subproblems;
 }
 
-/// The enumeration proposes only fits, but its near misses make short first steps.
-void pool_nearest_values(const Values& values, CandidateSink& sink, Budget& budget) {
-  const std::size_t most = std::min<std::size_t>(2 + budget.spent() / 8000, 32);
-  for (const ValueId id : nearest_frames(values, most)) {
-    sink.add_to_pool(values.term_of(values[id]), kCallBits + values[id].bits, budget);
-  }
+/// What a problem's own enumeration and composition get of the budget that the rules leave.
+double share_for_building(const Problem& problem, bool has_views) {
+  return !has_views ? 1 : problem.keeps_shape() ? 0.55 : 0.4;
 }
 
 /// The rules' share of a budget, by the guide's advice or else by the kind of view.
@@ -102,41 +103,77 @@ Explorer::Lead Explorer::lead_to(Subproblem subproblem, const Route& route, Budg
   return lead;
 }
 
-void Explorer::explore(const CandidateSink& outer, Subproblem subproblem, Budget& budget,
-                       int views_left) {
-  const Lead lead = lead_to(std::move(subproblem), outer.route(), budget);
-  CandidateSink sink(outer, lead.subproblem);
-  follow(lead, sink, budget, views_left);
+void Explorer::explore(CandidateSink& sink, Subproblem whole, Budget& budget, Shard shard) {
+  const Lead lead = lead_to(std::move(whole), {}, budget);
+  if (lead.subproblem.problem.inputs.size() == sink.problem().inputs.size())
+    return follow(lead, sink, budget, {kMostNestedViews, shard});
+  // As a view, whose programs are run on the whole task before they count.
+  CandidateSink sample(sink, lead.subproblem);
+  follow(lead, sample, budget, {kMostNestedViews, shard});
 }
 
-void Explorer::explore(CandidateSink& sink, Budget& budget) {
-  Subproblem whole;
-  whole.problem = sink.problem();
-  follow(lead_to(std::move(whole), {}, budget), sink, budget, kMostNestedViews);
-}
-
-void Explorer::follow(const Lead& lead, CandidateSink& sink, Budget& budget, int views_left) {
+void Explorer::follow(const Lead& lead, CandidateSink& sink, Budget& budget, Scope scope) {
   if (observer_ != nullptr) observer_->enter(lead.features, budget.left());
-  search(lead, sink, budget, views_left);
+  search(lead, sink, budget, scope);
   if (observer_ != nullptr) observer_->leave();
 }
 
-void Explorer::search(const Lead& lead, CandidateSink& sink, Budget& budget, int views_left) {
-  const bool has_views =
-      (stages_.has(Stage::kViews) || stages_.has(Stage::kSplits) || stages_.has(Stage::kRepeats)) &&
-      views_left > 0 && budget.left() >= kLeastBudgetForViews;
-  if (stages_.has(Stage::kRules)) run_rules(lead, sink, budget);
-  Budget own = budget.share(!has_views ? 1 : sink.problem().keeps_shape() ? 0.55 : 0.4);
-  std::vector<Subproblem> frames = build(lead, sink, own, has_views);
-  if (!has_views) return;
-  follow_views(std::move(frames), sink, budget, views_left - 1);
+bool Explorer::has_views(const Budget& budget, Scope scope) const {
+  return (stages_.has(Stage::kViews) || stages_.has(Stage::kSplits) ||
+          stages_.has(Stage::kRepeats)) &&
+         scope.views_left > 0 && budget.left() >= kLeastBudgetForViews;
+}
+
+void Explorer::search(const Lead& lead, CandidateSink& sink, Budget& budget, Scope scope) {
+  if (scope.shard.count > 1) return search_shard(lead, sink, budget, scope);
+  const bool views = has_views(budget, scope);
+  run_rules(lead, sink, budget, rules_share(lead, static_cast<double>(budget.left())));
+  Budget own = budget.share(share_for_building(sink.problem(), views));
+  std::vector<Subproblem> frames = build(lead, sink, own, views);
+  if (!views) return;
+  follow_views(leads_from(sink, std::move(frames), budget), sink, budget,
+               {scope.views_left - 1, {}});
   // With few views or none, what is left goes to a longer enumeration.
   if (budget.left() > 3 * own.spent() / 2) build(lead, sink, budget, false);
 }
 
-void Explorer::follow_views(std::vector<Subproblem> frames, CandidateSink& sink, Budget& budget,
-                            int views_left) {
-  std::vector<Lead> leads = leads_from(sink, std::move(frames), budget);
+void Explorer::search_shard(const Lead& lead, CandidateSink& sink, Budget& budget, Scope scope) {
+  const bool views = has_views(budget, scope);
+  Budget scouting = budget.share(kScoutingShare);
+  run_rules(lead, sink, scouting, rules_share(lead, static_cast<double>(scouting.left())));
+  std::vector<Lead> leads;
+  if (views) leads = leads_from(sink, build(lead, sink, scouting, true), budget, scope.shard.count);
+
+  // The parts are the building, the rules, and each view.
+  // The rules cannot be divided.
+  const double rules =
+      std::min(rules_share(lead, static_cast<double>(budget.left()) * scope.shard.count),
+               1.0 / scope.shard.count);
+  const double building = (1 - rules) * share_for_building(sink.problem(), !leads.empty());
+  std::vector<double> weights = {building, rules};
+  double all_leads = 0;
+  for (const Lead& each : leads) all_leads += each.weight;
+  for (const Lead& each : leads)
+    weights.push_back((1 - rules - building) * each.weight / all_leads);
+
+  const auto [first, end] = scope.shard.narrow(weights);
+  const auto share_of = [&, last = end](std::size_t part) {
+    const auto rest = std::span(weights).first(last).subspan(part);
+    return rest.size() == 1 ? 1 : rest[0] / std::accumulate(rest.begin(), rest.end(), 0.0);
+  };
+  if (first == 0) {
+    Budget own = budget.share(share_of(0));
+    build(lead, sink, own, false, scope.shard);
+  }
+  if (first <= 1 && end > 1 && scope.shard.index == 0) run_rules(lead, sink, budget, share_of(1));
+  std::vector<Lead> own_leads;
+  for (std::size_t part = std::max<std::size_t>(first, 2); part < end; ++part)
+    own_leads.push_back(std::move(leads[part - 2]));
+  follow_views(std::move(own_leads), sink, budget, {scope.views_left - 1, scope.shard});
+}
+
+void Explorer::follow_views(std::vector<Lead> leads, CandidateSink& sink, Budget& budget,
+                            Scope scope) {
   std::vector<NearMiss> done;
   while (!leads.empty() && static_cast<double>(budget.left()) >= kLeastViewBudget) {
     double weights = 0;
@@ -150,19 +187,20 @@ void Explorer::follow_views(std::vector<Subproblem> frames, CandidateSink& sink,
     Budget share = budget.share(weights > 0 ? std::clamp(next.weight / weights, least, 1.0) : 1);
     if (!is_part) {
       CandidateSink inner(sink, next.subproblem);
-      if (inner.bits_to_beat() > kLeastBits) follow(next, inner, share, views_left);
-    } else if (auto rest = follow_part(next, sink, done, share, views_left)) {
+      if (inner.bits_to_beat() > kLeastBits) follow(next, inner, share, scope);
+    } else if (auto rest = follow_part(next, sink, done, share, scope)) {
       Lead later = lead_to(std::move(*rest), sink.route(), budget);
       const auto place =
           std::ranges::upper_bound(leads, later.weight, std::greater(), &Lead::weight);
       leads.insert(place, std::move(later));
     }
+    scope.shard = {};
   }
 }
 
 std::optional<Subproblem> Explorer::follow_part(const Lead& part, CandidateSink& sink,
                                                 std::vector<NearMiss>& done, Budget& budget,
-                                                int views_left) {
+                                                Scope scope) {
   constexpr double kLongestPart = 70;
   const Problem& problem = sink.problem();
   if (sink.bits_to_beat() < 3 * kLeastBits) return {};
@@ -170,7 +208,7 @@ std::optional<Subproblem> Explorer::follow_part(const Lead& part, CandidateSink&
   const Route route = sink.route().then(ViewKind::kSomeChanges, 0);
   CandidateSink inner(part.subproblem.problem, shortlist, route);
   if (observer_ != nullptr) observer_->enter(part.features, budget.left());
-  search(part, inner, budget, views_left);
+  search(part, inner, budget, scope);
   const std::optional<Shortlist::Fit> fit = shortlist.shortest_fit();
   const bool is_short = fit && fit->bits - route.bits < kLongestPart;
   if (observer_ != nullptr && is_short) observer_->found_part(fit->finders);
@@ -200,34 +238,38 @@ std::optional<Subproblem> Explorer::follow_part(const Lead& part, CandidateSink&
   return rest;
 }
 
-void Explorer::run_rules(const Lead& lead, CandidateSink& sink, Budget& budget) const {
-  const bool is_alone = !stages_.has(Stage::kEnumeration) && !stages_.has(Stage::kComposition);
-  const double usual = share_for_rules(lead.advice, lead.subproblem.view.kind);
-  const double excess = static_cast<double>(budget.left()) / kAmpleBudget;
+double Explorer::rules_share(const Lead& lead, double evaluations) const {
+  if (!stages_.has(Stage::kRules)) return 0;
+  if (!stages_.has(Stage::kEnumeration) && !stages_.has(Stage::kComposition)) return 1;
+  return share_for_rules(lead.advice, lead.subproblem.view.kind) /
+         std::sqrt(std::max(evaluations / kAmpleBudget, 1.0));
+}
+
+void Explorer::run_rules(const Lead& lead, CandidateSink& sink, Budget& budget,
+                         double share) const {
+  if (!stages_.has(Stage::kRules)) return;
   const std::uint64_t most = memory_ / kRuleBytesForEvaluation;
   const double affordable = static_cast<double>(most) / static_cast<double>(budget.left() + 1);
-  Budget share =
-      budget.share(std::min(is_alone ? 1 : usual / std::sqrt(std::max(excess, 1.0)), affordable));
-  deduce_rules(sink, lead.advice, share);
+  Budget own = budget.share(std::min(share, affordable));
+  deduce_rules(sink, lead.advice, own);
 }
 
 std::vector<Subproblem> Explorer::build(const Lead& lead, CandidateSink& sink, Budget& budget,
-                                        bool wants_frames) {
+                                        bool wants_frames, Shard shard) {
   const bool composes = stages_.has(Stage::kComposition);
   if ((!stages_.has(Stage::kEnumeration) && !composes) || !Values::can_hold(sink.problem()))
     return {};
   kernels::search::Arena arena = kernels_.arena(arena_bytes(budget.left(), memory_));
   Budget share = budget.share(composes ? 0.5 : 1);
-  const Enumeration enumeration = enumerate(arena, sink, share, stages_, lead.advice);
-  if (composes) compose(arena, enumeration, sink, budget);
-  if (sink.has_pool()) pool_nearest_values(enumeration.values, sink, budget);
+  const Enumeration enumeration = enumerate(arena, sink, share, stages_, lead.advice, shard);
+  if (composes) compose(arena, enumeration, sink, budget, shard);
   if (!wants_frames || sink.problem().keeps_shape()) return {};
   return frame_views(enumeration.values, sink, budget);
 }
 
 std::vector<Explorer::Lead> Explorer::leads_from(CandidateSink& sink,
                                                  std::vector<Subproblem> subproblems,
-                                                 Budget& budget) const {
+                                                 Budget& budget, std::uint32_t shards) const {
   const auto add = [&](std::vector<Subproblem> more) {
     std::ranges::move(more, std::back_inserter(subproblems));
   };
@@ -259,7 +301,7 @@ std::vector<Explorer::Lead> Explorer::leads_from(CandidateSink& sink,
   }
   std::ranges::stable_sort(leads, std::greater(), &Lead::weight);
   // A few searches in earnest find more than many glances.
-  const std::size_t most = 4 + learn::magnitude(budget.left() / 10'000) / 2;
+  const std::size_t most = 4 + learn::magnitude(budget.left() * shards / 10'000) / 2;
   if (leads.size() > most)
     leads.erase(leads.begin() + static_cast<std::ptrdiff_t>(most), leads.end());
   return leads;

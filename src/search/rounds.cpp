@@ -1,6 +1,7 @@
 #include "search/rounds.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "search/confidence.hpp"
@@ -13,68 +14,105 @@ constexpr double kGrowth = 5;
 /// A smaller step would mostly repeat the round before.
 constexpr double kLeastGrowth = 2;
 constexpr double kLeastBudget = 1000;
-/// Beyond any real job, and within an integer.
-constexpr double kMostBudget = 1e17;
+/// Beyond any real job, and exact in a double.
+constexpr double kMostBudget = 1e15;
 /// A unit that runs up to a deadline aims short of it, as a cut loses its later stages.
 constexpr double kAim = 0.9;
 /// Time that one unit cannot use well goes to a further round instead.
 constexpr double kMostStretch = 3;
+/// Units are joined only while they are this short, and each rank has several more to come.
+constexpr double kChunkSeconds = 0.05;
+constexpr double kChunksForRank = 4;
 
-struct Claim {
-  Round::Share share;
+/// A limit in seconds has cut its search short, and not just its battery.
+bool is_cut(const TaskProgress& task) { return task.timed_out && !task.next_solver; }
+
+/// How many ranks a round can keep busy, if each is to spend these evaluations on two shards or
+/// more.
+double ranks_for(double evaluations, double ranks) {
+  while (ranks > 1 && shards_for(evaluations * ranks) < 2 * ranks) ranks = std::floor(ranks / 2);
+  return ranks;
+}
+
+}  // namespace
+
+struct Planner::Claim {
+  std::uint32_t task = 0;
+  Turn turn;
   double need = 0;
   double searched = 0;
   double next_step = 0;
 
   /// What is left to the task if a task in full need gets `level` in all.
   [[nodiscard]] double allowance(double level) const {
-    const double left = std::min(need * level - searched, share.most);
-    return left >= share.least ? left : 0;
+    const double left = std::min(need * level - searched, turn.most);
+    return left >= turn.least ? left : 0;
   }
 };
 
-double mean_evaluation_seconds(std::span<const TaskProgress> tasks) {
+Planner::Planner(std::span<const TaskProgress> tasks, std::vector<std::uint32_t> open,
+                 const TaskLimits& limits, int ranks, std::uint32_t first_round)
+    : tasks_(tasks),
+      open_(std::move(open)),
+      limits_(limits),
+      ranks_(ranks),
+      first_round_(first_round),
+      turns_(tasks.size()) {
+  const double usual = usual_evaluation_seconds();
+  for (const std::uint32_t task : open_) {
+    const TaskProgress& progress = tasks[task];
+    if (!progress.open || progress.next_round <= first_round) continue;
+    enqueue(task, {.round = progress.next_round - 1,
+                   .budget = static_cast<double>(progress.open->budget),
+                   .evaluation_seconds = usual,
+                   .shards = static_cast<std::uint32_t>(progress.open->done.size())});
+  }
+}
+
+double Planner::usual_evaluation_seconds() const {
   double sum = 0;
   double measured = 0;
-  for (const TaskProgress& task : tasks) {
-    if (task.evaluation_seconds <= 0 || task.exhausted) continue;
-    sum += task.evaluation_seconds;
+  for (const std::uint32_t task : open_) {
+    if (tasks_[task].evaluation_seconds <= 0 || tasks_[task].exhausted) continue;
+    sum += tasks_[task].evaluation_seconds;
     ++measured;
   }
   return measured > 0 ? sum / measured : kUsualEvaluationSeconds;
 }
 
-std::vector<Claim> claims_of(std::span<const TaskProgress> tasks, const TaskLimits& limits,
-                             double seconds_left) {
-  const double usual = mean_evaluation_seconds(tasks);
-  std::vector<Claim> claims;
-  for (std::uint32_t n = 0; n < tasks.size(); ++n) {
-    const TaskProgress& task = tasks[n];
-    const double need = need_of_search(task.candidates);
-    if (need <= 0 || task.exhausted || (task.timed_out && !task.next_solver)) continue;
-    const double rate = task.evaluation_seconds > 0 ? task.evaluation_seconds : usual;
-    const double seconds = kAim * std::min(need * limits.seconds - task.seconds, seconds_left);
-    const auto searched = static_cast<double>(task.searched);
-    const auto last = static_cast<double>(task.last_budget);
-    const double most =
-        std::min({need * limits.evaluations - searched, seconds / rate, kMostBudget});
-    const double least =
-        last > 0 ? kLeastGrowth * last : std::clamp(limits.evaluations, 1.0, kLeastBudget);
-    if (most < least) continue;
-    claims.push_back({{.task = n, .most = most, .least = least, .evaluation_seconds = rate},
-                      need,
-                      searched,
-                      std::max(kGrowth * last, kFirstBudget)});
-  }
-  return claims;
+/// For the rounds after any that is in hand.
+std::optional<Planner::Claim> Planner::claim_of(std::uint32_t task, double usual,
+                                                double seconds_left) const {
+  const TaskProgress& progress = tasks_[task];
+  const Turn& turn = turns_[task];
+  const bool is_busy = turn.units_out > 0;
+  const double need = need_of_search(progress.candidates);
+  if (need <= 0 || progress.exhausted || is_cut(progress) || (progress.open && !is_busy)) return {};
+  const double rate = progress.evaluation_seconds > 0 ? progress.evaluation_seconds : usual;
+  const double searched = static_cast<double>(progress.searched) + (is_busy ? turn.budget : 0);
+  const double last = is_busy ? turn.budget : static_cast<double>(progress.last_budget);
+  const double own_seconds = need * limits_.seconds - progress.seconds;
+  const double by_one_rank = std::min(kAim * seconds_left / rate, kMostBudget);
+  const double most = std::min({need * limits_.evaluations - searched, kAim * own_seconds / rate,
+                                by_one_rank * ranks_for(by_one_rank, ranks_), kMostBudget});
+  const double least =
+      last > 0 ? kLeastGrowth * last : std::clamp(limits_.evaluations, 1.0, kLeastBudget);
+  if (most < least) return {};
+  return Claim{task,
+               {.round = std::max(progress.next_round, first_round_),
+                .most = most,
+                .least = least,
+                .evaluation_seconds = rate},
+               need,
+               searched,
+               std::max(kGrowth * last, kFirstBudget)};
 }
 
 /// The lowest level at which the claims take `seconds`, or no limit if they never do.
-double level_for(std::span<const Claim> claims, double seconds) {
+double Planner::level_for(std::span<const Claim> claims, double seconds) {
   const auto is_affordable = [&](double level) {
     double sum = 0;
-    for (const Claim& claim : claims)
-      sum += claim.allowance(level) * claim.share.evaluation_seconds;
+    for (const Claim& claim : claims) sum += claim.allowance(level) * claim.turn.evaluation_seconds;
     return sum <= seconds;
   };
   if (is_affordable(kNoLimit)) return kNoLimit;
@@ -86,82 +124,122 @@ double level_for(std::span<const Claim> claims, double seconds) {
   return high;
 }
 
-}  // namespace
-
-void TaskProgress::add(Record record) {
-  const std::uint64_t spent = record.findings.evaluations;
-  candidates = std::move(record.findings.candidates);
-  evaluations += spent;
-  seconds += record.seconds;
-  if (record.budget == 0) {
-    timed_out = record.findings.timed_out;
-    next_solver = timed_out ? std::optional(record.next_solver) : std::nullopt;
-    return;
-  }
-  timed_out = timed_out || record.findings.timed_out;
-  searched += spent;
-  exhausted = !record.findings.timed_out && spent < record.budget / 4;
-  last_budget = record.budget;
-  // A unit that overspends does so by a fixed amount, which a larger budget absorbs.
-  evaluation_seconds = record.seconds / static_cast<double>(std::max(record.budget, spent));
-}
-
-Round::Round(std::span<const TaskProgress> tasks, const TaskLimits& limits, double seconds_left,
-             int ranks)
-    : evaluation_seconds_(tasks.size()), ranks_(ranks) {
-  const std::vector<Claim> claims = claims_of(tasks, limits, seconds_left);
-  if (claims.empty()) return;
-  double unclaimed = seconds_left * ranks;
+void Planner::plan(double seconds_left) {
+  const double usual = usual_evaluation_seconds();
+  std::vector<Claim> claims;
+  std::uint32_t lowest = UINT32_MAX;
+  std::erase_if(open_, [&](std::uint32_t task) {
+    const std::optional<Claim> claim = claim_of(task, usual, seconds_left);
+    if (claim) claims.push_back(*claim);
+    if (turns_[task].units_out == 0) return !claim;
+    lowest = std::min(lowest, turns_[task].round);
+    return false;
+  });
+  double unclaimed = std::max(seconds_left * ranks_ - seconds_out(seconds_left), 0.0);
   const double level = level_for(claims, unclaimed);
+  queued_seconds_ = later_seconds_ = 0;
   for (const Claim& claim : claims) {
-    Share share = claim.share;
+    Turn turn = claim.turn;
     // Where there is time for only some of several equal claims, the first have it.
-    const double allowance = std::min(claim.allowance(level), unclaimed / share.evaluation_seconds);
-    if (allowance < share.least) continue;
-    unclaimed -= allowance * share.evaluation_seconds;
-    share.is_last = allowance < kGrowth * claim.next_step;
-    share.budget = share.is_last ? allowance : claim.next_step;
-    later_seconds_ += (allowance - share.budget) * share.evaluation_seconds;
-    evaluation_seconds_[share.task] = share.evaluation_seconds;
-    shares_.push_back(share);
-  }
-  std::ranges::stable_sort(shares_, std::ranges::greater(), &Share::seconds);
-}
-
-void Round::leave_out(const std::vector<bool>& done) {
-  for (const Share& share : shares_) later_seconds_ += done[share.task] ? share.seconds() : 0;
-  std::erase_if(shares_, [&](const Share& share) { return done[share.task]; });
-}
-
-std::vector<std::uint64_t> Round::budgets(std::size_t first, std::size_t count,
-                                          double seconds_left) const {
-  // The ranks take turns, so this one can expect every so many chunks of this size.
-  double ahead = later_seconds_ / static_cast<double>(ranks_);
-  for (std::size_t chunk = first; chunk < shares_.size(); chunk += count * ranks_) {
-    for (std::size_t n = chunk; n < std::min(chunk + count, shares_.size()); ++n) {
-      ahead += shares_[n].seconds();
+    const double allowance = std::min(claim.allowance(level), unclaimed / turn.evaluation_seconds);
+    if (allowance < turn.least) continue;
+    unclaimed -= allowance * turn.evaluation_seconds;
+    if (turns_[claim.task].units_out == 0) {
+      turn.is_last = allowance < kGrowth * claim.next_step;
+      turn.budget = turn.is_last ? allowance : claim.next_step;
+      lowest = std::min(lowest, turn.round);
+      enqueue(claim.task, turn);
     }
+    later_seconds_ += (allowance - turn.budget) * turn.evaluation_seconds;
   }
-  // The first few units say little about the rest.
-  const double prior = 2 * shares_.front().seconds();
-  const double slowness = (observed_seconds_ + prior) / (expected_seconds_ + prior);
-  const bool ends_round = first + count * ranks_ >= shares_.size();
-  const double stretch = (ends_round ? kAim : 1) * seconds_left / (ahead * slowness);
-
-  std::vector<std::uint64_t> budgets;
-  for (const Share& share : std::span(shares_).subspan(first, count)) {
-    const double budget = share.is_last
-                              ? std::min(share.budget * std::min(stretch, kMostStretch), share.most)
-                              : share.budget;
-    const bool is_worthwhile = seconds_left > 0 && budget >= 0.75 * share.least;
-    budgets.push_back(is_worthwhile ? static_cast<std::uint64_t>(budget) : 0);
-  }
-  return budgets;
+  std::ranges::stable_sort(queue_, std::greater(),
+                           [&](std::uint32_t task) { return turns_[task].seconds(); });
+  if (lowest == UINT32_MAX || lowest == first_round_) return;
+  first_round_ = lowest;
+  expected_seconds_ = observed_seconds_ = 0;
 }
 
-void Round::observe(const Record& record) {
+void Planner::enqueue(std::uint32_t task, const Turn& turn) {
+  turns_[task] = turn;
+  queue_.push_back(task);
+  queued_seconds_ += turn.seconds();
+}
+
+double Planner::seconds_out(double seconds_left) const {
+  double sum = 0;
+  if (seconds_left == kNoLimit) return sum;
+  for (const auto& [unit, due] : due_) sum += std::max(seconds_left - due, 0.0);
+  return sum;
+}
+
+double Planner::slowness() const {
+  // The first few units say little about the rest.
+  const Turn& turn = turns_[queue_.front()];
+  const double prior = 2 * turn.seconds() / shards_for(turn.budget);
+  return (observed_seconds_ + prior) / (expected_seconds_ + prior);
+}
+
+void Planner::start(Turn& turn, double seconds_left) const {
+  if (turn.is_last) {
+    const double by_all =
+        (queued_seconds_ + later_seconds_) * slowness() + seconds_out(seconds_left);
+    const double by_own =
+        turn.seconds() * slowness() / std::min<double>(shards_for(turn.budget), ranks_);
+    const bool ends_job = static_cast<double>(queue_.size()) <= ranks_;
+    const double stretch = (ends_job ? kAim : 1) * seconds_left / std::max(by_all / ranks_, by_own);
+    turn.budget = std::min(turn.budget * std::min(stretch, kMostStretch), turn.most);
+  }
+  turn.budget = std::floor(turn.budget);
+  turn.shards = shards_for(turn.budget);
+}
+
+std::optional<Unit> Planner::take(double seconds_left) {
+  const std::uint32_t task = queue_.front();
+  const TaskProgress& progress = tasks_[task];
+  Turn& turn = turns_[task];
+  if (turn.shards == 0) {
+    const double planned = turn.seconds();
+    start(turn, seconds_left);
+    queued_seconds_ += turn.seconds() - planned;
+  }
+  const bool is_worthwhile = seconds_left > 0 && turn.budget >= 0.75 * turn.least &&
+                             progress.seconds < limits_.seconds && !is_cut(progress);
+  const Shard shard{turn.next_shard++, turn.shards};
+  const double seconds = turn.seconds() / shard.count;
+  const double due = seconds_left - seconds * slowness();
+  queued_seconds_ = std::max(queued_seconds_ - seconds, 0.0);
+  if (turn.next_shard == turn.shards) {
+    queue_.pop_front();
+    has_news_ = has_news_ || (turn.units_out == 0 && shard.index > 0);
+  }
+  if (!is_worthwhile || (progress.open && progress.open->done[shard.index] != 0)) return {};
+  ++turn.units_out;
+  due_[{task, shard.index}] = due;
+  return Unit{task, turn.round, static_cast<std::uint64_t>(turn.budget),
+              progress.open ? progress.open->earlier : progress.candidates, shard};
+}
+
+std::vector<Unit> Planner::next(double seconds_left, std::size_t most) {
+  std::vector<Unit> units;
+  double seconds = 0;
+  while (units.size() < most) {
+    if (queue_.empty() && units.empty() && std::exchange(has_news_, false)) plan(seconds_left);
+    if (queue_.empty()) break;
+    seconds += turns_[queue_.front()].seconds();
+    if (!units.empty() &&
+        (seconds > kChunkSeconds || static_cast<double>(queue_.size()) <= kChunksForRank * ranks_))
+      break;
+    if (std::optional<Unit> unit = take(seconds_left)) units.push_back(std::move(*unit));
+  }
+  return units;
+}
+
+void Planner::observe(const Record& record) {
+  Turn& turn = turns_[record.task];
+  due_.erase({record.task, record.shard.index});
+  if (--turn.units_out == 0 && turn.next_shard == turn.shards) has_news_ = true;
   if (record.findings.timed_out) return;
-  expected_seconds_ += static_cast<double>(record.budget) * evaluation_seconds_[record.task];
+  expected_seconds_ += turn.seconds() / turn.shards;
   observed_seconds_ += record.seconds;
 }
 

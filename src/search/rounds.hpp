@@ -2,12 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <limits>
+#include <map>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "search/searcher.hpp"
+#include "search/progress.hpp"
 
 // How a job's budget is shared out among rounds and tasks. Nothing here reads a clock.
 namespace arcbatt::search {
@@ -16,78 +19,77 @@ inline constexpr double kNoLimit = std::numeric_limits<double>::infinity();
 /// What an evaluation is taken to cost until that has been measured.
 inline constexpr double kUsualEvaluationSeconds = 2e-6;
 
-/// What one unit returns. A `budget` of 0 marks a run of the battery, as in round 0.
-struct Record {
-  std::uint32_t task = 0;
-  std::uint32_t round = 0;
-  std::uint64_t budget = 0;
-  Findings findings;
-  double seconds = 0;
-  std::uint32_t next_solver = 0;  ///< Of the battery: the first that it has not tried.
-};
-
-/// One task's records, folded in the order of the rounds.
-struct TaskProgress {
-  Candidates candidates;
-  std::uint64_t evaluations = 0;
-  std::uint64_t searched = 0;  ///< The evaluations after the battery.
-  double seconds = 0;
-  bool timed_out = false;
-  bool exhausted = false;  ///< Its last unit ran out of things to try.
-  std::uint64_t last_budget = 0;
-  double evaluation_seconds = 0;  ///< In its last unit, for each evaluation of the budget.
-  std::optional<std::uint32_t> next_solver;  ///< If a limit has cut its battery short.
-
-  void add(Record record);
-};
-
 struct TaskLimits {
   double evaluations = kNoLimit;  ///< After the battery.
   double seconds = kNoLimit;
 };
 
-/// The plan for one round of search.
+/// Hands out the units of a job's search. Whenever it has none left, it plans the next round of
+/// every task that has no unit out, so no task waits for another.
 ///
 /// A task's allowance is its need of search times the least of its limits and a level that would
 /// use up the job's time. Its budgets grow fivefold, since each round repeats the work of the one
 /// before, and the last takes all that is left of the allowance. So without a limit in seconds a
 /// task's budgets depend on that task alone.
-class Round {
+class Planner {
  public:
-  struct Share {
-    std::uint32_t task = 0;
+  /// It plans for the `open` tasks, from `first_round` on. The caller keeps `tasks` up to date.
+  Planner(std::span<const TaskProgress> tasks, std::vector<std::uint32_t> open,
+          const TaskLimits& limits, int ranks, std::uint32_t first_round);
+
+  /// The units for a rank that is free: one, or up to `most` short ones. With none, nothing can
+  /// start until a unit is back. Some limit, or `seconds_left`, must be finite.
+  std::vector<Unit> next(double seconds_left, std::size_t most = 1);
+  /// A unit is back.
+  void observe(const Record& record);
+
+  /// The rounds before this one are over, on every task.
+  [[nodiscard]] std::uint32_t first_round() const { return first_round_; }
+  /// How many tasks have a round planned, of which some shard has yet to go out.
+  [[nodiscard]] std::size_t waiting() const { return queue_.size(); }
+
+ private:
+  /// A task's round.
+  struct Turn {
+    std::uint32_t round = 0;
     double budget = 0;
     double most = 0;   ///< What the task's own limits leave.
     double least = 0;  ///< What is worth running.
     double evaluation_seconds = 0;
-    bool is_last = false;
+    bool is_last = false;      ///< Its budget is fitted to the time that is left when it starts.
+    std::uint32_t shards = 0;  ///< 0 until it starts.
+    std::uint32_t next_shard = 0;
+    std::uint32_t units_out = 0;
 
     [[nodiscard]] double seconds() const { return budget * evaluation_seconds; }
   };
+  struct Claim;
 
-  /// Some limit, or `seconds_left`, must be finite.
-  Round(std::span<const TaskProgress> tasks, const TaskLimits& limits, double seconds_left,
-        int ranks);
+  [[nodiscard]] double usual_evaluation_seconds() const;
+  [[nodiscard]] std::optional<Claim> claim_of(std::uint32_t task, double usual,
+                                              double seconds_left) const;
+  static double level_for(std::span<const Claim> claims, double seconds);
+  void plan(double seconds_left);
+  void enqueue(std::uint32_t task, const Turn& turn);
+  void start(Turn& turn, double seconds_left) const;
+  /// The next shard of the task at the front, unless its round is not worth going on with.
+  std::optional<Unit> take(double seconds_left);
+  /// What the units that are out are expected to take from now on.
+  [[nodiscard]] double seconds_out(double seconds_left) const;
+  [[nodiscard]] double slowness() const;
 
-  /// Takes out the tasks that have had this round already. Their time is kept for later rounds.
-  void leave_out(const std::vector<bool>& done);
-
-  /// The longest first. With none, the job is over.
-  [[nodiscard]] const std::vector<Share>& shares() const { return shares_; }
-
-  /// The budgets of `count` shares from `first`, which one rank is about to start. Those that are
-  /// their task's last are fitted to the time that is really left, and 0 means not worth running.
-  [[nodiscard]] std::vector<std::uint64_t> budgets(std::size_t first, std::size_t count,
-                                                   double seconds_left) const;
-
-  /// Learns how long this round's units really take.
-  void observe(const Record& record);
-
- private:
-  std::vector<Share> shares_;
-  std::vector<double> evaluation_seconds_;  ///< By task.
-  std::size_t ranks_;
-  double later_seconds_ = 0;  ///< Set aside for the rounds after this one.
+  std::span<const TaskProgress> tasks_;
+  std::vector<std::uint32_t> open_;
+  TaskLimits limits_;
+  double ranks_;
+  std::uint32_t first_round_;
+  std::vector<Turn> turns_;          ///< By task.
+  std::deque<std::uint32_t> queue_;  ///< The longest first.
+  /// By task and shard: the job's time that should be left when that unit is back.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, double> due_;
+  bool has_news_ = true;  ///< Some task has had its last unit back since the last plan.
+  double queued_seconds_ = 0;
+  double later_seconds_ = 0;  ///< Set aside for the rounds after those that are planned.
   double expected_seconds_ = 0;
   double observed_seconds_ = 0;
 };

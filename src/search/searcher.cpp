@@ -4,15 +4,12 @@
 #include <utility>
 
 #include "engine/batch.hpp"
-#include "search/evolution/stage.hpp"
 #include "search/explorer.hpp"
 #include "search/pairs.hpp"
 
 namespace arcbatt::search {
 namespace {
 
-/// A population takes up to this much, whatever its budget.
-constexpr std::uint64_t kEvolutionBytes = std::uint64_t{128} << 20;
 /// Larger tasks are sampled: every grid costs time and memory, and more demos teach little more.
 constexpr std::size_t kMostDemos = 24;
 constexpr std::size_t kMostTestInputs = 8;
@@ -34,62 +31,36 @@ Problem sample_of(const Problem& problem, std::size_t round) {
   return sample;
 }
 
+Findings search_on(engine::SearchKernels& kernels, const Unit& unit, const Problem& problem,
+                   const Options& options, Deadline deadline) {
+  Budget budget(unit.evaluations / unit.shard.count, deadline, options.tick);
+  Shortlist shortlist(problem, unit.earlier, options.stages, options.observer);
+  CandidateSink sink(problem, shortlist);
+  Subproblem whole;
+  whole.problem = has_many_grids(problem) ? sample_of(problem, unit.round) : problem;
+  Explorer(kernels, options.stages, options.memory, options.observer)
+      .explore(sink, std::move(whole), budget, unit.shard);
+  Candidates candidates = shortlist.ranked(unit.evaluations, budget);
+  const auto adds_nothing = [&](const Candidate& each) {
+    return !may_rank(unit.earlier, each) || std::ranges::count(unit.earlier, each) > 0;
+  };
+  if (unit.shard.count > 1) std::erase_if(candidates, adds_nothing);
+  verify(candidates, unit.earlier, problem);
+  return {std::move(candidates), budget.spent(), budget.is_late()};
+}
+
 }  // namespace
 
-struct Searcher::State {
-  engine::Engine& engine;
-  Options options;
-  EvolutionStage evolution{engine, options.seed, options.stages};
-
-  Findings search(const Unit& unit, const Problem& problem, engine::SearchKernels& kernels,
-                  Deadline deadline);
-};
-
-Searcher::Searcher(engine::Engine& engine, Options options)
-    : state_(new State{engine, std::move(options)}) {}
-Searcher::~Searcher() = default;
-
 Findings Searcher::search(const Unit& unit, Deadline deadline) {
-  const Problem problem = problem_of(state_->engine.tasks()[unit.task]);
+  const Problem problem = problem_of(engine_.tasks()[unit.task]);
   Findings findings{unit.earlier};
   if (!problem.is_searchable()) return findings;
   // A unit is a pure function, so one that a card cannot finish is done again on the CPU.
-  state_->engine.context().devices.search(unit.evaluations, [&](engine::SearchKernels& kernels) {
-    findings = state_->search(unit, problem, kernels, deadline);
+  const auto work = [&](engine::SearchKernels& kernels) {
+    findings = search_on(kernels, unit, problem, options_, deadline);
     return findings.evaluations;
-  });
-  return findings;
-}
-
-Findings Searcher::State::search(const Unit& unit, const Problem& problem,
-                                 engine::SearchKernels& kernels, Deadline deadline) {
-  Findings findings;
-  Budget budget(unit.evaluations, deadline, options.tick);
-  const bool samples = has_many_grids(problem);
-  const double kept = samples || options.memory < kEvolutionBytes ? 0 : evolution.share_of(unit);
-  NearMissPool pool(problem);
-  Shortlist shortlist(problem, unit.earlier, options.stages, options.observer);
-  CandidateSink sink(problem, shortlist, kept > 0 ? &pool : nullptr);
-  Explorer explorer(kernels, options.stages, options.memory, options.observer);
-  Budget first = budget.share(1 - kept);
-  if (samples) {
-    // As a view, whose programs are run on the whole task before they count.
-    Subproblem sample;
-    sample.problem = sample_of(problem, unit.round);
-    explorer.explore(sink, std::move(sample), first, Explorer::kMostNestedViews);
-  } else {
-    explorer.explore(sink, first);
-  }
-  findings.candidates = shortlist.ranked(unit.evaluations, budget);
-  if (kept > 0) {
-    Budget last = budget.share(std::min(
-        kept * static_cast<double>(unit.evaluations) / static_cast<double>(budget.left() + 1),
-        1.0));
-    evolution.run(unit, sink, pool, findings.candidates, explorer, last);
-  }
-  verify(findings.candidates, unit.earlier, problem);
-  findings.evaluations = budget.spent();
-  findings.timed_out = budget.is_late();
+  };
+  engine_.context().devices.search(unit.evaluations / unit.shard.count, work);
   return findings;
 }
 

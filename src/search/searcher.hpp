@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
+#include <utility>
 
 #include "engine/engine.hpp"
 #include "search/candidate.hpp"
+#include "search/shard.hpp"
 
 namespace arcbatt::search {
 
@@ -19,19 +20,21 @@ struct Options {
   Observer* observer = nullptr;
 };
 
-/// A unit of work: one round on one task. Unless a deadline cuts it short, its findings depend on
-/// nothing else.
+/// A unit of work: one shard of one round on one task. Unless a deadline cuts it short, its
+/// findings depend on nothing else.
 struct Unit {
   std::uint32_t task = 0;
   std::uint32_t round = 0;
-  std::uint64_t evaluations =
-      0;               ///< See `Budget`. A round starts afresh, and goes deeper with more.
+  /// For all its shards: see `Budget`. A round starts afresh, and goes deeper with more.
+  std::uint64_t evaluations = 0;
   Candidates earlier;  ///< What the rounds before found.
+  Shard shard{};
 };
 
 /// What one `Unit` gives.
 struct Findings {
-  Candidates candidates;  ///< With the earlier ones.
+  /// With the earlier ones. One of several shards leaves out those that it has not bettered.
+  Candidates candidates;
   std::uint64_t evaluations = 0;
   bool timed_out = false;
 };
@@ -39,16 +42,14 @@ struct Findings {
 /// Searches the engine's tasks for programs, with every stage after the battery.
 class Searcher {
  public:
-  Searcher(engine::Engine& engine, Options options);
-  ~Searcher();
-  Searcher(const Searcher&) = delete;
-  Searcher& operator=(const Searcher&) = delete;
+  Searcher(engine::Engine& engine, Options options)
+      : engine_(engine), options_(std::move(options)) {}
 
   Findings search(const Unit& unit, Deadline deadline = {});
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  engine::Engine& engine_;
+  Options options_;
 };
 
 }  // namespace arcbatt::search

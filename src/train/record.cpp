@@ -172,8 +172,7 @@ struct Example {
 class Recording {
  public:
   Recording() {
-    for (const Stage stage : {Stage::kEvolution, Stage::kGuide, Stage::kRanking})
-      stages_.remove(stage);
+    for (const Stage stage : {Stage::kGuide, Stage::kRanking}) stages_.remove(stage);
   }
 
   std::optional<Program> record(const Example& example, std::string_view kind,

@@ -26,7 +26,7 @@ TEST(SolvePolicy, KeepsAnAnswerWhoseProgramThisBuildCannotRun) {
   stored.cells_right = 1;
   stored.answers = {{1, 1, {7}}};
   JobState state(std::move(job));
-  state.add(search::Record{.findings = {{stored}}}, 0);
+  state.add(search::Record{.findings = {{stored}}});
   state.end_round(state.round_so_far(0));
 
   cluster::World alone;

@@ -3,68 +3,52 @@
 #include <algorithm>
 #include <bit>
 #include <deque>
-#include <queue>
+#include <map>
+#include <utility>
+#include <vector>
 
 namespace arcbatt::scale {
 namespace {
 
-std::vector<cluster::Unit> estimates_of(const RecordedRound& round) {
-  std::vector<cluster::Unit> units;
-  units.reserve(round.units.size());
-  for (const RecordedUnit& unit : round.units) units.push_back(unit.estimate);
-  return units;
-}
-
-class RoundSimulation {
+class Simulation {
  public:
-  RoundSimulation(const RecordedRound& round, int ranks, const Costs& costs, Outcome& outcome)
-      : round_(round),
-        costs_(costs),
-        outcome_(outcome),
-        scheduler_(estimates_of(round), ranks),
-        peer_free_(ranks) {}
+  Simulation(const SimulatedJob& job, int ranks, const Costs& costs)
+      : job_(job), costs_(costs), peer_free_(ranks) {}
 
-  /// Returns the round's length.
-  double run() {
-    take_own_chunk();
-    for (int held = round_.dealing.reserve ? 2 : 1; held > 0; --held) {
-      for (int peer = 1; peer < std::ssize(peer_free_); ++peer) deal(peer);
+  Outcome run() {
+    // The work begins with a broadcast and a gather, each a tree of messages.
+    now_ = 2 * costs_.latency * static_cast<double>(std::bit_width(peer_free_.size() - 1));
+    for (int held = job_.reserve ? 2 : 1; held > 0; --held) {
+      for (int peer = 1; peer < std::ssize(peer_free_); ++peer) requests_.push_back(peer);
     }
-    while (own_left_ > 0 || !travelling_.empty() || !waiting_.empty()) {
+    for (;;) {
+      if (!own_) own_ = next_chunk();
+      answer_requests();
       admit_arrivals();
-      if (waiting_.empty()) {
+      if (!waiting_.empty()) {
+        serve();
+      } else if (own_ || !travelling_.empty()) {
         work_or_wait();
       } else {
-        serve();
+        outcome_.seconds = now_;
+        return outcome_;
       }
     }
-    return now_;
   }
 
  private:
   struct Result {
-    double arrival = 0;
     int peer = 0;
-    std::uint64_t bytes = 0;
-
-    bool operator<(const Result& other) const { return arrival > other.arrival; }
+    SimulatedChunk chunk;
   };
 
-  /// The sum of the next chunk's units. There is none once they have all gone out.
-  std::optional<RecordedUnit> next_chunk() {
-    const cluster::Chunk chunk = scheduler_.next(round_.dealing.card_batch);
-    if (chunk.empty()) return std::nullopt;
-    RecordedUnit sum;
-    for (const std::uint32_t position : chunk) {
-      const RecordedUnit& unit = round_.units[position];
-      sum.seconds += unit.seconds;
-      sum.order_bytes += unit.order_bytes;
-      sum.result_bytes += unit.result_bytes;
-    }
-    outcome_.units += chunk.size();
-    outcome_.work += sum.seconds;
-    outcome_.result_bytes += sum.result_bytes;
-    return sum;
+  std::optional<SimulatedChunk> next_chunk() {
+    std::optional<SimulatedChunk> chunk = job_.next();
+    if (!chunk) return chunk;
+    outcome_.chunks += 1;
+    outcome_.work += chunk->seconds;
+    outcome_.result_bytes += chunk->result_bytes;
+    return chunk;
   }
 
   void spend(double seconds, std::uint64_t bytes) {
@@ -73,89 +57,72 @@ class RoundSimulation {
     outcome_.serving += seconds;
   }
 
-  void take_own_chunk() {
-    while (own_left_ <= 0) {
-      const std::optional<RecordedUnit> chunk = next_chunk();
-      if (!chunk) return;
-      own_left_ = chunk->seconds;
-      spend(0, chunk->result_bytes);
-    }
+  void file(const SimulatedChunk& chunk, double seconds) {
+    spend(seconds, chunk.result_bytes);
+    if (chunk.file) chunk.file();
   }
 
-  void deal(int peer) {
-    if (peer_free_[peer] == kDismissed) return;
-    const std::optional<RecordedUnit> chunk = next_chunk();
-    spend(costs_.chunk / 3, chunk ? chunk->order_bytes : 0);
-    outcome_.messages += 1;
-    if (!chunk) {
-      peer_free_[peer] = kDismissed;
-      return;
+  void answer_requests() {
+    for (; !requests_.empty(); requests_.pop_front()) {
+      std::optional<SimulatedChunk> chunk = next_chunk();
+      if (!chunk) return;
+      spend(costs_.chunk / 3, chunk->order_bytes);
+      double& free = peer_free_[requests_.front()];
+      free = std::max(free, now_ + costs_.latency) + chunk->seconds;
+      travelling_.emplace(free + costs_.latency, Result{requests_.front(), std::move(*chunk)});
     }
-    peer_free_[peer] = std::max(peer_free_[peer], now_ + costs_.latency) + chunk->seconds;
-    travelling_.push({peer_free_[peer] + costs_.latency, peer, chunk->result_bytes});
   }
 
   void admit_arrivals() {
-    for (; !travelling_.empty() && travelling_.top().arrival <= now_; travelling_.pop()) {
-      waiting_.push_back(travelling_.top());
-      waiting_bytes_ += waiting_.back().bytes;
+    while (!travelling_.empty() && travelling_.begin()->first <= now_) {
+      waiting_.push_back(std::move(travelling_.extract(travelling_.begin()).mapped()));
+      waiting_bytes_ += waiting_.back().chunk.result_bytes;
     }
     outcome_.backlog_bytes = std::max(outcome_.backlog_bytes, waiting_bytes_);
   }
 
   /// Rank 0's own chunk gets only the time that the messages leave.
   void work_or_wait() {
-    if (own_left_ <= 0) {
-      now_ = travelling_.top().arrival;
-    } else if (travelling_.empty() || now_ + own_left_ <= travelling_.top().arrival) {
-      now_ += std::exchange(own_left_, 0);
-      take_own_chunk();
-    } else {
-      own_left_ -= travelling_.top().arrival - now_;
-      now_ = travelling_.top().arrival;
-      take_own_chunk();  // In case rounding has used the chunk up.
+    if (own_ && (travelling_.empty() || now_ + own_->seconds <= travelling_.begin()->first)) {
+      now_ += own_->seconds;
+      file(*own_, 0);
+      own_.reset();
+      return;
     }
+    const double arrival = travelling_.begin()->first;
+    if (own_) own_->seconds -= arrival - now_;
+    now_ = arrival;
   }
 
   /// One tick: every request is answered before any result is filed.
   void serve() {
     const std::deque<Result> results = std::exchange(waiting_, {});
-    for (const Result& result : results) deal(result.peer);
+    for (const Result& result : results) requests_.push_back(result.peer);
+    answer_requests();
     for (const Result& result : results) {
-      spend(costs_.chunk * 2 / 3, result.bytes);
-      outcome_.messages += 2;
+      file(result.chunk, costs_.chunk * 2 / 3);
+      answer_requests();
       admit_arrivals();
-      waiting_bytes_ -= result.bytes;
+      waiting_bytes_ -= result.chunk.result_bytes;
     }
   }
 
-  static constexpr double kDismissed = -1;
-
-  const RecordedRound& round_;
+  const SimulatedJob& job_;
   const Costs& costs_;
-  Outcome& outcome_;
-  cluster::Scheduler scheduler_;
-  double now_ = 0;  ///< Rank 0's clock.
-  double own_left_ = 0;
-  std::vector<double> peer_free_;  ///< When each will have done all that it has been dealt.
-  std::priority_queue<Result> travelling_;
+  Outcome outcome_;
+  double now_ = 0;                     ///< Rank 0's clock.
+  std::optional<SimulatedChunk> own_;  ///< With the seconds that are left of it.
+  std::vector<double> peer_free_;      ///< When each will have done all that it has been dealt.
+  std::deque<int> requests_;
+  std::multimap<double, Result> travelling_;  ///< By arrival.
   std::deque<Result> waiting_;
   std::uint64_t waiting_bytes_ = 0;
 };
 
 }  // namespace
 
-Outcome simulate(std::span<const RecordedRound> rounds, int ranks, const Costs& costs) {
-  // A round begins with a broadcast and a gather, each a tree of messages.
-  const auto tree_depth = static_cast<double>(std::bit_width(static_cast<unsigned>(ranks - 1)));
-  Outcome outcome;
-  for (const RecordedRound& round : rounds) {
-    if (round.units.empty()) continue;
-    outcome.seconds += 2 * tree_depth * costs.latency;
-    outcome.seconds += RoundSimulation(round, ranks, costs, outcome).run();
-    outcome.longest_units += std::ranges::max(round.units, {}, &RecordedUnit::seconds).seconds;
-  }
-  return outcome;
+Outcome simulate(const SimulatedJob& job, int ranks, const Costs& costs) {
+  return Simulation(job, ranks, costs).run();
 }
 
 }  // namespace arcbatt::scale

@@ -68,6 +68,9 @@ void add_record(Hash& hash, FaultList& faults, const engine::TaskRecord& record,
   if (const engine::AttemptCounts& rest = record.left_out; rest.attempts != 0) {
     hash.numbers(rest.attempts, rest.evaluations, rest.failed, rest.over_budget);
   }
+  std::uint64_t packed = 0;
+  for (const engine::PackedAttempts& run : record.packed) packed += run.hash;
+  if (!record.packed.empty()) hash.numbers(packed, packed >> 32);
   for (const engine::DemoRecord& demo : record.matrix) {
     hash.numbers(demo.outcome, bits(demo.cells_right));
   }

@@ -1,7 +1,11 @@
 #include "io/results/results_file.hpp"
 
+#include <fstream>
+
+#include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "io/results/fault_list.hpp"
+#include "io/results/packed_attempts.hpp"
 #include "io/results/results_parts.hpp"
 
 namespace arcbatt::io {
@@ -9,7 +13,8 @@ namespace {
 
 using std::size_t;
 
-/// Numbers the rows of one list in every record as if the lists were joined.
+/// Numbers the rows of one list in every record as if the lists were joined. Packed attempts are
+/// read from the journal, one run at a time.
 template <class Item>
 class Joined {
  public:
@@ -19,27 +24,62 @@ class Joined {
     const Item& item;
   };
 
-  Joined(const RunResult& result, std::vector<Item> engine::TaskRecord::*list)
-      : records_(result.records), list_(list) {
-    for (const engine::TaskRecord& record : records_) size_ += (record.*list_).size();
+  /// `rows_of` says how long the list of some packed attempts is.
+  template <class RowsOf>
+  Joined(const RunResult& result, std::vector<Item> engine::TaskRecord::*list, RowsOf rows_of)
+      : path_(result.journal), list_(list) {
+    for (const engine::TaskRecord& record : result.records) {
+      add({&record, nullptr, (record.*list_).size()});
+      for (const engine::PackedAttempts& packed : record.packed)
+        add({&record, &packed, rows_of(packed)});
+    }
   }
 
   [[nodiscard]] size_t size() const { return size_; }
 
   /// Rows must be asked for in ascending order.
   Row at(size_t row) {
-    while (row - first_ >= (records_[task_].*list_).size()) {
-      first_ += (records_[task_++].*list_).size();
-    }
-    return {records_[task_], row - first_, (records_[task_].*list_)[row - first_]};
+    while (row >= end_) load(parts_[next_++]);
+    return {*record_, row - first_, (record_->*list_)[row - first_]};
   }
 
  private:
-  std::span<const engine::TaskRecord> records_;
+  struct Part {
+    const engine::TaskRecord* record;
+    const engine::PackedAttempts* packed;
+    size_t rows;
+  };
+
+  void add(Part part) {
+    if (part.rows > 0) parts_.push_back(part);
+    size_ += part.rows;
+  }
+
+  void load(const Part& part) {
+    first_ = std::exchange(end_, end_ + part.rows);
+    record_ = part.record;
+    if (part.packed == nullptr) return;
+    std::vector<char> bytes(part.packed->size);
+    if (!journal_.is_open()) journal_.open(path_, std::ios::binary);
+    journal_.seekg(static_cast<std::streamoff>(part.packed->offset))
+        .read(bytes.data(), std::ssize(bytes));
+    if (journal_) unpack_attempts(std::as_bytes(std::span(bytes)), unpacked_);
+    if (!journal_ || (unpacked_.*list_).size() != part.rows)
+      throw InputError(path_ + ": cannot read the job's attempts, which this journal keeps");
+    unpacked_.task = part.record->task;
+    record_ = &unpacked_;
+  }
+
+  std::string path_;
+  std::ifstream journal_;
   std::vector<Item> engine::TaskRecord::*list_;
+  std::vector<Part> parts_;
+  engine::TaskRecord unpacked_;
+  const engine::TaskRecord* record_ = nullptr;
   size_t size_ = 0;
-  size_t task_ = 0;
+  size_t next_ = 0;
   size_t first_ = 0;
+  size_t end_ = 0;
 };
 
 std::uint8_t code_of(engine::Outcome outcome) { return static_cast<std::uint8_t>(outcome); }
@@ -52,7 +92,8 @@ void write_tasks(Hdf5File& file, const Run& run) {
   };
   const auto outcome_of = [&](size_t i) -> std::string {
     const bool skipped = run.provenance.course.skipped.contains(i);
-    if (records[i].attempts.empty() && !skipped) return "untried";
+    const bool is_open = records[i].counts().attempts == 0 || records[i].is_partial;
+    if (is_open && records[i].solver < 0 && !skipped) return "untried";
     return task_outcome(records[i].solver >= 0, records[i].timed_out, skipped);
   };
   Hdf5Table table(records.size());
@@ -79,7 +120,8 @@ void write_answers(Hdf5File& file, std::span<const engine::TaskRecord> records) 
 }
 
 void write_attempts(Hdf5File& file, const RunResult& result) {
-  Joined rows(result, &engine::TaskRecord::attempts);
+  Joined rows(result, &engine::TaskRecord::attempts,
+              [](const auto& packed) { return packed.counts.attempts; });
   FaultList list;
   Hdf5Table table(rows.size());
   table.column("task", [&](size_t i) { return rows.at(i).record.task; })
@@ -106,7 +148,8 @@ void write_attempts(Hdf5File& file, const RunResult& result) {
 }
 
 void write_matrix(Hdf5File& file, const Run& run) {
-  Joined rows(run.result, &engine::TaskRecord::matrix);
+  Joined rows(run.result, &engine::TaskRecord::matrix,
+              [](const auto& packed) { return packed.cells; });
   const auto demos = [&](size_t i) { return run.set.tasks[rows.at(i).record.task].demos.size(); };
   const auto solver = [&](size_t i) {
     return rows.at(i).record.attempts[rows.at(i).index / demos(i)].solver;
@@ -128,7 +171,8 @@ void write_differs(Hdf5File& file, const RunResult& result) {
   names.column("name", [&](size_t i) { return result.differs[i]; });
   file.table("differs", names);
 
-  Joined rows(result, &engine::TaskRecord::differ_scores);
+  Joined rows(result, &engine::TaskRecord::differ_scores,
+              [&](const auto& packed) { return packed.cells * differs; });
   Hdf5Table table(rows.size());
   table.column("matrix_row", [&](size_t i) { return i / differs; })
       .column("differ", [&](size_t i) { return static_cast<std::uint32_t>(i % differs); })

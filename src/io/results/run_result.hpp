@@ -93,6 +93,7 @@ struct RunResult {
   std::vector<std::string> differs{};  ///< Their names.
   /// By task: when its record reached rank 0, in seconds from the start. It may be empty.
   std::vector<double> finished{};
+  std::string journal{};  ///< The path of the file that has the packed attempts.
 };
 
 }  // namespace arcbatt::io

@@ -17,12 +17,16 @@ RunSummary summarise(const TaskSet& set, const RunResult& result) {
     summary.evaluations += counts.evaluations;
     summary.failed_attempts += counts.failed;
     summary.over_budget_attempts += counts.over_budget;
-    for (const engine::AttemptRecord& attempt : record.attempts) {
-      if (attempt.outcome == engine::Outcome::kOverBudget && summary.first_over_budget.empty()) {
-        summary.first_over_budget = result.solvers[attempt.solver].label + " on " +
-                                    set.tasks[record.task].id + ": " +
-                                    engine::describe(attempt.fault);
-      }
+    const auto note = [&](const engine::AttemptRecord& attempt) {
+      if (attempt.outcome != engine::Outcome::kOverBudget || !summary.first_over_budget.empty())
+        return;
+      summary.first_over_budget = result.solvers[attempt.solver].label + " on " +
+                                  set.tasks[record.task].id + ": " +
+                                  engine::describe(attempt.fault);
+    };
+    for (const engine::AttemptRecord& attempt : record.attempts) note(attempt);
+    for (const engine::PackedAttempts& packed : record.packed) {
+      if (packed.first_over_budget) note(*packed.first_over_budget);
     }
   }
   summary.data_hash = data_hash(set.tasks);

@@ -27,14 +27,14 @@ struct SolveResult {
   std::vector<RoundReport> rounds;  ///< The battery's first.
   Effort effort;
 
-  /// To the last round. A task has one record a round, so the order in which they come does not
-  /// show.
+  /// Its round must be among the `rounds`.
   void add(search::Record record) {
-    RoundReport& round = rounds.back();
-    round.tasks += 1;
-    round.evaluations += record.findings.evaluations;
-    round.timed_out += record.findings.timed_out ? 1 : 0;
+    RoundReport& round = rounds.at(record.round);
     search::TaskProgress& standing = tasks.at(record.task);
+    const bool is_first = record.round >= standing.next_round;
+    round.tasks += is_first ? 1 : 0;
+    round.evaluations += record.findings.evaluations;
+    round.timed_out += record.findings.timed_out && (is_first || !standing.timed_out) ? 1 : 0;
     standing.add(std::move(record));
   }
 };

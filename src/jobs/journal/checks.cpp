@@ -115,10 +115,11 @@ void check(const engine::TaskRecord& record, const io::TaskSet& set, const io::R
     check_share(attempt.cells_right);
     check_seconds(attempt.seconds);
   }
-  require(record.left_out.attempts <= solvers, "a count of attempts");
+  require(record.left_out.attempts <= solvers &&
+              record.first_solver + record.attempts.size() + record.left_out.attempts <= solvers,
+          "a count of attempts");
   const std::size_t cells = record.matrix.size();
-  require(record.attempts.size() <= solvers &&
-              (cells == 0 || cells == record.attempts.size() * task.demos.size()) &&
+  require((cells == 0 || cells == record.attempts.size() * task.demos.size()) &&
               record.differ_scores.size() == cells * result.differs.size(),
           "a matrix");
   for (const engine::DemoRecord& demo : record.matrix) {

@@ -28,6 +28,7 @@ enum class Kind : std::uint64_t {
   kEnded,      ///< The run has ended in good order.
   kDelivered,  ///< The job is over, and its output files are written.
   kCrashed,    ///< The unit that is alone in flight has crashed the run.
+  kPacked,     ///< The attempts of one of the next records of `run`.
 };
 
 /// Its payload is borrowed.

@@ -71,7 +71,9 @@ std::optional<JobState> Journal::read(bool resumes) {
     for (const Frame& frame : frames.whole) {
       if (is_of_checkpoint(frame.kind)) checkpoints_size_ += frame.payload.size();
     }
-    return replay(file.bytes());
+    JobState state = replay(file.bytes());
+    state.run.journal = path();
+    return state;
   });
 }
 
@@ -124,10 +126,18 @@ void Journal::begin(JobState& state) {
     add_links(path(), options_.outputs);
   }
   state.begin_run();
+  state.run.journal = path();
   for (const auto& [task, round] : state.crashes.skipped()) {
     options_.warn("skipping task " + state.job.set.tasks[task].id +
                   ": it crashed the job when it was tried alone");
   }
+}
+
+std::uint64_t Journal::keep_packed(std::span<const std::byte> bytes) {
+  if (!file_) return 0;
+  const std::uint64_t offset = file_->size() + sizeof(Envelope::head);
+  append(Kind::kPacked, bytes);
+  return offset;
 }
 
 Bytes Journal::crash_frame() const {

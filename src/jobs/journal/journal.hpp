@@ -42,6 +42,8 @@ class Journal {
   void keep(const Payload& payload) {
     if (file_) append(kind_of(payload), encode(payload));
   }
+  /// Keeps the packed attempts of a record that is to follow, and returns their offset.
+  std::uint64_t keep_packed(std::span<const std::byte> bytes);
   /// A frame without a payload.
   void mark(Kind kind) { append(kind, {}); }
   /// The bytes of `Kind::kCrashed`, for a process that can no longer make them.

@@ -41,19 +41,22 @@ ARCBATT_RECORD(Job, v.command, v.command_line, v.version, v.seed, v.settings, v.
                v.finds, v.battery_size)
 ARCBATT_RECORD(Beginning, v.primitives)
 ARCBATT_RECORD(MemoryKills, v.boot, v.count)
-ARCBATT_RECORD(DealtUnits, v.round, v.tasks, v.alone)
+ARCBATT_RECORD(DealtUnits, v.round, v.tasks, v.alone, v.shard)
 
 ARCBATT_RECORD(engine::AttemptRecord, v.solver, v.evaluations, v.demos_right, v.stopped_at,
                v.cells_right, v.seconds, v.fault.line, v.fault.primitive, v.fault.reason, v.outcome)
 ARCBATT_RECORD(engine::DemoRecord, v.cells_right, v.outcome)
 ARCBATT_RECORD(engine::AttemptCounts, v.attempts, v.evaluations, v.failed, v.over_budget)
+ARCBATT_RECORD(engine::PackedAttempts, v.size)
 ARCBATT_RECORD(engine::TaskRecord, v.task, v.solver, v.timed_out, v.answers, v.runners_up,
-               v.attempts, v.matrix, v.differ_scores, v.seconds, v.left_out)
+               v.attempts, v.matrix, v.differ_scores, v.seconds, v.left_out, v.first_solver,
+               v.is_partial, v.packed)
 
 ARCBATT_RECORD(search::Candidate, v.source, v.stage, v.bits, v.demos_wrong, v.cells_right,
                v.answers, v.correction)
 ARCBATT_RECORD(search::Record, v.task, v.round, v.budget, v.findings.candidates,
-               v.findings.evaluations, v.findings.timed_out, v.seconds, v.next_solver)
+               v.findings.evaluations, v.findings.timed_out, v.seconds, v.next_solver,
+               v.shard.index, v.shard.count)
 ARCBATT_RECORD(io::RoundReport, v.tasks, v.evaluations, v.timed_out, v.seconds, v.fitted, v.score)
 
 ARCBATT_RECORD(search::TaskProgress, v.candidates, v.evaluations, v.seconds)

@@ -1,9 +1,11 @@
 #include "jobs/journal/replay.hpp"
 
+#include <deque>
 #include <unordered_map>
 #include <utility>
 
 #include "base/input_error.hpp"
+#include "io/results/packed_attempts.hpp"
 #include "jobs/journal/checks.hpp"
 #include "jobs/journal/payloads.hpp"
 #include "jobs/journal/upgrade.hpp"
@@ -27,7 +29,8 @@ std::vector<std::uint16_t> present_numbers(const std::vector<std::string>& names
 /// Checks each frame, and does to the state what the job did when it wrote that frame.
 class Replay {
  public:
-  explicit Replay(JobState& state) : state_(state), set_(state.job.set) {}
+  Replay(JobState& state, std::span<const std::byte> file)
+      : state_(state), set_(state.job.set), file_(file) {}
 
   void add(const Frame& frame) {
     check_seconds(frame.seconds);
@@ -41,6 +44,7 @@ class Replay {
       case Kind::kCleared: return state_.crashes.clear();
       case Kind::kCrashed: return state_.crashes.blame();
       case Kind::kAttempts: return add_attempts(decode<Attempts>(frame.payload));
+      case Kind::kPacked: return packed_.push_back(frame.payload);
       case Kind::kFindings: return add_findings(decode<Findings>(frame.payload));
       case Kind::kRound: return end_round(decode<io::RoundReport>(frame.payload));
       case Kind::kIsland: return islands_.push_back(frame);
@@ -71,6 +75,7 @@ class Replay {
     state_.begin_run();
     numbers_ = present_numbers(beginning.primitives);
     islands_.clear();
+    packed_.clear();
   }
 
   void deal(const DealtUnits& deal) {
@@ -86,9 +91,23 @@ class Replay {
         require(attempt.fault.primitive < numbers_.size(), "a primitive's number");
         attempt.fault.primitive = numbers_[attempt.fault.primitive];
       }
+      std::span<const std::byte> packed;
+      if (!record.packed.empty()) {
+        require(!packed_.empty() && packed_.front().size() == record.packed[0].size, "a size");
+        packed = packed_.front();
+        packed_.pop_front();
+        io::unpack_attempts(packed, record);
+      }
       check(record, set_, state_.run);
-      require(!state_.done[record.task], "a second record of a unit");
+      require(!state_.done[record.task] &&
+                  record.first_solver == state_.run.records[record.task].counts().attempts,
+              "a second record of a unit");
       count_attempts({&record, 1}, state_.run.totals);
+      if (!record.packed.empty()) {
+        io::reduce_attempts(record, state_.run.solvers);
+        record.packed[0].offset = packed.data() - file_.data();
+        record.packed[0].size = packed.size();
+      }
       state_.add(std::move(record), state_.seconds);
     }
   }
@@ -97,9 +116,10 @@ class Replay {
     expect(Command::kSolve);
     for (search::Record& record : records) {
       check(record, set_);
-      require(record.round == state_.rounds_ended, "a round's number");
-      require(!state_.done[record.task], "a second record of a unit");
-      state_.add(std::move(record), state_.seconds);
+      require(record.round >= state_.rounds_ended && record.round <= state_.solve.rounds.size(),
+              "a round's number");
+      require(state_.solve.tasks[record.task].expects(record), "a second record of a unit");
+      state_.add(std::move(record));
     }
   }
 
@@ -135,8 +155,10 @@ class Replay {
 
   JobState& state_;
   const io::TaskSet& set_;
-  std::vector<std::uint16_t> numbers_;  ///< For the primitives of the run in hand.
-  std::vector<Frame> islands_;          ///< Of the checkpoint that is still to come.
+  std::span<const std::byte> file_;
+  std::deque<std::span<const std::byte>> packed_;  ///< Of the records that are still to come.
+  std::vector<std::uint16_t> numbers_;             ///< For the primitives of the run in hand.
+  std::vector<Frame> islands_;                     ///< Of the checkpoint that is still to come.
 };
 
 }  // namespace
@@ -157,7 +179,7 @@ Job job_of(std::span<const std::byte> file) {
 
 JobState replay(std::span<const std::byte> file) {
   JobState state(job_of(file));
-  Replay player(state);
+  Replay player(state, file);
   const std::vector<Frame> frames = frames_of(file).whole;
   for (const Frame& frame : std::span(frames).subspan(1)) player.add(frame);
   return state;
@@ -165,7 +187,9 @@ JobState replay(std::span<const std::byte> file) {
 
 JobState load(const std::string& path) {
   JournalFile file(path);
-  return naming(path, [&] { return replay(file.bytes()); });
+  JobState state = naming(path, [&] { return replay(file.bytes()); });
+  state.run.journal = path;
+  return state;
 }
 
 }  // namespace arcbatt::jobs::journal

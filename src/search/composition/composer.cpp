@@ -309,7 +309,7 @@ class Composer {
 }  // namespace
 
 void compose(kernels::search::Arena& arena, const Enumeration& enumeration, CandidateSink& sink,
-             Budget& budget) {
+             Budget& budget, Shard shard) {
   const std::vector<ValueId> frames = cheapest_frames(enumeration.values, 1, false);
   if (frames.empty() || budget.is_late()) return;
   Composer composer(arena, enumeration, frames[0], values_like(enumeration.values, frames[0]), sink,
@@ -317,10 +317,13 @@ void compose(kernels::search::Arena& arena, const Enumeration& enumeration, Cand
   learn::CoverSearch search(composer);
   const std::vector<Stack> starts = composer.bare_stacks();
   // Tall stacks of cheap masks, and then lower ones of costlier masks.
+  // Shards have the cheap masks in common, so those are left to the first.
   const std::uint32_t masks = composer.masks();
-  for (const auto& [reach, fraction] :
-       {std::pair(masks / 25, 0.2), {masks / 5, 0.35}, {masks, 1.0}}) {
-    if (reach < 400 && reach != masks) continue;
+  const bool is_first_of_many = shard.count > 1 && shard.index == 0;
+  for (const auto& [reach, fraction] : {std::pair(masks / 25, is_first_of_many ? 0.4 : 0.2),
+                                        {masks / 5, is_first_of_many ? 0.65 : 0.35},
+                                        {masks, 1.0}}) {
+    if ((reach < 400 || shard.index > 0) && reach != masks) continue;
     Budget share = budget.share(fraction);
     composer.set_reach(reach);
     search.run(starts, share);

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/hash.hpp"
+
 namespace arcbatt::search {
 namespace {
 
@@ -14,6 +16,8 @@ constexpr int kLeavingBits = 4;
 constexpr int kDawdlingBits = 2;
 /// What a value takes of the host's memory, and of the arena's beyond its cells, with its masks.
 constexpr std::size_t kBytesForValue = 640;
+/// The share of its budget for which a shard does what all the others do.
+constexpr double kCommonShare = 0.25;
 
 /// Parts of the figure that other steps often aim at.
 constexpr std::array<std::string_view, 10> kSelections = {
@@ -54,14 +58,19 @@ int seed_bits(const NearMiss& near_miss) {
 class Enumerator {
  public:
   Enumerator(CandidateSink& sink, Budget& budget, Enumeration& enumeration, Stages stages,
-             const std::optional<Advice>& advice)
+             const std::optional<Advice>& advice, Shard shard)
       : sink_(sink),
         problem_(sink.problem()),
         budget_(budget),
         enumeration_(enumeration),
         values_(enumeration.values),
         stages_(stages),
-        advice_(advice) {}
+        advice_(advice),
+        shard_(shard) {
+    if (shard.count > 1)
+      own_budget_ =
+          static_cast<std::uint64_t>((1 - kCommonShare) * static_cast<double>(budget.left()));
+  }
 
   /// `model` has the outputs' shapes. If there is none and no rule gives those from the inputs',
   /// it stops at the first value that has them, and returns that.
@@ -123,7 +132,7 @@ class Enumerator {
 
   void plan_moves(const std::vector<StepArgument>& colours, const std::vector<StepArgument>& shapes,
                   ValueId model) {
-    dearest_ = 9 + learn::magnitude(budget_.left() / 1000) / 4;
+    dearest_ = 9 + learn::magnitude(budget_.left() * shard_.count / 1000) / 4;
     for (const BoardStep& usual : board_steps()) {
       if (usual.reads_context && !stages_.has(Stage::kContext)) continue;
       if (usual.is_learned && !advice_) continue;
@@ -188,6 +197,7 @@ class Enumerator {
         if (moves.list.empty() || levels_[from][kind].empty()) continue;
         if (!moves.first) moves.first = values_.add_moves(moves.list);
         for (const ValueId value : levels_[from][kind]) {
+          if (value < common_end_ && mix(0, value) % shard_.count != shard_.index) continue;
           if (!plan(value, *moves.first, static_cast<std::uint32_t>(moves.list.size())))
             return false;
         }
@@ -219,8 +229,12 @@ class Enumerator {
       for (const Value& value : right) propose(value);
       file_new();
     }
+    if (own_budget_ > 0 && budget_.left() <= own_budget_) {
+      own_budget_ = 0;
+      common_end_ = values_.size();
+    }
     const std::size_t affordable =
-        budget_.left() * items_ / std::max<std::uint64_t>(evaluations_, 1);
+        (budget_.left() - own_budget_) * items_ / std::max<std::uint64_t>(evaluations_, 1);
     batch_ = std::min(std::max(affordable / 3, kLeastBatch), values_.batch_room());
     return !budget_.is_spent() && !(seeks_frame_ && first_frame_ != kNoValue);
   }
@@ -252,7 +266,10 @@ class Enumerator {
   Values& values_;
   Stages stages_;
   const std::optional<Advice>& advice_;
-  int dearest_ = 0;  ///< No move of more bits is within the budget.
+  Shard shard_;
+  std::uint64_t own_budget_ = 0;  ///< What will be left when the shards part, until they have.
+  ValueId common_end_ = 0;        ///< Once they have parted: all have the values before this.
+  int dearest_ = 0;               ///< No move of more bits is within the budget.
   bool seeks_frame_ = false;
   ValueId first_frame_ = kNoValue;
   ValueId parts_end_ = 0;  ///< The values after the input and before this may be a step's `$part`.
@@ -267,14 +284,14 @@ class Enumerator {
 }  // namespace
 
 Enumeration enumerate(kernels::search::Arena& arena, CandidateSink& sink, Budget& budget,
-                      Stages stages, const std::optional<Advice>& advice) {
+                      Stages stages, const std::optional<Advice>& advice, Shard shard) {
   const kernels::search::Arena empty = arena;
   const std::size_t most = std::min<std::size_t>(arena.left() / kBytesForValue, 2 * budget.left());
   for (std::optional<NearMiss> model;;) {
     arena = empty;
     Enumeration enumeration{Values(arena, sink.problem(), most, arena.left() / 2)};
     Values& values = enumeration.values;
-    const ValueId frame = Enumerator(sink, budget, enumeration, stages, advice).run(model);
+    const ValueId frame = Enumerator(sink, budget, enumeration, stages, advice, shard).run(model);
     // With a model for the outputs' shapes it starts again, and can bring any value to them.
     if (frame != kNoValue && budget.left() > budget.spent()) {
       const Term found = values.term_of(values[frame]);
@@ -294,21 +311,6 @@ std::vector<ValueId> cheapest_frames(const Values& values, std::size_t most, boo
     if (values[id].is_framed() && (values[id].sort == Sort::kFull || !must_be_full))
       ids.push_back(id);
   }
-  return ids;
-}
-
-std::vector<ValueId> nearest_frames(const Values& values, std::size_t most) {
-  std::vector<std::pair<double, ValueId>> ranked;
-  double scale = 0;
-  for (const ValueId id : cheapest_frames(values, values.size(), true)) {
-    const double wrong = values[id].found.wrong;
-    if (scale == 0) scale = wrong + 1;
-    ranked.emplace_back(values[id].bits + 30 * std::sqrt(wrong / scale), id);
-  }
-  std::ranges::sort(ranked);
-  std::vector<ValueId> ids;
-  for (const auto& [rank, id] : std::span(ranked).first(std::min(most, ranked.size())))
-    ids.push_back(id);
   return ids;
 }
 

@@ -6,6 +6,7 @@
 #include "search/candidate_sink.hpp"
 #include "search/enumeration/values.hpp"
 #include "search/guide/guide.hpp"
+#include "search/shard.hpp"
 
 namespace arcbatt::search {
 
@@ -19,14 +20,12 @@ struct Enumeration {
 /// cell.
 std::vector<ValueId> cheapest_frames(const Values& values, std::size_t most, bool must_be_full);
 
-/// The full framed values with the best trade-off of bits and right cells, up to `most` of them.
-std::vector<ValueId> nearest_frames(const Values& values, std::size_t most);
-
 /// Grows a table of distinct values from the problem's inputs, the cheapest first, until the budget
 /// is spent. They take up to half of the arena. Unless that stage is off, those that are the
 /// outputs go to the sink. The sink's near misses join the table at the end. The problem must pass
-/// `Values::can_hold`.
+/// `Values::can_hold`. Shards all make the cheapest values, and each goes on from its own share of
+/// them.
 Enumeration enumerate(kernels::search::Arena& arena, CandidateSink& sink, Budget& budget,
-                      Stages stages, const std::optional<Advice>& advice);
+                      Stages stages, const std::optional<Advice>& advice, Shard shard = {});
 
 }  // namespace arcbatt::search

@@ -53,9 +53,9 @@ void dispatch(World& world, bool fails, bool endless) {
     done += records.size();
     for (const auto& record : records) filed.at(record.task) = record;
   };
-  dispatcher.run(std::vector<Unit>(kUnits, {1, 1}),
-                 Work<Chunk, Records>{std::identity(), attempt, file},
-                 [] { return ChunkPolicy{}; });
+  Scheduler scheduler(std::vector<Unit>(kUnits, {1, 1}), world.size());
+  const auto next = [&](const ChunkPolicy& /*policy*/) { return scheduler.next(0); };
+  dispatcher.run(Work<std::uint32_t, Records>{next, attempt, file}, [] { return ChunkPolicy{}; });
   for (const auto& record : filed) {
     print(std::to_string(record.attempts.back().solver) + " " + std::to_string(record.solver));
   }
