@@ -7,10 +7,12 @@ namespace arcbatt::cluster {
 namespace {
 
 /// A shorter chunk costs rank 0 too much, and a kill would lose too much of a longer one.
-constexpr double kShortestChunk = 0.03;
+constexpr double kShortestChunk = 0.05;
 constexpr double kLongestChunk = 1;
 /// Each rank should have so many chunks to come, as costs are only estimates.
-constexpr double kChunksToCome = 4;
+constexpr double kChunksToCome = 2;
+/// A slow task goes so many times as fast as it must, in order to end with the job.
+constexpr double kHaste = 1.5;
 /// No attempt is quicker. This also bounds the size of a slice's record.
 constexpr double kShortestAttempt = 5e-7;
 
@@ -52,9 +54,7 @@ std::vector<Slice> Slicer::next(const ChunkPolicy& policy) {
     ++task.slices_out;
     room -= count * task.attempt_seconds;
     seconds_left_ -= count * task.attempt_seconds;
-    // A fit makes the slices after it useless, so they go out together only where the job would
-    // otherwise have to wait for this task.
-    if (2 * ranks_ * seconds_left(task) > seconds_left_) offer(number);
+    offer(number);
   }
   return slices;
 }
@@ -68,12 +68,16 @@ void Slicer::observe(std::uint32_t number, std::uint64_t attempts, double second
       task.attempt_seconds > 0 ? (task.attempt_seconds + measured) / 2 : measured;
   if (is_last) task.next = solvers_;
   seconds_left_ += seconds_left(task);
-  if (--task.slices_out == 0) offer(number);
+  --task.slices_out;
+  offer(number);
 }
 
 void Slicer::offer(std::uint32_t number) {
   Task& task = tasks_[number];
-  if (task.next < solvers_ && !std::exchange(task.is_queued, true))
+  // A fit makes the slices after it useless, so a task has only as many out as it needs in order to
+  // be done in good time.
+  const bool has_room = task.slices_out * seconds_left_ <= kHaste * ranks_ * seconds_left(task);
+  if (has_room && task.next < solvers_ && !std::exchange(task.is_queued, true))
     queue_.emplace(task.attempt_seconds, number);
 }
 

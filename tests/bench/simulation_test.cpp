@@ -18,7 +18,8 @@ Outcome play(std::vector<SimulatedChunk> chunks, int ranks, const Costs& costs =
   return simulate({next}, ranks, costs);
 }
 
-std::vector<SimulatedChunk> equal_chunks(std::size_t count, double seconds, std::uint64_t bytes = 0) {
+std::vector<SimulatedChunk> equal_chunks(std::size_t count, double seconds,
+                                         std::uint64_t bytes = 0) {
   return {count, SimulatedChunk{seconds, 0, bytes}};
 }
 
@@ -38,7 +39,8 @@ TEST(Simulation, DoesEveryChunkOnceAndBeatsNoLowerBound) {
     double work = 0;
     std::size_t filed = 0;
     for (SimulatedChunk& chunk : chunks) {
-      chunk = {random.below(50) / 1e3, 8, static_cast<std::uint64_t>(random.below(99999)), [&] { ++filed; }};
+      chunk = {random.below(50) / 1e3, 8, static_cast<std::uint64_t>(random.below(99999)),
+               [&] { ++filed; }};
       work += chunk.seconds;
     }
     const int ranks = 1 + static_cast<int>(random.below(200));

@@ -23,8 +23,14 @@ TaskRecord made_up(std::uint32_t first, std::uint32_t end) {
     Random random(solver);
     const auto draw = [&](int bound) { return static_cast<std::uint16_t>(random.below(bound)); };
     const auto outcome = [&] { return static_cast<engine::Outcome>(draw(6)); };
-    record.attempts.push_back({solver, draw(400), draw(3), draw(3), 0.1F * draw(9), 1e-7F * draw(9999),
-                               {70'000U * draw(3), draw(40), draw(5)}, outcome()});
+    record.attempts.push_back({solver,
+                               draw(400),
+                               draw(3),
+                               draw(3),
+                               0.1F * draw(9),
+                               1e-7F * draw(9999),
+                               {70'000U * draw(3), draw(40), draw(5)},
+                               outcome()});
     for (int demo = 0; demo < 2; ++demo) {
       record.matrix.push_back({0.01F * draw(100), outcome()});
       record.differ_scores.push_back(draw(1000));
@@ -43,13 +49,16 @@ TEST(PackedAttempts, ComeBackWholeWithTheirTimesRounded) {
   const TaskRecord record = made_up(17, kBattery);
   TaskRecord copy;
   unpack_attempts(packed(record).bytes, copy);
-  ASSERT_TRUE(copy.attempts.size() == record.attempts.size() && copy.matrix.size() == record.matrix.size());
+  ASSERT_TRUE(copy.attempts.size() == record.attempts.size() &&
+              copy.matrix.size() == record.matrix.size());
   const auto fields = [](const AttemptRecord& a) {
-    return std::tie(a.solver, a.evaluations, a.demos_right, a.stopped_at, a.cells_right, a.fault, a.outcome);
+    return std::tie(a.solver, a.evaluations, a.demos_right, a.stopped_at, a.cells_right, a.fault,
+                    a.outcome);
   };
   for (std::size_t n = 0; n < copy.attempts.size(); ++n) {
     EXPECT_TRUE(fields(copy.attempts[n]) == fields(record.attempts[n])) << n;
-    EXPECT_NEAR(copy.attempts[n].seconds, record.attempts[n].seconds, record.attempts[n].seconds / 16);
+    EXPECT_NEAR(copy.attempts[n].seconds, record.attempts[n].seconds,
+                record.attempts[n].seconds / 16);
   }
   for (std::size_t n = 0; n < copy.matrix.size(); ++n) {
     EXPECT_TRUE(copy.matrix[n].cells_right == record.matrix[n].cells_right &&

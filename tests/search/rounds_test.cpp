@@ -27,12 +27,18 @@ struct PlayedJob {
     Planner planner(tasks, open, limits, static_cast<int>(ranks), 1);
     std::multimap<double, Record> out;
     for (;;) {
-      for (std::vector<Unit> units; out.size() < ranks && !(units = planner.next(time - seconds)).empty();) {
+      for (std::vector<Unit> units;
+           out.size() < ranks && !(units = planner.next(time - seconds)).empty();) {
         const Unit& unit = units[0];
         const std::uint64_t budget = unit.evaluations / unit.shard.count;
         const double taken = static_cast<double>(budget) * evaluation_seconds;
-        out.emplace(seconds + taken, Record{unit.task, unit.round, unit.evaluations,
-                                            {unit.earlier, budget}, taken, 0, unit.shard});
+        out.emplace(seconds + taken, Record{unit.task,
+                                            unit.round,
+                                            unit.evaluations,
+                                            {unit.earlier, budget},
+                                            taken,
+                                            0,
+                                            unit.shard});
         if (unit.shard.index == 0) budgets[unit.task].push_back(unit.evaluations);
         EXPECT_GE(unit.round, planner.first_round());
       }
