@@ -46,6 +46,17 @@ bool take_others(Entries earlier, std::size_t each, const io::TaskSet& set,
   return all_belong;
 }
 
+/// Unpacking them all would keep the ranks waiting for rank 0, so it is left to the job's end.
+template <class View>
+bool has_packed_attempts(const View& job) {
+  if constexpr (std::is_same_v<View, io::Run>) {
+    return std::ranges::any_of(job.result.records,
+                               [](const auto& record) { return !record.packed.empty(); });
+  } else {
+    return false;
+  }
+}
+
 }  // namespace
 
 std::vector<io::Output> OutputPaths::wanted() const {
@@ -173,7 +184,8 @@ std::vector<std::string> Outputs::write_all(const View& job, double seconds, Rea
   std::list<std::pair<File*, OutputFile>> waiting;
   // The texts go first: they are small, and worth having if the disk then fills.
   for (auto file = files_.rbegin(); file != files_.rend(); ++file) {
-    if (!file->is_own && reach == Reach::kOwnFiles) continue;
+    const bool is_slow = file->kind == FileKind::kResults && has_packed_attempts(job);
+    if ((!file->is_own || is_slow) && reach == Reach::kOwnFiles) continue;
     OutputFile& draft = waiting.emplace_back(&*file, file->path).second;
     fill(draft, file->kind);
     written.insert(written.begin(), file->path);
