@@ -85,7 +85,7 @@ std::optional<Planner::Claim> Planner::claim_of(std::uint32_t task, double usual
                                                 double seconds_left) const {
   const TaskProgress& progress = tasks_[task];
   const Turn& turn = turns_[task];
-  const bool is_busy = turn.units_out > 0;
+  const bool is_busy = turn.is_in_hand();
   const double need = need_of_search(progress.candidates);
   if (need <= 0 || progress.exhausted || is_cut(progress) || (progress.open && !is_busy)) return {};
   const double rate = progress.evaluation_seconds > 0 ? progress.evaluation_seconds : usual;
@@ -125,26 +125,29 @@ double Planner::level_for(std::span<const Claim> claims, double seconds) {
 }
 
 void Planner::plan(double seconds_left) {
+  has_news_ = has_straggler_ = false;
+  if (queue_.empty()) queued_seconds_ = 0;
   const double usual = usual_evaluation_seconds();
   std::vector<Claim> claims;
   std::uint32_t lowest = UINT32_MAX;
   std::erase_if(open_, [&](std::uint32_t task) {
     const std::optional<Claim> claim = claim_of(task, usual, seconds_left);
     if (claim) claims.push_back(*claim);
-    if (turns_[task].units_out == 0) return !claim;
+    if (!turns_[task].is_in_hand()) return !claim;
     lowest = std::min(lowest, turns_[task].round);
     return false;
   });
-  double unclaimed = std::max(seconds_left * ranks_ - seconds_out(seconds_left), 0.0);
+  double unclaimed =
+      std::max(seconds_left * ranks_ - seconds_out(seconds_left) - queued_seconds_, 0.0);
   const double level = level_for(claims, unclaimed);
-  queued_seconds_ = later_seconds_ = 0;
+  later_seconds_ = 0;
   for (const Claim& claim : claims) {
     Turn turn = claim.turn;
     // Where there is time for only some of several equal claims, the first have it.
     const double allowance = std::min(claim.allowance(level), unclaimed / turn.evaluation_seconds);
     if (allowance < turn.least) continue;
     unclaimed -= allowance * turn.evaluation_seconds;
-    if (turns_[claim.task].units_out == 0) {
+    if (!turns_[claim.task].is_in_hand()) {
       turn.is_last = allowance < kGrowth * claim.next_step;
       turn.budget = turn.is_last ? allowance : claim.next_step;
       lowest = std::min(lowest, turn.round);
@@ -152,8 +155,9 @@ void Planner::plan(double seconds_left) {
     }
     later_seconds_ += (allowance - turn.budget) * turn.evaluation_seconds;
   }
-  std::ranges::stable_sort(queue_, std::greater(),
-                           [&](std::uint32_t task) { return turns_[task].seconds(); });
+  std::ranges::stable_sort(queue_, {}, [&](std::uint32_t task) {
+    return std::pair(turns_[task].round, -turns_[task].seconds());
+  });
   if (lowest == UINT32_MAX || lowest == first_round_) return;
   first_round_ = lowest;
   expected_seconds_ = observed_seconds_ = 0;
@@ -161,6 +165,7 @@ void Planner::plan(double seconds_left) {
 
 void Planner::enqueue(std::uint32_t task, const Turn& turn) {
   turns_[task] = turn;
+  turns_[task].is_queued = true;
   queue_.push_back(task);
   queued_seconds_ += turn.seconds();
 }
@@ -210,6 +215,7 @@ std::optional<Unit> Planner::take(double seconds_left) {
   queued_seconds_ = std::max(queued_seconds_ - seconds, 0.0);
   if (turn.next_shard == turn.shards) {
     queue_.pop_front();
+    turn.is_queued = false;
     has_news_ = has_news_ || (turn.units_out == 0 && shard.index > 0);
   }
   if (!is_worthwhile || (progress.open && progress.open->done[shard.index] != 0)) return {};
@@ -223,7 +229,7 @@ std::vector<Unit> Planner::next(double seconds_left, std::size_t most) {
   std::vector<Unit> units;
   double seconds = 0;
   while (units.size() < most) {
-    if (queue_.empty() && units.empty() && std::exchange(has_news_, false)) plan(seconds_left);
+    if (units.empty() && (has_straggler_ || (queue_.empty() && has_news_))) plan(seconds_left);
     if (queue_.empty()) break;
     seconds += turns_[queue_.front()].seconds();
     if (!units.empty() &&
@@ -237,7 +243,14 @@ std::vector<Unit> Planner::next(double seconds_left, std::size_t most) {
 void Planner::observe(const Record& record) {
   Turn& turn = turns_[record.task];
   due_.erase({record.task, record.shard.index});
-  if (--turn.units_out == 0 && turn.next_shard == turn.shards) has_news_ = true;
+  --turn.units_out;
+  if (!turn.is_in_hand()) {
+    has_news_ = true;
+    // Among fewer tasks than ranks, a slow one that falls behind would be the last by far.
+    has_straggler_ =
+        has_straggler_ || (static_cast<double>(open_.size()) < ranks_ && !queue_.empty() &&
+                           turn.round < turns_[queue_.back()].round);
+  }
   if (record.findings.timed_out) return;
   expected_seconds_ += turn.seconds() / turn.shards;
   observed_seconds_ += record.seconds;

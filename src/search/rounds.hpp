@@ -60,7 +60,9 @@ class Planner {
     std::uint32_t shards = 0;  ///< 0 until it starts.
     std::uint32_t next_shard = 0;
     std::uint32_t units_out = 0;
+    bool is_queued = false;
 
+    [[nodiscard]] bool is_in_hand() const { return is_queued || units_out > 0; }
     [[nodiscard]] double seconds() const { return budget * evaluation_seconds; }
   };
   struct Claim;
@@ -84,10 +86,11 @@ class Planner {
   double ranks_;
   std::uint32_t first_round_;
   std::vector<Turn> turns_;          ///< By task.
-  std::deque<std::uint32_t> queue_;  ///< The longest first.
+  std::deque<std::uint32_t> queue_;  ///< The earliest round first, and then the longest.
   /// By task and shard: the job's time that should be left when that unit is back.
   std::map<std::pair<std::uint32_t, std::uint32_t>, double> due_;
-  bool has_news_ = true;  ///< Some task has had its last unit back since the last plan.
+  bool has_news_ = true;        ///< Some task has had its last unit back since the last plan.
+  bool has_straggler_ = false;  ///< And it should not wait behind the queue.
   double queued_seconds_ = 0;
   double later_seconds_ = 0;  ///< Set aside for the rounds after those that are planned.
   double expected_seconds_ = 0;

@@ -36,7 +36,7 @@ std::uint32_t shards_for(double evaluations) {
   constexpr double kLeastDivided = 2.5e6;
   // Their number and their budgets both grow as the root, up to some seconds each.
   constexpr double kGrain = 200e3;
-  constexpr double kLargestShard = 8e6;
+  constexpr double kLargestShard = 4e6;
   if (evaluations < kLeastDivided) return 1;
   const double count = std::max(std::sqrt(evaluations / kGrain), evaluations / kLargestShard);
   return static_cast<std::uint32_t>(std::min<double>(std::ceil(count), kMostShards));

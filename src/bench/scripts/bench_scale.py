@@ -20,7 +20,7 @@ HEADINGS = ["Simulated ranks", "Time", "Efficiency", "Rank 0 busy", "Chunks", "R
 
 def cells_for(arguments: argparse.Namespace, ranks: int) -> list[str]:
     job = [arguments.journal, arguments.tasks, arguments.size]
-    words = [arguments.replay, *job, ranks, LATENCY, CHUNK_SECONDS, BYTE_SECONDS]
+    words = [arguments.replay.resolve(), *job, ranks, LATENCY, CHUNK_SECONDS, BYTE_SECONDS]
     done = subprocess.run([str(word) for word in words], stdout=subprocess.PIPE)
     if done.returncode != 0:
         sys.exit(done.returncode)
