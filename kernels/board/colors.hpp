@@ -61,25 +61,39 @@ ARCBATT_ROUTINE Palette palette(const Planes<L>& planes, const Rows<L>& within) 
   return L::or_rows(by_row);
 }
 
+namespace detail {
+
+/// `within` has `others` cells that are not of colour 0, and `zeros` that are. Counting all of
+/// ARC's colours takes less time than mispredicting which are there.
+template <class L>
+ARCBATT_ROUTINE int most_common_by_count(const Planes<L>& planes, const Rows<L>& within, int zeros,
+                                         int others) {
+  const auto rank = [](int count, int color) { return 16 * count + kMaxColor - color; };
+  int best = rank(zeros, 0);
+  const auto offer = [&](int color, int count) {
+    others -= count;
+    best = rank(count, color) > best ? rank(count, color) : best;
+  };
+  const auto& [bit0, bit1, bit2, bit3] = planes.plane;
+  const Rows<L> low[] = {~bit1 & ~bit0, ~bit1 & bit0, bit1 & ~bit0, bit1 & bit0};
+  const Rows<L> high[] = {~bit3 & ~bit2 & within, ~bit3 & bit2 & within, bit3 & ~bit2 & within};
+  for (int color = 1; color < 10; ++color) offer(color, L::count(high[color / 4] & low[color % 4]));
+  for (int bits = 10; bits < 16 && others > 0; ++bits) {
+    const int color = color_from_bits(bits);
+    offer(color, L::count(cells_of_color<L>(planes, within, color)));
+  }
+  return kMaxColor - best % 16;
+}
+
+}  // namespace detail
+
 /// The smallest on ties. `within` is not empty.
 template <class L>
 ARCBATT_ROUTINE int most_common_color(const Planes<L>& planes, const Rows<L>& within) {
   // Colour 0 fills more than half of most grids.
-  int best = 0;
-  int best_count = L::count(cells_of_color<L>(planes, within, 0));
-  int uncounted = L::count(within) - best_count;
-  if (best_count > uncounted) return best;
-  Palette colors = palette<L>(planes, within) & ~palette_bit(0);
-  for (; colors != 0 && uncounted >= best_count; colors &= colors - 1) {
-    const int color = smallest_color(colors);
-    const int count = L::count(cells_of_color<L>(planes, within, color));
-    uncounted -= count;
-    if (count > best_count || (count == best_count && color < best)) {
-      best = color;
-      best_count = count;
-    }
-  }
-  return best;
+  const int zeros = L::count(cells_of_color<L>(planes, within, 0));
+  const int others = L::count(within) - zeros;
+  return zeros > others ? 0 : detail::most_common_by_count<L>(planes, within, zeros, others);
 }
 
 /// The smallest on ties, among the colours present. `within` is not empty.
@@ -101,8 +115,13 @@ ARCBATT_ROUTINE int least_common_color(const Planes<L>& planes, const Rows<L>& w
 /// The cells that are not of the most common colour.
 template <class L>
 ARCBATT_INLINE Rows<L> foreground(const Grid<L>& grid) {
+  const Rows<L> not_zero = differing_cells<L>(grid.planes, solid<L>(0));
+  const int others = L::count(not_zero);
+  const int zeros = grid.height * grid.width - others;
+  if (zeros > others) return not_zero;
   const Rows<L> all = all_cells<L>(grid);
-  return all ^ cells_of_color<L>(grid.planes, all, most_common_color<L>(grid.planes, all));
+  const int color = detail::most_common_by_count<L>(grid.planes, all, zeros, others);
+  return all ^ cells_of_color<L>(grid.planes, all, color);
 }
 
 /// Calls `visit(cells)` for each colour in `within`, in ascending order of first cell.
