@@ -1,7 +1,7 @@
 # Adds sources to TARGET. Those named *_avx2.cpp and *_avx512.cpp get their instruction set's flags,
 # which isa.cpp checks at run time, and are left out on other processors.
 function(arcbatt_isa_sources target)
-  set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  set(avx2 -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # Or a loop over a few vectors becomes a call of memcpy.
     list(APPEND avx2 -fno-tree-loop-distribute-patterns)

@@ -2,10 +2,23 @@
 
 #include <array>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 namespace arcbatt::kernels {
 namespace {
 
 constexpr std::array kIsas{Isa::kPortable, Isa::kAvx2, Isa::kAvx512};
+
+#ifdef __x86_64__
+/// clang 14's `__builtin_cpu_supports` does not know it.
+bool has_lzcnt() {
+  std::array<unsigned, 4> words{};
+  auto& [a, b, c, d] = words;
+  return __get_cpuid(0x80000001, &a, &b, &c, &d) != 0 && (c & bit_LZCNT) != 0;
+}
+#endif
 
 }  // namespace
 
@@ -30,8 +43,9 @@ std::optional<Isa> isa_from_name(std::string_view name) {
 bool is_supported(Isa isa) {
 #ifdef __x86_64__
   __builtin_cpu_init();
-  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+  static const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
+                           has_lzcnt();
   if (isa == Isa::kAvx2) return avx2;
   if (isa == Isa::kAvx512) {
     return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&

@@ -77,7 +77,9 @@ concept Lanes = requires(Rows<L> a, Rows<L> b, Mask mask, std::uint32_t word, st
   // `L::Half` is the same vocabulary on rows 0 to 15 alone, without the moves that need a square.
   // Where that would be no faster, it is `L` itself.
   L::kRowCount;
-  L::from_half(L::to_half(a));
+  L::Half::load(mask);
+
+  L::kIsWarp;  // On a warp, scalar work leaves 31 lanes idle.
 };
 
 }  // namespace arcbatt::kernels

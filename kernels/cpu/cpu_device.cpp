@@ -10,12 +10,14 @@ namespace {
 template <class Item>
 void list(CpuRoutines::List<Item> routine, std::span<const Item> items, MaskLists& out) {
   out.clear();
+  std::size_t count = 0;
   for (const Item& item : items) {
-    const std::size_t first = out.masks.size();
-    out.masks.resize(first + most_masks(item));
-    out.masks.resize(first + routine(item, &out.masks[first]));
-    out.offsets.push_back(out.masks.size());
+    const std::size_t most = most_masks(item);
+    if (out.masks.size() < count + most) out.masks.resize(count + 2 * most);
+    count += routine(item, &out.masks[count]);
+    out.offsets.push_back(count);
   }
+  out.masks.resize(count);
 }
 
 template <class Item, class Result>

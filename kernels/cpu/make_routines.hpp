@@ -50,10 +50,15 @@ void unpack_board(const Board& board, std::int8_t* cells) {
   if constexpr (!Codec::kExact) __builtin_memcpy(cells, padded, row - padded);
 }
 
-template <class L, class Item>
-std::size_t list_masks(const Item& item, Mask* out) {
+template <class L>
+std::size_t list_objects(const ObjectsItem& item, Mask* out) {
+  return store_objects<L>(item.grid->planes, item.grid->height, item.grid->width, item.mode, out);
+}
+
+template <class L>
+std::size_t list_fgpartition(const Board* const& grid, Mask* out) {
   Mask* next = out;
-  list_item<L>(item, [&](const Rows<L>& cells) { L::store(*next++, cells); });
+  list_item<L>(grid, [&](const Rows<L>& cells) { L::store(*next++, cells); });
   return next - out;
 }
 
@@ -66,8 +71,8 @@ template <class L, class Codec>
 consteval CpuRoutines make_routines() {
   return {.pack = pack_board<L, Codec>,
           .unpack = unpack_board<Codec>,
-          .objects = list_masks<L>,
-          .fgpartition = list_masks<L>,
+          .objects = list_objects<L>,
+          .fgpartition = list_fgpartition<L>,
           .palette = run_batch<L>,
           .occurrences = run_batch<L>,
           .gravitate = run_batch<L>,

@@ -61,9 +61,9 @@ class VectorLanes {
 
  public:
   static constexpr int kRowCount = kRows;
+  static constexpr bool kIsWarp = false;
   using Rows = VectorRows<Target, kRows>;
   using Half = VectorLanes<Target, kSide / 2>;
-  using HalfRows = VectorRows<Target, kSide / 2>;
 
   ARCBATT_INLINE static Rows zero() { return splat(0); }
 
@@ -240,18 +240,6 @@ class VectorLanes {
 
   ARCBATT_INLINE static bool any(const Rows& a) { return Target::any(or_parts(a)); }
   ARCBATT_INLINE static bool equal(const Rows& a, const Rows& b) { return !any(a ^ b); }
-
-  ARCBATT_INLINE static HalfRows to_half(const Rows& a) {
-    HalfRows result;
-    for (int p = 0; p < HalfRows::kParts; ++p) result.part[p] = a.part[p];
-    return result;
-  }
-
-  ARCBATT_INLINE static Rows from_half(const HalfRows& a) {
-    Rows result = zero();
-    for (int p = 0; p < HalfRows::kParts; ++p) result.part[p] = a.part[p];
-    return result;
-  }
 
  private:
   ARCBATT_INLINE static Rows read(const Word* rows) {

@@ -38,6 +38,7 @@ class WarpLanes {
   };
   using Half = WarpLanes;
   static constexpr int kRowCount = kSide;
+  static constexpr bool kIsWarp = true;
 
   ARCBATT_DEVICE static int lane() { return static_cast<int>(threadIdx.x % kSide); }
 
@@ -144,9 +145,6 @@ class WarpLanes {
 
   ARCBATT_DEVICE static bool any(Rows a) { return __any_sync(kAllLanes, a.word != 0) != 0; }
   ARCBATT_DEVICE static bool equal(Rows a, Rows b) { return !any(a ^ b); }
-
-  ARCBATT_DEVICE static Rows to_half(Rows a) { return a; }
-  ARCBATT_DEVICE static Rows from_half(Rows a) { return a; }
 
  private:
   /// Row i of the result is row `i ^ flip`.

@@ -47,8 +47,7 @@ template <class L>
 ARCBATT_APART int count_holes(const Rows<L>& cells) {
   const Rows<L> holes = holes_in<L>(cells);
   int count = 0;
-  detail::for_each_linked<L>(holes, link_cells<L>(holes, false), false,
-                             [&](const Rows<L>&) { ++count; });
+  for_each_linked<L>(holes, link_cells<L>(holes, false), false, [&](const Rows<L>&) { ++count; });
   return count;
 }
 

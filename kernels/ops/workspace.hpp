@@ -82,7 +82,7 @@ ARCBATT_INLINE Rows<L> first_group(const Layer<L>& layer, const Rows<L>& cells,
   return group;
 }
 
-/// Calls `visit(cells)` for each object, by the floods of `o_g`.
+/// Calls `visit(cells)` for each object, found as `o_g` finds them.
 template <class L, class Visit>
 ARCBATT_INLINE void for_each_object(const Layer<L>& layer, ops::Reading reading, Visit visit) {
   if (reading <= ops::Reading::kMixedCorners) {
@@ -91,7 +91,7 @@ ARCBATT_INLINE void for_each_object(const Layer<L>& layer, ops::Reading reading,
     if (reading <= ops::Reading::kCorners && layer.is_mixed()) {
       links = cut_between_colors<L>(links, layer.planes);
     }
-    return detail::for_each_linked<L>(layer.shown, links, diagonal, visit);
+    return for_each_linked<L>(layer.shown, links, diagonal, visit);
   }
   for (Rows<L> left = layer.shown; L::any(left);) {
     const Rows<L> group = first_group<L>(layer, left, reading);

@@ -67,7 +67,7 @@ void check_moves(const ProbeInput& in, const ProbeOutput& out) {
   EXPECT_CELLS(out.reversed_rows, has(in.a, 31 - i, j));
   EXPECT_CELLS(out.transposed, has(in.a, j, i));
   EXPECT_CELLS(out.gathered, has(in.a, counts[i] % 32, j));
-  EXPECT_CELLS(out.half, i < 16 && has(in.a, i, j));
+  EXPECT_TRUE(std::equal(in.a.rows, in.a.rows + kSide / 2, out.half.rows));
 }
 
 void check_rows(const ProbeInput& in, const ProbeOutput& out) {

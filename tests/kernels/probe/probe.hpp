@@ -44,7 +44,7 @@ ARCBATT_INLINE void probe_vocabulary(const ProbeInput& in, ProbeOutput& out) {
   L::store(out.reversed_rows, L::reverse_rows(a));
   L::store(out.transposed, L::transpose(a));
   L::store(out.gathered, L::gather(a, counts));
-  L::store(out.half, L::from_half(L::to_half(a)) & rectangle<L>(16, 32));
+  L::Half::store(out.half, L::Half::load(in.a));
   L::store_word(&out.row, L::row(a, in.place.i));
   L::store_word(&out.occupied_rows, L::occupied_rows(a));
   L::store_word(&out.or_rows, L::or_rows(a));
