@@ -95,7 +95,10 @@ ARCBATT_ROUTINE Word Objects(State<L>& state, const Call& call) {
       state.keep(L::load(state.context.masks[table.first[mode] + n]));
     }
   } else {
-    for_each_object<L>(state.grid(call.a), mode, [&](const Rows<L>& cells) { state.keep(cells); });
+    const GridHandle grid = handle_of(call.a);
+    Mask* const blocks = state.arena.blocks;
+    state.new_blocks(
+        store_objects<L>(blocks + grid.planes, grid.height, grid.width, mode, blocks + first));
   }
   return objects_since(state, call.a, first);
 }
