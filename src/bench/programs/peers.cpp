@@ -1,15 +1,15 @@
 // Times the batch kernels beside their peers, for launch/bench kernels.
 // Usage: peers TASKS TURNS BATCH
-// It prints a line "NAME NANOSECONDS..." for each contender, with its time an item in each turn.
+// It prints a line "NAME NANOSECONDS..." for each contender, with its CPU time an item, by turn.
 
 #include <algorithm>
 #include <cstring>
+#include <ctime>
 #include <functional>
 #include <iostream>
 #include <stdexcept>
 #include <string>
 
-#include "base/stopwatch.hpp"
 #include "bench/programs/flood_fill.hpp"
 #include "io/task_set.hpp"
 #include "kernels/cpu_device.hpp"
@@ -26,13 +26,20 @@ struct Contender {
   std::string times{};
 };
 
+/// In nanoseconds. A turn is shorter than a time slice, so one wait for the core would swamp it.
+double cpu_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return 1e9 * static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec);
+}
+
 /// In turns, so that a change in the machine's load meets them all. The first turn only warms up.
 void race(std::vector<Contender> contenders, int turns) {
   for (int turn = 0; turn <= turns; ++turn) {
     for (Contender& contender : contenders) {
-      Stopwatch watch;
+      const double start = cpu_time();
       contender.run();
-      const double each = static_cast<double>(watch.lap()) / static_cast<double>(contender.items);
+      const double each = (cpu_time() - start) / static_cast<double>(contender.items);
       if (turn > 0) contender.times.append(" ").append(std::to_string(each));
     }
   }

@@ -59,7 +59,8 @@ def main() -> None:
     parts = [
         "# The kernels beside their peers",
         f"    launch/bench kernels {options.tasks.name} --repeat {options.repeat}",
-        f"{hardware(options.arcbatt)}. A ratio is the median of the turns, with their range.",
+        f"{hardware(options.arcbatt)}. Times are CPU time."
+        " A ratio is the median of the turns, with their range.",
         "## `o_g`",
         "Each demo's input, in all eight modes. The fills and the kernel find the same objects.",
         objects_table(times),
