@@ -77,6 +77,7 @@ ARCBATT_INLINE Word LoopNext(State<L>& state, const Call& call) {
   return state.ticks > state.context.tick_limit ? state.leave() : state.item(list, taken);
 }
 
+/// Sets the cursor `b`'s item of `a` to `c`, and jumps to a `LoopNext`.
 template <class L>
 ARCBATT_INLINE Word LoopStore(State<L>& state, const Call& call) {
   state.set_item(list_of(call.a), static_cast<int>(call.b & 0xffff) - 1, call.c);

@@ -101,7 +101,8 @@ ARCBATT_ROUTINE Word TurnGrid(State<L>& state, const Call& call) {
   const int planes = state.new_blocks(kPlanes);
   for (int p = 0; p < kPlanes; ++p) {
     const Rows<L> plane = L::load(state.arena.blocks[grid.planes + p]);
-    L::store(state.arena.blocks[planes + p], orient_cells<L>(plane, grid.height, grid.width, how));
+    L::store(state.arena.blocks[planes + p],
+             L::any(plane) ? orient_cells<L>(plane, grid.height, grid.width, how) : plane);
   }
   return transposes(how) ? grid_word({planes, grid.width, grid.height})
                          : grid_word({planes, grid.height, grid.width});

@@ -50,6 +50,14 @@ ARCBATT_ROUTINE Result run_job(const Context& context, const Job& job, Arena& ar
   while (state.status == Status::kRunning) {
     position = state.next++;
     const Instruction& now = code[position];
+    // A jump through the table costs several plain instructions, so a loop's turn goes without.
+    if (now.opcode == Opcode::kLoopStore) {
+      LoopStore(state, decode(now, registers));
+      position = state.next++;
+      const Word item = LoopNext(state, decode(code[position], registers));
+      L::store_word(&registers[code[position].out], item);
+      continue;
+    }
     value = execute(state, now, registers);
     L::store_word(&registers[now.out], value);
   }

@@ -36,11 +36,14 @@ ARCBATT_INLINE Word Divide(State<L>& state, const Call& call) {
 /// The `Function` of `a`.
 template <class L>
 ARCBATT_INLINE Word Unary(State<L>& /*state*/, const Call& call) {
-  switch (static_cast<Function>(call.variant)) {
-    case Function::kPairI: return pair_of(call.a).i;
-    case Function::kPairJ: return pair_of(call.a).j;
+  // The usual ones are chosen without a jump.
+  const auto function = static_cast<Function>(call.variant);
+  if (function <= Function::kPairJ) {
+    return function == Function::kPairI ? pair_of(call.a).i : pair_of(call.a).j;
+  }
+  if (function == Function::kCellColor) return color_of_cell(call.a);
+  switch (function) {
     case Function::kCellPlace: return pair_word(place_of_cell(call.a).i, place_of_cell(call.a).j);
-    case Function::kCellColor: return color_of_cell(call.a);
     case Function::kSign: return call.a < 0 ? -1 : call.a > 0 ? 1 : 0;
     case Function::kEven: return ~call.a & 1;
     default: return list_of(call.a).size;
