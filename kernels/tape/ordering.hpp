@@ -155,7 +155,7 @@ ARCBATT_ROUTINE Word Count(State<L>& state, const Call& call) {
 }
 
 /// The position of the first smallest item of `a` or, with `kOpposite`, the first largest; or 0.
-/// With a variant of 1, a tie leaves the board.
+/// With a variant of 1, it fails on a tie.
 template <class L>
 ARCBATT_ROUTINE Word Best(State<L>& state, const Call& call) {
   const List keys = list_of(call.a);
@@ -168,11 +168,10 @@ ARCBATT_ROUTINE Word Best(State<L>& state, const Call& call) {
     if (order < 0) best = n;
     if (order <= 0) is_tied = order == 0;
   }
-  return is_tied && call.variant == 1 ? state.leave() : best;
+  return is_tied && call.variant == 1 ? state.fail(call) : best;
 }
 
-/// The items of `a`, in the order of their keys in `b`. With a variant of 1, a tie leaves the
-/// board.
+/// The items of `a`, in the order of their keys in `b`. With a variant of 1, it fails on a tie.
 template <class L>
 ARCBATT_ROUTINE Word SortBy(State<L>& state, const Call& call) {
   const List order = sorted_positions(state, list_of(call.b), call);
@@ -180,7 +179,7 @@ ARCBATT_ROUTINE Word SortBy(State<L>& state, const Call& call) {
     return state.item(list_of(call.b), static_cast<int>(state.item(order, n)));
   };
   for (int n = 1; call.variant == 1 && n < order.size; ++n) {
-    if (compare_words(state, key(n - 1), key(n), call) == 0) return state.leave();
+    if (compare_words(state, key(n - 1), key(n), call) == 0) return state.fail(call);
   }
   for (int n = 0; n < order.size; ++n) {
     state.set_item(order, n, state.item(list_of(call.a), static_cast<int>(state.item(order, n))));

@@ -93,12 +93,18 @@ void InterpreterExecutor::interpret(const Batch& batch, const Visit& visit) {
   runner_.set_input(input, task.demos);
   shortcuts_.set_input(lang::view_of(input), requests_,
                        std::span(prepared_).subspan(visit.first_prepared, visit.prepared_count));
+  const arc::Grid* const compared_with =
+      batch.outputs.empty() ? expected_of(task, first.grid) : nullptr;
   Stopwatch watch;
   for (const std::uint32_t position : visit.positions) {
     const Solver& solver = context_.battery.solvers()[batch.evaluations[position].solver];
     lang::Result result{{}, {lang::Reason::kDeadline}};
     if (context_.watchdog.check(watch.now())) {
-      result = runner_.run(solver.program);
+      // A tape has said so if it failed where the order of a set counts.
+      const bool needs_python = batch.scores[position].fault.reason ==
+                                static_cast<std::uint16_t>(lang::Reason::kSetOrder);
+      result = needs_python ? runner_.run_as_python(solver.program)
+                            : runner_.run(solver.program, compared_with);
       ++context_.statistics.interpreted_evaluations;
     }
     // What a tape spent before it left the board is part of the evaluation's time.

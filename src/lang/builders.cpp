@@ -18,7 +18,9 @@ int small(Value value) { return static_cast<int>(value.number()); }
 
 bool is_row(Value value, std::size_t width) {
   if (!value.is_tuple() || value.size() != width) return false;
-  if (value.kind() == Kind::kRow) return true;
+  if (value.kind() == Kind::kRow || value.kind() == Kind::kCell) return value.kind() == Kind::kRow;
+  if (value.kind() == Kind::kPair)
+    return fits<std::int8_t>(value.i()) && fits<std::int8_t>(value.j());
   for (const Value item : value) {
     if (!is_small<std::int8_t>(item)) return false;
   }
@@ -28,7 +30,7 @@ bool is_row(Value value, std::size_t width) {
 std::optional<Value> try_grid(Machine& machine, Arguments rows) {
   const std::size_t width = rows[0].size();
   if (width == 0 || width > Value::kMaxGridWidth || !rows[0].is_tuple() ||
-      !rows[0][0].is_integer()) {
+      (rows[0].kind() > Kind::kRow && !rows[0][0].is_integer())) {
     return std::nullopt;
   }
   for (const Value row : rows) {
@@ -38,7 +40,14 @@ std::optional<Value> try_grid(Machine& machine, Arguments rows) {
   if (cells == nullptr) return Value();
   std::int8_t* next = cells;
   for (const Value row : rows) {
-    for (const Value item : row) *next++ = static_cast<std::int8_t>(item.number());
+    if (row.kind() == Kind::kPair) {
+      *next++ = static_cast<std::int8_t>(row.i());
+      *next++ = static_cast<std::int8_t>(row.j());
+    } else if (row.kind() == Kind::kRow) {
+      next = std::ranges::copy(row.cells(), next).out;
+    } else {
+      for (const Value item : row) *next++ = static_cast<std::int8_t>(item.number());
+    }
   }
   return Value::grid(cells, rows.size(), width);
 }
@@ -102,6 +111,26 @@ Value tuple_of(Machine& machine, Arguments items) {
   return make_collection(machine, Kind::kTuple, items);
 }
 
+Value tuple_of_bytes(Machine& machine, std::span<const std::int8_t> bytes) {
+  // It has the room that a builder would have.
+  if (!machine.has_room(machine.scratch.items.size() + bytes.size(), 1, sizeof(Value))) return {};
+  if (bytes.size() > Value::kMaxGridWidth) {
+    // No flat grid can hold such a row. It is kept as bytes, and charged as any other tuple.
+    auto* const cells = machine.allocate<std::int8_t>(bytes.size());
+    const std::size_t rest = (bytes.size() + 1) * sizeof(Value) - (bytes.size() + 7) / 8 * 8;
+    if (cells == nullptr || !machine.require(machine.try_charge({0, rest}), Reason::kMemoryLimit)) {
+      return {};
+    }
+    std::ranges::copy(bytes, cells);
+    return Value::row(cells, bytes.size());
+  }
+  auto* const block = machine.allocate<Value>(bytes.size() + 1);
+  if (block == nullptr) return {};
+  std::ranges::transform(bytes, block + 1, Value::integer);
+  block[0] = Value::summary({block + 1, bytes.size()});
+  return Value::collection(Kind::kTuple, block + 1, bytes.size());
+}
+
 Value pair_of(Machine& machine, std::int64_t i, std::int64_t j) {
   if (fits<std::int32_t>(i) && fits<std::int32_t>(j)) {
     return Value::pair(static_cast<std::int32_t>(i), static_cast<std::int32_t>(j));
@@ -122,6 +151,11 @@ Value make_grid(Machine& machine, std::span<const std::int8_t> cells, std::size_
 }
 
 bool ItemBuilder::add_all(Value container) {
+  const bool has_items = container.kind() == Kind::kTuple || container.kind() == Kind::kSet;
+  if (has_items && !machine_.failed() && stack_.size() + container.size() <= most_) {
+    stack_.insert(stack_.end(), container.items().begin(), container.items().end());
+    return true;
+  }
   for (const Value item : machine_.container(container)) {
     if (!add(item)) break;
   }

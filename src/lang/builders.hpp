@@ -17,6 +17,8 @@ Value tuple_of(Machine& machine, Arguments items);
 inline Value tuple_of(Machine& machine, std::initializer_list<Value> items) {
   return tuple_of(machine, Arguments(items.begin(), items.size()));
 }
+/// Likewise, of more than three small integers.
+Value tuple_of_bytes(Machine& machine, std::span<const std::int8_t> bytes);
 Value pair_of(Machine& machine, std::int64_t i, std::int64_t j);
 Value make_closure(Machine& machine, Closure kind, int arity, Arguments parts);
 /// A flat grid with a copy of `cells`.

@@ -1,8 +1,10 @@
 #include "lang/interpreter.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "lang/builders.hpp"
+#include "lang/overlaps.hpp"
 
 namespace arcbatt::lang {
 namespace {
@@ -59,13 +61,24 @@ Value Interpreter::value_of(NodeId id) const {
   return graph_[id].kind == NodeKind::kConstant ? graph_[id].constant : shared_[id].value;
 }
 
-Result Interpreter::run(const Program& program) {
+Result Interpreter::run(const Program& program, Overlaps* overlaps) {
   shared_.resize(graph_.size());
   if (machine_.arena.used() > kSharedBytes + first_input_bytes_) forget();
   if (program.reads_demos && !is_kept(shared_[Program::kDemos])) make_demos();
   machine_.start(program.language, budget_);
+  std::size_t first_marked = program.steps.size();
+  const Result result = run_steps(program, overlaps, first_marked);
+  // Marks mean nothing to another program.
+  for (const Step& step : std::span(program.steps).subspan(first_marked))
+    shared_[step.node].era = 0;
+  return result;
+}
+
+Result Interpreter::run_steps(const Program& program, Overlaps* overlaps,
+                              std::size_t& first_marked) {
   Step counted;  // The last call in the profile: one of the prelude's can take several steps.
-  for (const Step& step : program.steps) {
+  for (std::size_t n = 0; n < program.steps.size(); ++n) {
+    const Step& step = program.steps[n];
     const Shared& shared = shared_[step.node];
     Failure failure = shared.failure;
     // A value that is past the budget is made again, to fail just where it would have alone.
@@ -75,6 +88,16 @@ Result Interpreter::run(const Program& program) {
     } else {
       failure = compute(step, step.line != counted.line || step.primitive != counted.primitive);
       counted = step;
+    }
+    if (failure.reason == Reason::kSetOrder && overlaps != nullptr &&
+        Overlaps::can_mark(graph_, std::span(program.steps).subspan(n))) {
+      machine_.take_back(machine_.spent());
+      const std::optional<Value> marked = overlaps->paint(machine_, arguments_);
+      if (marked && !machine_.failed()) {
+        shared_[step.node].value = *marked;
+        first_marked = std::min(first_marked, n);
+        continue;
+      }
     }
     if (failure) {
       failure.line = step.line;

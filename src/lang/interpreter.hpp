@@ -10,6 +10,8 @@
 
 namespace arcbatt::lang {
 
+class Overlaps;
+
 struct Result {
   Value value;  ///< Valid until the interpreter's next call.
   Failure failure;
@@ -27,7 +29,8 @@ class Interpreter {
   void set_next_input(const arc::Grid& input);
   /// After `set_input`, puts a second grid in the place of the demos.
   void set_other(const arc::Grid& other);
-  Result run(const Program& program);
+  /// With `overlaps`, a program that watches the order of sets goes on where it can mark them.
+  Result run(const Program& program, Overlaps* overlaps = nullptr);
 
   Machine& machine() { return machine_; }
   [[nodiscard]] std::uint64_t shared_hits() const { return shared_hits_; }
@@ -49,6 +52,7 @@ class Interpreter {
   void make_demos();
   [[nodiscard]] Value value_of(NodeId id) const;
   Failure compute(const Step& step, bool is_new_call);
+  Result run_steps(const Program& program, Overlaps* overlaps, std::size_t& first_marked);
 
   const Graph& graph_;
   Limits budget_;

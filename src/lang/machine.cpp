@@ -86,7 +86,7 @@ template <std::size_t kCount>
 [[gnu::always_inline]] inline Value Machine::run_inline(Op op, std::span<const Value, kCount> args,
                                                         std::uint64_t work) {
   const Cost cost = kCosts[id_of(op)];
-  if (watches_order && (cost != Cost::kFlat || (!args.empty() && args[0].is_set())) &&
+  if (watches_order && op >= Op::kFirst && (cost != Cost::kFlat || args[0].is_set()) &&
       reads_order(op, args)) {
     return fail(Reason::kSetOrder);
   }

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 #include <unordered_set>
 #include <vector>
 
 #include "lang/key_sort.hpp"
 #include "lang/order.hpp"
+#include "lang/plain/table.hpp"
 #include "lang/primitives.hpp"
 
 namespace arcbatt::lang {
@@ -81,15 +83,40 @@ bool has_set_of_unknown_order(Value tuple) {
   return tuple.kind() == Kind::kTuple && std::ranges::any_of(tuple.items(), has_unknown_order);
 }
 
+/// An operation's parameters, as bits.
+struct TupleParameters {
+  unsigned always = 0;     ///< Python reads these as tuples, whatever they are.
+  unsigned if_tuples = 0;  ///< These it reads as grids if they are tuples.
+};
+
+constexpr TupleParameters tuple_parameters(std::string_view signature) {
+  TupleParameters all;
+  for (unsigned bit = 1; signature.find(": ") != std::string_view::npos; bit *= 2) {
+    signature.remove_prefix(signature.find(": ") + 2);
+    const std::string_view type = signature.substr(0, signature.find_first_of(",)"));
+    if (type == "Grid" || type == "IntegerTuple") all.always |= bit;
+    if (type == "Piece" || type == "Element" || type == "Patch") all.if_tuples |= bit;
+  }
+  return all;
+}
+
+constexpr std::array<TupleParameters, id_of(Op::kEnd)> kTupleParameters = {
+    TupleParameters{},
+#define OP(name, cost, origin, signature, help) tuple_parameters(signature),
+#include "lang/operations.def"
+#undef OP
+};
+
 /// Python takes a set for a grid, a row or a place in some primitives.
 bool has_set_for_tuple(Op op, Arguments args) {
   for (std::size_t n = 0; n < args.size(); ++n) {
-    if (!has_unknown_order(args[n]) && !has_set_of_unknown_order(args[n])) continue;
-    const std::vector<Parameter>& parameters = primitives()[id_of(op)].parameters;
-    const std::string_view type = n < parameters.size() ? parameters[n].annotation : "";
-    if (type == "Grid" || type == "IntegerTuple") return true;
-    if (args[n].is_tuple() && (type == "Piece" || type == "Element" || type == "Patch"))
+    if (args[n].kind() < Kind::kTuple) continue;
+    const TupleParameters tuples = kTupleParameters[id_of(op)];
+    if (args[n].is_set() ? (tuples.always >> n & 1) != 0 && has_unknown_order(args[n])
+                         : ((tuples.always | tuples.if_tuples) >> n & 1) != 0 &&
+                               has_set_of_unknown_order(args[n])) {
       return true;
+    }
   }
   return false;
 }
@@ -109,6 +136,15 @@ bool shows_order(Op op, std::size_t n, bool result_shows) {
     case Op::kContained: return n != 1;
     case Op::kFill:
     case Op::kUnderfill: return n != 2;
+    // These make a set of the places, or read only their bounds.
+    case Op::kShift:
+    case Op::kNormalize:
+    case Op::kToObject:
+    case Op::kBackdrop:
+    case Op::kUpperLeft:
+    case Op::kUpperRight:
+    case Op::kLowerLeft:
+    case Op::kLowerRight: return n != 0;
     case Op::kDifference: return n == 0 && result_shows;
     case Op::kApply:
     case Op::kRemove: return n != 1 || result_shows;
@@ -167,15 +203,23 @@ bool ascends_in_python(Value set) {
 }
 
 std::optional<int> commonest_in_any_order(Value element, bool most) {
-  if (element.kind() == Kind::kGrid) return sure_commonest(element.cells(), std::identity(), most);
+  if (element.kind() == Kind::kGrid) {
+    if (const auto colour = most ? plain::majority(element.cells()) : std::nullopt) return *colour;
+    return sure_commonest(element.cells(), std::identity(), most);
+  }
   if (element.kind() != Kind::kObject) return std::nullopt;
   return sure_commonest(
       element.keys(), [](Key key) { return key_colour(key); }, most);
 }
 
-bool has_two_colours_at_a_place(Value cells) {
-  const auto clash = [](std::span<const Key> keys) {
-    const auto are_rivals = [](Key a, Key b) { return a >> 8 == b >> 8 && a != b; };
+bool has_two_colours_at_a_place(Value grid, Value cells) {
+  const auto shows = [&](std::size_t i, std::size_t j) {
+    return grid.kind() != Kind::kGrid || (i < grid.size() && j < grid.width());
+  };
+  const auto clash = [&](std::span<const Key> keys) {
+    const auto are_rivals = [&](Key a, Key b) {
+      return a >> 8 == b >> 8 && a != b && shows(key_i(a), key_j(a));
+    };
     return std::ranges::adjacent_find(keys, are_rivals) != keys.end();
   };
   if (cells.kind() == Kind::kObject) return clash(cells.keys());
@@ -211,8 +255,11 @@ bool reads_order(Op op, Arguments args) {
       return args[1].number() % 2 != 0 ? has_doubtful_colour(args[0], true)
                                        : has_set_for_tuple(op, args);
     case Op::kUnderpaint:
-      return has_doubtful_colour(args[0], true) || has_two_colours_at_a_place(args[1]);
-    case Op::kPaint: return has_two_colours_at_a_place(args[1]) || has_set_for_tuple(op, args);
+      return has_doubtful_colour(args[0], true) || has_two_colours_at_a_place(args[0], args[1]);
+    case Op::kPaint:
+      return has_two_colours_at_a_place(args[0], args[1]) || has_set_for_tuple(op, args);
+    // An extension is never watched, and this one takes any number of arguments.
+    case Op::kPicture: return false;
     default: return op >= Op::kMostColour && has_set_for_tuple(op, args);
   }
 }

@@ -19,7 +19,8 @@ inline bool has_unknown_order(Value value) { return value.is_set() && !ascends_i
 /// The colour of the most cells of a flat grid or an object, or of the fewest, if no order of a set
 /// could make it another.
 std::optional<int> commonest_in_any_order(Value element, bool most);
-bool has_two_colours_at_a_place(Value cells);
+/// Only a place within `grid` counts.
+bool has_two_colours_at_a_place(Value grid, Value cells);
 
 /// Whether an operation's result could depend on the order. Those that go by a key or a condition
 /// find out for themselves, with `note_order`.

@@ -1,5 +1,7 @@
 #include "lang/solver_runner.hpp"
 
+#include "lang/overlaps.hpp"
+
 namespace arcbatt::lang {
 namespace {
 
@@ -14,11 +16,19 @@ void SolverRunner::set_input(const arc::Grid& input, std::span<const arc::Pair> 
   demos_ = demos;
 }
 
-Result SolverRunner::run(std::uint32_t position) {
+Result SolverRunner::run(std::uint32_t position, const arc::Grid* expected) {
   const Origin& origin = module_.origin(position);
   if (origin.script) return scripts_.run(*origin.script, *input_, demos_);
-  const Result result = interpreter_.run(module_.program(position));
-  if (!origin.is_doubtful(result.failure)) return result;
+  Overlaps overlaps;
+  const Result result = interpreter_.run(module_.program(position), &overlaps);
+  const bool is_doubtful = overlaps.empty()
+                               ? origin.is_doubtful(result.failure)
+                               : result.failure || overlaps.could_change(result.value, expected);
+  return is_doubtful ? run_as_python(position) : result;
+}
+
+Result SolverRunner::run_as_python(std::uint32_t position) {
+  const Origin& origin = module_.origin(position);
   if (compiled_.size() == kMostCompiled) compiled_.clear();
   const auto [entry, is_new] = compiled_.try_emplace(position);
   try {

@@ -19,7 +19,11 @@ class SolverRunner {
 
   /// The grids must outlive their use.
   void set_input(const arc::Grid& input, std::span<const arc::Pair> demos);
-  Result run(std::uint32_t position);
+  /// Given `expected`, the result is only for comparing with that: a cell that is wrong in any
+  /// order of the sets may have any wrong colour.
+  Result run(std::uint32_t position, const arc::Grid* expected = nullptr);
+  /// For a straight-line program that is known to stop in doubt.
+  Result run_as_python(std::uint32_t position);
 
   Interpreter& interpreter() { return interpreter_; }
   [[nodiscard]] const Interpreter& interpreter() const { return interpreter_; }

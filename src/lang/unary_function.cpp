@@ -14,6 +14,13 @@ constexpr std::size_t kLeastItems = 16;
 constexpr std::uint64_t kMostCalls = 64;
 constexpr std::size_t kMostSlots = 128;
 
+/// As `tuple[position]`, without a call for the forms that closures mostly take apart.
+Value item_of_tuple(Value tuple, std::size_t position) {
+  if (tuple.kind() == Kind::kPair) return Value::integer(position == 0 ? tuple.i() : tuple.j());
+  if (tuple.kind() != Kind::kCell) return tuple[position];
+  return position == 0 ? Value::integer(tuple.colour()) : Value::pair(tuple.i(), tuple.j());
+}
+
 bool takes_function(const Primitive& primitive) {
   return std::ranges::count(primitive.parameters, "Callable", &Parameter::annotation) != 0;
 }
@@ -52,8 +59,14 @@ std::optional<UnaryFunction::Slot> UnaryFunction::lay_out_call(Value function,
       return id < id_of(Op::kEnd) ? lay_out(static_cast<Op>(id), args)
                                   : lay_out_body(primitives()[id], args);
     }
-    case Closure::kScript:
-    case Closure::kPower: return std::nullopt;
+    case Closure::kScript: return std::nullopt;
+    case Closure::kPower: {
+      std::optional<Slot> value = args[0];
+      for (std::int64_t n = 0; n < parts[1].number() && value; ++n) {
+        value = lay_out_call(parts[0], {*value});
+      }
+      return value;
+    }
     case Closure::kLeftBound:
     case Closure::kRightBound:
       given = args;
@@ -110,10 +123,17 @@ Value UnaryFunction::run(Value item) {
   const Limits before = machine_.spent();
   Value* const slots = slots_.data();
   slots[0] = item;
-  machine_.charge(skipped_work_);
+  std::uint64_t work = skipped_work_;
   for (const Step& step : steps_) {
     const Value a = slots[step.operands[0]];
-    if (step.count == 1) {
+    const std::size_t position = step.op == Op::kFirst  ? 0
+                                 : step.op == Op::kLast ? a.size() - 1
+                                 : step.op == Op::kItem ? slots[step.operands[1]].number()
+                                                        : a.size();
+    if (position < a.size() && a.is_tuple()) {
+      slots[step.result] = item_of_tuple(a, position);
+      work += kCallWork;
+    } else if (step.count == 1) {
       slots[step.result] = machine_.run(step.op, a);
     } else if (step.count == 2) {
       slots[step.result] = machine_.run(step.op, a, slots[step.operands[1]]);
@@ -124,7 +144,8 @@ Value UnaryFunction::run(Value item) {
     }
     if (machine_.failed()) break;
   }
-  if (!machine_.failed() || machine_.failure().reason == Reason::kDeadline) return slots[result_];
+  if (machine_.charge(work) || machine_.failure().reason == Reason::kDeadline)
+    return slots[result_];
   // Only the real calls can say which of them fails first, and what it had cost by then.
   machine_.take_back(before);
   return machine_.call(function_, item);

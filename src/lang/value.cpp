@@ -13,7 +13,7 @@ Value Value::unpack(std::size_t position) const {
       const std::int8_t* row = cells().data() + position * width();
       if (width() == 2) return pair(row[0], row[1]);
       if (width() == 3) return triple(row[0], row[1], row[2]);
-      return {Kind::kRow, 0, 1, width(), row};
+      return Value::row(row, width());
     }
     default: {
       const Key key = keys()[position];

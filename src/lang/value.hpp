@@ -76,6 +76,9 @@ class Value {
   static Value grid(const std::int8_t* cells, std::size_t height, std::size_t width) {
     return {Kind::kGrid, 0, static_cast<std::uint16_t>(width), height, cells};
   }
+  static Value row(const std::int8_t* cells, std::size_t size) {
+    return {Kind::kRow, 0, 1, size, cells};
+  }
   static Value patch(Kind kind, const Key* keys, std::size_t count) {
     return {kind, 0, 0, count, keys};
   }

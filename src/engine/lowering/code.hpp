@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -39,7 +40,8 @@ struct Line {
 
   [[nodiscard]] Effect effect() const {
     const Effect declared = kEffects[static_cast<std::size_t>(opcode)];
-    return declared == Effect::kFailing && !failure ? Effect::kChecked : declared;
+    if (declared == Effect::kControl) return declared;
+    return failure ? Effect::kFailing : std::min(declared, Effect::kChecked);
   }
 
   template <class Variant>

@@ -76,19 +76,23 @@ class Lowerer : private Builder {
 
   // ranking_rules.cpp
   Ref keys_of(Ref items, const Body& key);
-  Register best(Ref keys, bool largest, bool leaves_on_tie = false);
+  Register best(Ref keys, bool largest, bool fails_on_tie = false);
   Ref best_item(Ref container, const Body& key, bool largest);
   Ref best_key(Ref container, Ref function, bool largest);
   Ref sorted(Ref container, const Body& key, bool falling);
 
-  // order_guards.cpp: in a step that watches for it, leave the board where the order of a set could
-  // show, as lang/set_order.hpp says.
+  // order_guards.cpp: in a step that watches for it, stop where the order of a set could show. A
+  // guard fails only where the interpreter would, as lang/set_order.hpp says, or leaves the board.
   [[nodiscard]] bool watches_order_of(Ref container);
-  /// Leaves if the container's order is not sure to be Python's, unless `harmless` is not 0.
+  /// Fails if the container's order is not sure to be Python's, unless `harmless` is not 0.
   void guard_order(Ref container, Register harmless = 0);
   void guard_background(Ref whole);
   Ref guarded_extract(Ref container, const Body& condition);
   Register is_below(Register number, int bound);
+  /// What a guard fails with, if it is `wanted`.
+  [[nodiscard]] lang::Failure doubt(bool wanted = true) const {
+    return wanted ? failure(lang::Reason::kSetOrder) : lang::Failure{};
+  }
 
   // board_rules.cpp
   Ref shape_of(Ref piece);

@@ -1,4 +1,4 @@
-// Leaving the board where Python's order of a set could give another result.
+// Stopping where Python's order of a set could give another result.
 
 #include <utility>
 
@@ -40,7 +40,7 @@ void Lowerer::guard_order(Ref container, Register harmless) {
     const Register fits = choice(is_below(count, 5), is_small, is_below(end(-1), 16));
     is_safe = choice(is_safe, is_safe, choice(is_below(end(0), 0), zero, fits));
   }
-  require(is_safe);
+  require(is_safe, doubt());
 }
 
 void Lowerer::guard_background(Ref whole) {

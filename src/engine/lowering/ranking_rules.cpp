@@ -42,9 +42,10 @@ Ref Lowerer::keys_of(Ref items, const Body& key) {
   });
 }
 
-Register Lowerer::best(Ref keys, bool largest, bool leaves_on_tie) {
+Register Lowerer::best(Ref keys, bool largest, bool fails_on_tie) {
   return code.value(line(Opcode::kBest, keys->reg)
-                        .as(leaves_on_tie)
+                        .as(fails_on_tie)
+                        .failing(doubt(fails_on_tie))
                         .with(tape::kOpposite, largest)
                         .constants(static_cast<std::int32_t>(types.key_ordering(keys->parts[0]))));
 }
@@ -92,8 +93,10 @@ Ref Lowerer::sorted(Ref container, const Body& key, bool falling) {
     guard_order(
         all, code.value(line(Opcode::kSame, unary(tape::Function::kLength, distinct), size(keys))));
   }
+  const bool fails_on_tie = watches_order_of(all) && !has_integers;
   const Line made = line(Opcode::kSortBy, all->reg, keys->reg)
-                        .as(watches_order_of(all) && !has_integers)
+                        .as(fails_on_tie)
+                        .failing(doubt(fails_on_tie))
                         .with(tape::kOpposite, falling)
                         .constants(order);
   return terms.list(all->parts[0], code.value(made), false);

@@ -79,6 +79,16 @@ int sign_of(std::int64_t number) { return number < 0 ? -1 : number > 0 ? 1 : 0; 
 Value MakeTuple(Machine& machine, Arguments args) { return tuple_of(machine, args); }
 
 Value MakeSet(Machine& machine, Arguments args) {
+  // As `initset` makes for each item of a loop, at the builder's charges.
+  const Value only = args.size() == 1 ? args[0] : Value();
+  const bool is_cell = only.kind() == Kind::kCell && fits<std::int8_t>(only.colour());
+  if ((is_cell || only.kind() == Kind::kPair) && fits_key(only.i(), only.j()) &&
+      machine.charge_sorting(args)) {
+    auto* const key = machine.allocate<Key>(1);
+    if (key == nullptr) return {};
+    *key = make_key(only.i(), only.j(), only.colour());
+    return Value::patch(is_cell ? Kind::kObject : Kind::kIndices, key, 1);
+  }
   ItemBuilder members(machine);
   for (const Value member : args) members.add(member);
   return members.set();

@@ -44,8 +44,10 @@ Value find_objects(Machine& machine, const Grid& grid, std::int64_t mode) {
       (mode & kernels::kWithoutBackground) != 0 ? to_value(commonest(grid.cells())) : Value();
   std::vector<std::uint8_t> open(grid.height() * grid.width(), 1);
   if (!std::is_same_v<typename Grid::Colour, Byte> || !background.is_none()) {
-    for (int cell = 0; cell < height * width; ++cell) {
-      open[cell] = same(colour_at(cell), Grid::colour(background)) ? 0 : 1;
+    const auto paper = Grid::colour(background);
+    for (int i = 0; i < height; ++i) {
+      std::ranges::transform(grid.row(i).first(width), open.begin() + i * width,
+                             [&](auto cell) { return same(cell, paper) ? 0 : 1; });
     }
   }
   const auto object_at = [&](std::span<const kernels::Point> points) {

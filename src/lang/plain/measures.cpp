@@ -207,6 +207,16 @@ Value Manhattan(Machine& machine, Arguments args) {
   const PatchView a(machine, args[0]);
   const PatchView b(machine, args[1]);
   if (a.empty() || b.empty()) return machine.in_dialect() ? Value() : machine.fail(Reason::kEmpty);
+  if (args[0].has_keys() && args[1].has_keys()) {
+    int nearest = 4 * kKeyBias;
+    for (const Key from : args[0].keys()) {
+      for (const Key to : args[1].keys()) {
+        nearest = std::min(nearest,
+                           std::abs(key_i(to) - key_i(from)) + std::abs(key_j(to) - key_j(from)));
+      }
+    }
+    return Value::integer(nearest);
+  }
   Wide least = Wide{1} << 100;
   for_each_offset(a, b,
                   [&](Wide i, Wide j) { least = std::min(least, magnitude(i) + magnitude(j)); });

@@ -68,13 +68,17 @@ Bounds PatchView::bounds() const {
   if (!machine_.require(!empty(), Reason::kEmpty)) return {};
   if (patch_.has_keys()) {
     const std::span<const Key> keys = patch_.keys();
-    int left = kKeyBias;
-    int right = -kKeyBias;
+    const int top = key_i(keys.front());
+    const int bottom = key_i(keys.back());
+    if (top == bottom) return {top, key_j(keys.front()), bottom, key_j(keys.back())};
+    // Every processor has a vector minimum of 16 bits.
+    std::int16_t left = kKeyBias;
+    std::int16_t right = -kKeyBias;
     for (const Key key : keys) {
-      left = std::min(left, key_j(key));
-      right = std::max(right, key_j(key));
+      left = std::min(left, static_cast<std::int16_t>(key_j(key)));
+      right = std::max(right, static_cast<std::int16_t>(key_j(key)));
     }
-    return {key_i(keys.front()), left, key_i(keys.back()), right};
+    return {top, left, bottom, right};
   }
   const Point first = decode(patch_[0]);
   Bounds box{first.i, first.j, first.i, first.j};

@@ -72,6 +72,15 @@ Value ToIndices(Machine& machine, Arguments args) {
 
 Value Recolour(Machine& machine, Arguments args) {
   if (!machine.charge(args[0].weight() * args[1].size())) return {};
+  // Places stay distinct and in order.
+  if (args[1].kind() == Kind::kIndices && args[1].size() != 0 && args[0].is_integer() &&
+      fits<std::int8_t>(args[0].number())) {
+    auto* const keys = machine.allocate<Key>(args[1].size());
+    if (keys == nullptr) return {};
+    const auto colour = static_cast<Key>(args[0].number());
+    std::ranges::transform(args[1].keys(), keys, [colour](Key key) { return key + colour; });
+    return Value::patch(object_kind(machine), keys, args[1].size());
+  }
   return restyled(machine, PatchView(machine, args[1]), object_kind(machine), args[0]);
 }
 
@@ -103,6 +112,15 @@ Value Connect(Machine& machine, Arguments args) {
   if (!machine.has_room(saturated(steps + 1), 1, sizeof(Key))) return {};
   const int step_i = down != 0 ? 1 : 0;
   const int step_j = across < 0 ? -1 : across > 0 ? 1 : 0;
+  if (fits_key(from.i, from.j) && fits_key(to.i, to.j)) {
+    const auto count = static_cast<std::size_t>(steps + 1);
+    auto* const keys = machine.allocate<Key>(count);
+    if (keys == nullptr) return {};
+    const Key first = make_key(from.i, from.j, 0);
+    const Key step = make_key(step_i, step_j, 0) - make_key(0, 0, 0);
+    for (Key n = 0; n < count; ++n) keys[n] = first + n * step;
+    return Value::patch(Kind::kIndices, keys, count);
+  }
   PatchBuilder line(machine, Kind::kIndices);
   for (std::int64_t n = 0; n <= steps; ++n) line.add(from.i + n * step_i, from.j + n * step_j);
   return line.finish();

@@ -300,6 +300,10 @@ Value VerticalConcat(Machine& machine, Arguments args) {
     result.add_table(Table<Byte>(machine, b));
     return result.finish();
   }
+  if (is_long_row(a) || is_long_row(b)) {
+    std::vector<Byte> cells;
+    if (append_bytes(a, cells) && append_bytes(b, cells)) return tuple_of_bytes(machine, cells);
+  }
   return machine.require(a.is_tuple() && b.is_tuple(), Reason::kNotGrid) ? Combine(machine, args)
                                                                          : Value();
 }

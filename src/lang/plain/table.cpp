@@ -1,6 +1,7 @@
 #include "lang/plain/table.hpp"
 
 #include <array>
+#include <utility>
 
 namespace arcbatt::lang::plain {
 
@@ -13,6 +14,34 @@ std::size_t charge_table(Machine& machine, Value grid) {
     cells += row.size();
     if (!machine.has_room(cells, 1, 4 * sizeof(Value))) return 0;
   }
+  return cells;
+}
+
+bool append_bytes(Value row, std::vector<Byte>& cells) {
+  if (row.kind() == Kind::kRow) {
+    cells.insert(cells.end(), row.cells().begin(), row.cells().end());
+    return true;
+  }
+  if (!row.is_tuple()) return false;
+  for (const Value cell : row) {
+    if (!is_byte(cell) || cell.is_boolean()) return false;
+    cells.push_back(Table<Byte>::colour(cell));
+  }
+  return true;
+}
+
+std::vector<Byte> cells_of_long_rows(Machine& machine, Value grid) {
+  std::vector<Byte> cells;
+  const auto is_like_first = [&](Value row) {
+    return is_long_row(row) && row.size() == grid.items()[0].size();
+  };
+  if (grid.kind() != Kind::kTuple || grid.size() == 0 ||
+      !std::ranges::all_of(grid.items(), is_like_first)) {
+    return cells;
+  }
+  cells.reserve(charge_table(machine, grid));
+  if (machine.failed()) return cells;
+  for (const Value row : grid.items()) append_bytes(row, cells);
   return cells;
 }
 
@@ -50,7 +79,17 @@ bool has_tuple_rows(Machine& machine, Value grid) {
   return true;
 }
 
+std::optional<Byte> majority(std::span<const Byte> cells) {
+  for (const Byte guess : {cells.back(), cells.front()}) {
+    std::uint32_t count = 0;
+    for (const Byte cell : cells) count += cell == guess ? 1 : 0;
+    if (count > cells.size() / 2) return guess;
+  }
+  return std::nullopt;
+}
+
 Byte commonest(std::span<const Byte> cells, bool most) {
+  if (const std::optional<Byte> colour = most ? majority(cells) : std::nullopt) return *colour;
   std::array<std::uint32_t, 256> counts{};
   const auto [lowest, highest] = std::ranges::minmax(cells);
   for (const Byte cell : cells) ++counts[cell + 128];
@@ -66,11 +105,12 @@ Byte commonest(std::span<const Byte> cells, bool most) {
 
 Value commonest(std::span<const Value> cells, bool most) {
   // A Boolean is left to the sort, which gives it back as one.
-  if (std::ranges::all_of(cells, [](Value cell) { return is_byte(cell) && !cell.is_boolean(); })) {
-    std::vector<Byte> bytes(cells.size());
-    std::ranges::transform(cells, bytes.begin(), Table<Byte>::colour);
-    return to_value(commonest(bytes, most));
+  std::vector<Byte> bytes(cells.size());
+  std::size_t count = 0;
+  for (; count < cells.size() && is_byte(cells[count]) && !cells[count].is_boolean(); ++count) {
+    bytes[count] = Table<Byte>::colour(cells[count]);
   }
+  if (count == cells.size()) return to_value(commonest(bytes, most));
   std::vector<Value> sorted(cells.begin(), cells.end());
   std::ranges::sort(sorted, Ascending());
   Value best;
@@ -97,6 +137,9 @@ Value TableBuilder<Colour>::finish() {
   ItemBuilder rows(machine_);
   const Colour* next = cells_.data();
   const auto next_row = [&](std::size_t width) {
+    if constexpr (std::is_same_v<Colour, Byte>) {
+      if (width > 3) return tuple_of_bytes(machine_, {std::exchange(next, next + width), width});
+    }
     ItemBuilder row(machine_);
     for (std::size_t j = 0; j < width; ++j) row.add(to_value(*next++));
     return row.tuple();

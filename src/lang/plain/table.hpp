@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -25,7 +26,9 @@ constexpr std::uint64_t kUnpackedWork = 16;
 inline Value to_value(Byte colour) { return Value::integer(colour); }
 inline Value to_value(Value colour) { return colour; }
 inline bool same(Byte a, Byte b) { return a == b; }
-inline bool same(Value a, Value b) { return equal(a, b); }
+inline bool same(Value a, Value b) {
+  return a.is_integer() && b.is_integer() ? a.number() == b.number() : equal(a, b);
+}
 
 /// Charges and checks all that a `Table<Value>` of `grid` would, and returns how many cells it has.
 std::size_t charge_table(Machine& machine, Value grid);
@@ -40,6 +43,9 @@ class Table<Byte> {
 
   Table(Machine& /*machine*/, Value grid)
       : cells_(grid.cells()), height_(grid.size()), width_(grid.width()) {}
+
+  Table(std::span<const Byte> cells, std::size_t height)
+      : cells_(cells), height_(height), width_(cells.size() / height) {}
 
   static Byte colour(Value value) { return static_cast<Byte>(value.number()); }
 
@@ -85,11 +91,25 @@ class Table<Value> {
 
 inline bool is_byte(Value value) { return value.is_integer() && fits<Byte>(value.number()); }
 
+/// Whether it is a row of bytes that is too long for a flat grid.
+inline bool is_long_row(Value value) {
+  return value.kind() == Kind::kRow && value.size() > Value::kMaxGridWidth;
+}
+/// Appends a tuple's items, and returns whether they are all bytes.
+bool append_bytes(Value row, std::vector<Byte>& cells);
+/// The cells of a tuple of equally long such rows, charged as a `Table<Value>`. Otherwise empty.
+std::vector<Byte> cells_of_long_rows(Machine& machine, Value grid);
+
 /// Runs `body` on `grid` as a table whose cells can also hold `colours`.
 template <class Body>
 Value with_table(Machine& machine, Value grid, std::initializer_list<Value> colours, Body body) {
-  if (grid.kind() == Kind::kGrid && std::ranges::all_of(colours, is_byte)) {
-    return body(Table<Byte>(machine, grid));
+  if (std::ranges::all_of(colours, is_byte)) {
+    const bool is_flat = grid.kind() == Kind::kGrid;
+    const std::vector<Byte> cells =
+        is_flat ? std::vector<Byte>() : cells_of_long_rows(machine, grid);
+    if (is_flat || !cells.empty()) {
+      return body(is_flat ? Table<Byte>(machine, grid) : Table<Byte>(cells, grid.size()));
+    }
   }
   const Table<Value> table(machine, grid);
   return machine.failed() ? Value() : body(table);
@@ -125,6 +145,9 @@ bool is_plain_column(const Grid& grid, std::size_t j) {
   return true;
 }
 
+/// The colour of over half of `cells`, which must not be empty, if it is also at one of their ends.
+/// That is the usual background, and one pass of vectors finds it.
+std::optional<Byte> majority(std::span<const Byte> cells);
 /// The most or least common of `cells`, which must not be empty; the smallest on ties.
 Byte commonest(std::span<const Byte> cells, bool most = true);
 Value commonest(std::span<const Value> cells, bool most = true);

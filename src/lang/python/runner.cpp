@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "lang/python/natives/natives.hpp"
 #include "lang/python/runtime/calls.hpp"
 #include "lang/python/runtime/code.hpp"
 #include "lang/python/runtime/plain.hpp"
@@ -52,6 +53,7 @@ void Runner::observe(Observer observer) {
 Result Runner::run(const Script& script, const arc::Grid& input, std::span<const arc::Pair> demos) {
   Vm& vm = *vm_;
   vm.start(script, budget_);
+  vm.direct_routes = direct_routes(!script.is_plain && vm.machine.profile == nullptr);
   try {
     for (const Code* const statement : script.statements) run_statement(vm, *statement);
     const Value grid = lifted(vm, lang::view_of(input));

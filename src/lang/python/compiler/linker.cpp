@@ -219,6 +219,7 @@ std::shared_ptr<const Script> Linker::link() {
   // The search writes such programs, and they mean what its straight-line ones do.
   script_->is_plain = script_->language == Language::kDialect ||
                       (only_calls_ && has_extensions_ && !options_.skips_unused);
+  script_->is_straight_line = options_.skips_unused;
   put_in_order();
   for (const Piece& piece : pieces_) script_->statements.push_back(piece.code);
   return script_;

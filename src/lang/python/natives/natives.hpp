@@ -21,6 +21,8 @@ bool is_data_attribute(std::string_view name);
 // For the interpreter.
 
 Value call_native(Vm& vm, Value native, Values args, Values names);
+/// For `Vm::direct_routes`. Unless they are `open`, every call has to go by `call_primitive`.
+const DirectRoute* direct_routes(bool open);
 Value call_primitive(Vm& vm, PrimitiveId id, Values args, Values names);
 /// Calls a plain function on the plain forms of `args`.
 Value call_lowered(Vm& vm, Plain function, Values args);

@@ -59,10 +59,10 @@ bool is_plain_background(Vm& vm, Plain grid, Value colour) {
 }
 
 /// The cells as `paint` takes them: in their order, where two are at one place.
-Plain in_painting_order(Vm& vm, Value cells) {
+Plain in_painting_order(Vm& vm, Plain grid, Value cells) {
   if (!cells.is_set()) return lowered(vm, cells.is(Tag::kIterator) ? tuple_of(vm, cells) : cells);
   const Plain sorted = lowered_set(vm, cells);
-  return has_two_colours_at_a_place(sorted) ? lowered(vm, tuple_of(vm, cells)) : sorted;
+  return has_two_colours_at_a_place(grid, sorted) ? lowered(vm, tuple_of(vm, cells)) : sorted;
 }
 
 Value filled(Vm& vm, Op op, Value grid, Value colour, Value patch) {
@@ -72,13 +72,14 @@ Value filled(Vm& vm, Op op, Value grid, Value colour, Value patch) {
 }
 
 Value painted(Vm& vm, Op op, Value grid, Value cells) {
-  return lifted(vm, run_plain(vm, op, {lowered(vm, grid), in_painting_order(vm, cells)}));
+  const Plain canvas = lowered(vm, grid);
+  return lifted(vm, run_plain(vm, op, {canvas, in_painting_order(vm, canvas, cells)}));
 }
 
 Value underpainted(Vm& vm, Value grid, Value cells, Value background) {
   Plain result = lowered(vm, grid);
   const Plain wanted = lowered(vm, background);
-  for (const Plain cell : in_painting_order(vm, cells)) {
+  for (const Plain cell : in_painting_order(vm, result, cells)) {
     require(cell.size() == 2, Reason::kNotObject);
     if (!lang::equal(run_plain(vm, Op::kIndex, {result, cell[1]}), wanted)) continue;
     result = run_plain(vm, Op::kPaint, {result, run_plain(vm, Op::kMakeTuple, {cell})});

@@ -61,6 +61,11 @@ bool is_named(const Parameter& parameter, std::string_view name) {
          std::ranges::count(kOthers, std::pair(parameter.name, name)) != 0;
 }
 
+Value by_plain_definition(Vm& vm, const Call& call) {
+  const Nesting nesting(vm);
+  return lifted(vm, plain_result(vm, call.args));
+}
+
 Value run_primitive(Vm& vm, PrimitiveId id, Values args) {
   const Native::Run run = vm.script->is_plain ? nullptr : route_of(id).run;
   return run != nullptr ? run(vm, {args}) : lifted(vm, plain_result(vm, args));
@@ -109,6 +114,15 @@ Plain plain_result(Vm& vm, Values args) {
   std::array<Plain, kMaxArity> given;
   for (std::size_t n = 0; n < args.size(); ++n) {
     const Reading reading = route.readings[n];
+    // The usual arguments need none of the care below.
+    if (reading == Reading::kPatch && has_keys(args[n])) {
+      given[n] = args[n].as<Set>().plain;
+      continue;
+    }
+    if (reading == Reading::kNumber && args[n].is(Tag::kPair)) {
+      given[n] = Plain::pair(static_cast<int>(args[n].i()), static_cast<int>(args[n].j()));
+      continue;
+    }
     // Python reads a set or an iterator that stands for a grid or a place in its order.
     const bool is_read_in_order =
         args[n].is(Tag::kIterator)
@@ -140,13 +154,24 @@ Value call_lowered(Vm& vm, Plain function, Values args) {
   return lifted(vm, call_plain(vm, function, Arguments(given).first(args.size())));
 }
 
+const DirectRoute* direct_routes(bool open) {
+  static const std::vector<DirectRoute> none(primitives().size());
+  static const std::vector<DirectRoute> all = [] {
+    std::vector<DirectRoute> routes;
+    for (const Route& route : all_routes()) {
+      routes.push_back({route.run != nullptr ? route.run : by_plain_definition, route.arity});
+    }
+    return routes;
+  }();
+  return (open ? all : none).data();
+}
+
 Value call_primitive(Vm& vm, PrimitiveId id, Values args, Values names) {
   const PrimitiveId outer = std::exchange(vm.primitive, id);
   vm.charge(kCallWork);
-  const Route& route = route_of(id);
-  const bool is_usual = route.run != nullptr && route.arity == args.size() && names.empty() &&
-                        vm.machine.profile == nullptr && !vm.script->is_plain;
-  const Value result = is_usual ? route.run(vm, {args}) : call_otherwise(vm, id, args, names);
+  const DirectRoute route = vm.direct_routes[id];
+  const bool is_direct = route.arity != 0 && route.arity == args.size() && names.empty();
+  const Value result = is_direct ? route.run(vm, {args}) : call_otherwise(vm, id, args, names);
   vm.primitive = outer;
   return result;
 }

@@ -95,8 +95,9 @@ const std::vector<std::uint32_t>& turns_in_grid(Vm& vm, std::int64_t height, std
   if (!is_kept) vm.charge(8 * kStepWork * height * width);
   std::vector<std::int64_t> hashes;
   hashes.reserve(std::size_t(height * width));
-  for (std::int64_t n = 0; n < height * width; ++n)
-    hashes.push_back(hash_of_place(n / width, n % width));
+  for (std::int64_t i = 0; i < height; ++i) {
+    for (std::int64_t j = 0; j < width; ++j) hashes.push_back(hash_of_place(i, j));
+  }
   turns.resize(hashes.size());
   std::uint32_t turn = 0;
   for (const std::uint32_t n : iteration_order(hashes)) turns[n] = turn++;

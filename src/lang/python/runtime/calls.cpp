@@ -93,45 +93,6 @@ Value call_function(Vm& vm, Definition& function, Values args, Values names, boo
   return result;
 }
 
-/// Calls `function` with one more argument, before the others or after them.
-Value call_with(Vm& vm, Value function, Value more, bool is_first, Values args, Values names) {
-  const std::span<Value> all(vm.allocate<Value>(args.size() + 1), args.size() + 1);
-  std::ranges::copy(args, all.begin() + (is_first ? 1 : 0));
-  (is_first ? all.front() : all.back()) = more;
-  const Value result = call(vm, function, all, names);
-  vm.release(all.data(), all.size());
-  return result;
-}
-
-Value call_bound(Vm& vm, Value function, Values args, Values names) {
-  const Nesting nesting(vm);
-  vm.charge(kCallWork);
-  const Values parts = function.parts();
-  const auto binder = static_cast<Binder>(function.extra());
-  if (binder == Binder::kMethod) return call_with(vm, parts[0], parts[1], true, args, names);
-  require(names.empty() && std::cmp_equal(args.size(), arity_of(function)), Reason::kArity);
-  Value value = args[0];
-  switch (binder) {
-    case Binder::kChain:
-      for (std::size_t n = parts.size(); n-- > 0;) value = call(vm, parts[n], value);
-      return value;
-    case Binder::kFork: {
-      const Value first = call(vm, parts[1], value);
-      return call(vm, parts[0], first, call(vm, parts[2], value));
-    }
-    case Binder::kMatcher: return Value::boolean(equal(vm, call(vm, parts[0], value), parts[1]));
-    case Binder::kPower:
-      for (std::int64_t n = 0; n < parts[1].number(); ++n) value = call(vm, parts[0], value);
-      return value;
-    case Binder::kPlain: return call_lowered(vm, parts[0].as<Plain>(), args);
-    default:
-      if (args.size() > 1)
-        return call_with(vm, parts[0], parts[1], binder == Binder::kLeft, args, {});
-      return binder == Binder::kLeft ? call(vm, parts[0], parts[1], value)
-                                     : call(vm, parts[0], value, parts[1]);
-  }
-}
-
 }  // namespace
 
 Value call_directly(Vm& vm, Value function, Values args, Values names) {
@@ -153,10 +114,6 @@ Value call(Vm& vm, Value function, Values args, Values names) {
                                                       args.empty() ? Value() : args[0]}));
     default: raise(Reason::kNotFunction);
   }
-}
-
-Value bound(Vm& vm, Binder binder, std::initializer_list<Value> parts) {
-  return with_parts(vm, Tag::kBound, {parts.begin(), parts.size()}, static_cast<int>(binder));
 }
 
 int arity_of(Value function) {

@@ -10,9 +10,7 @@ namespace arcbatt::lang::python {
 Value call(Vm& vm, Value function, Values args, Values names = {});
 /// For a caller that holds no value outside registers, which lets the callee collect.
 Value call_directly(Vm& vm, Value function, Values args, Values names = {});
-inline Value call(Vm& vm, Value function, Value argument) {
-  return call(vm, function, Values(&argument, 1));
-}
+Value call(Vm& vm, Value function, Value argument);
 inline Value call(Vm& vm, Value function, Value a, Value b) {
   const std::array both{a, b};
   return call(vm, function, both);
@@ -30,6 +28,8 @@ enum class Binder : std::uint8_t {
   kPlain,    ///< A plain closure.
 };
 
+// closures.cpp
+Value call_bound(Vm& vm, Value function, Values args, Values names);
 Value bound(Vm& vm, Binder binder, std::initializer_list<Value> parts);
 inline Value primitive_value(PrimitiveId id) { return Value::word(Tag::kPrimitive, 0, 0, id); }
 /// How many positional parameters it has, or -1 if it is not a function written in Python.

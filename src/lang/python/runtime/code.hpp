@@ -112,6 +112,8 @@ struct Script {
   bool is_plain = false;
   /// re-arc's `argmax` and `argmin`, for which verifiers are written, give None for nothing.
   bool is_verifier = false;
+  /// It is only calls of primitives, so that no value ever changes.
+  bool is_straight_line = false;
   std::uint32_t line = 0;
   std::deque<Code> codes;
   std::vector<const Code*> statements;  ///< Of the files' top levels, in the order they run.

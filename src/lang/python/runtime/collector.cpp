@@ -42,8 +42,7 @@ class Marker {
       const Set& set = value.as<Set>();
       if (set.slots == nullptr) return reach(std::array{set.first, set.second});
       vm_.charge(set.mask);
-      for (const Set::Slot& slot : std::span(set.slots, set.mask + 1)) reach(slot.key);
-      return;
+      return for_each_member(set, [&](const Set::Slot& slot) { reach(slot.key); });
     }
     const Dict& dict = value.as<Dict>();
     reach(dict.factory);

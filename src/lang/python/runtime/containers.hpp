@@ -98,6 +98,7 @@ std::size_t length_of(Value container);
 Value item_at(Value sequence, std::size_t n);
 Value item_of(Vm& vm, Value container, Value key);
 inline Value item_of(Vm& vm, Value container, int n) {
+  if (container.is_tuple() && static_cast<std::size_t>(n) < container.size()) return container[n];
   return item_of(vm, container, Value::integer(n));
 }
 void set_item(Vm& vm, Value container, Value key, Value item);
@@ -188,9 +189,12 @@ struct Iterator {
 };
 
 Cursor open(Vm& vm, Value iterable);
+struct Set;
+bool advance_set(Vm& vm, const Set& set, std::uint64_t& at, Value& item);
 bool advance_other(Vm& vm, Value source, std::uint64_t& at, Value& item);
 /// Returns whether there was an item.
 inline bool advance(Vm& vm, Value source, std::uint64_t& at, Value& item) {
+  if (source.is_set()) return advance_set(vm, source.as<Set>(), at, item);
   if (source.is(Tag::kRange)) {
     if (at == source.size()) return false;
     item = Value::integer(source.i() + static_cast<std::int64_t>(at++) * source.j());

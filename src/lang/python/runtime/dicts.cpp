@@ -37,6 +37,20 @@ void grow_dict(Vm& vm, Dict& dict) {
   vm.release(old.slots, 2 * std::size_t{old.room});
 }
 
+/// Counts into a dict of integers. From its second item on, a run of one number costs the same
+/// each.
+void count_runs(Vm& vm, Dict& counter, Values items, int sign) {
+  for (std::size_t n = 0, end = 0; n < items.size(); n = end) {
+    const bool repeats = n != 0 && items[n].is_integer() && items[n].is_same(items[n - 1]);
+    for (end = n + 1; repeats && end < items.size() && items[end].is_same(items[n]);) ++end;
+    const std::uint64_t before = vm.machine.spent().work;
+    vm.charge(kStepWork);
+    Value& count = entry_of(vm, counter, items[n], Value::integer(0)).value;
+    vm.charge((vm.machine.spent().work - before) * (end - n - 1));
+    count = Value::integer(count.number() + sign * static_cast<std::int64_t>(end - n));
+  }
+}
+
 }  // namespace
 
 Dict::Entry* find(Vm& vm, Dict& dict, Value key) {
@@ -77,6 +91,8 @@ void update(Vm& vm, Dict& dict, Value source) {
 }
 
 void tally(Vm& vm, Dict& counter, Value source, int sign) {
+  if (source.is(Tag::kList) && counter.count == 0)
+    return count_runs(vm, counter, source.as<List>().all(), sign);
   const bool has_counts = source.is(Tag::kDict);
   for_each(vm, has_counts ? view_of(source.as<Dict>(), View::kItems) : source, [&](Value item) {
     Value& count = entry_of(vm, counter, has_counts ? item[0] : item, Value::integer(0)).value;

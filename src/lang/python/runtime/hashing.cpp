@@ -13,13 +13,15 @@ constexpr int kModulusBits = 61;
 constexpr std::uint64_t kModulus = (std::uint64_t{1} << kModulusBits) - 1;
 
 /// -1 is CPython's mark of an error.
-std::int64_t unless_reserved(std::uint64_t hash, std::int64_t otherwise) {
+constexpr std::int64_t unless_reserved(std::uint64_t hash, std::int64_t otherwise) {
   return hash == ~std::uint64_t{0} ? otherwise : static_cast<std::int64_t>(hash);
 }
 
+constexpr std::int64_t hash_of_small(std::int64_t number) { return number == -1 ? -2 : number; }
+
 std::int64_t hash_of_integer(std::int64_t number) {
   if (!fits<std::int32_t>(number)) number %= static_cast<std::int64_t>(kModulus);
-  return number == -1 ? -2 : number;
+  return hash_of_small(number);
 }
 
 /// A number's hash is its value modulo 2^61 - 1, in which a doubling is a rotation.
@@ -37,12 +39,12 @@ std::int64_t hash_of_real(double number) {
 /// The rounds of xxHash.
 class TupleHash {
  public:
-  TupleHash& add(std::int64_t item) {
+  constexpr TupleHash& add(std::int64_t item) {
     sum_ = std::rotl(sum_ + static_cast<std::uint64_t>(item) * 14029467366897019727U, 31) *
            11400714785074694791U;
     return *this;
   }
-  [[nodiscard]] std::int64_t of_size(std::size_t size) const {
+  [[nodiscard]] constexpr std::int64_t of_size(std::size_t size) const {
     return unless_reserved(sum_ + (size ^ kStart ^ 3'527'539), 1'546'275'796);
   }
 
@@ -51,11 +53,15 @@ class TupleHash {
   std::uint64_t sum_ = kStart;
 };
 
-std::int64_t hash_of_cell(int colour, std::int64_t i, std::int64_t j) {
-  return TupleHash().add(hash_of_integer(colour)).add(hash_of_place(i, j)).of_size(2);
+constexpr std::int64_t hash_of_pair(std::int64_t i, std::int64_t j) {
+  return TupleHash().add(hash_of_small(i)).add(hash_of_small(j)).of_size(2);
 }
 
-std::int64_t hash_of_members(Vm& vm, Set& set) {
+std::int64_t hash_of_cell(int colour, std::int64_t i, std::int64_t j) {
+  return TupleHash().add(hash_of_small(colour)).add(hash_of_pair(i, j)).of_size(2);
+}
+
+[[gnu::noinline]] std::int64_t hash_of_members(Vm& vm, Set& set) {
   std::uint64_t all = 0;
   const auto add_member = [&](std::uint64_t hash) {
     all ^= (hash ^ 89'869'747 ^ hash << 16) * 3'644'798'167U;
@@ -64,21 +70,19 @@ std::int64_t hash_of_members(Vm& vm, Set& set) {
     vm.charge(4 * std::uint64_t{set.used});
     for (const Key key : set.plain.keys()) {
       add_member(set.plain.kind() == Kind::kIndices
-                     ? hash_of_place(key_i(key), key_j(key))
+                     ? hash_of_pair(key_i(key), key_j(key))
                      : hash_of_cell(key_colour(key), key_i(key), key_j(key)));
     }
   } else {
     vm.charge(built(vm, set).mask);
-    for (const Set::Slot& slot : std::span(set.slots, set.mask + 1)) {
-      if (slot.key.is_given()) add_member(slot.hash);
-    }
+    for_each_member(set, [&](const Set::Slot& slot) { add_member(slot.hash); });
   }
   all ^= (set.used + std::uint64_t{1}) * 1'927'868'237;
   all ^= all >> 11 ^ all >> 25;
   return unless_reserved(all * 69'069 + 907'133'923, 590'923'713);
 }
 
-std::int64_t hash_of_tuple(Vm& vm, Value tuple) {
+[[gnu::noinline]] std::int64_t hash_of_tuple(Vm& vm, Value tuple) {
   const Nesting nesting(vm);
   vm.charge(4 * tuple.size());
   TupleHash hash;
@@ -86,28 +90,14 @@ std::int64_t hash_of_tuple(Vm& vm, Value tuple) {
   return hash.of_size(tuple.size());
 }
 
-}  // namespace
-
-std::int64_t hash_of_place(std::int64_t i, std::int64_t j) {
-  return TupleHash().add(hash_of_integer(i)).add(hash_of_integer(j)).of_size(2);
-}
-
-std::int64_t hash_of(Vm& vm, Value value) {
+[[gnu::noinline]] std::int64_t hash_of_other(Vm& vm, Value value) {
   switch (value.tag()) {
-    case Tag::kBool:
-    case Tag::kInt: return hash_of_integer(value.number());
-    case Tag::kPair: return hash_of_place(value.i(), value.j());
-    case Tag::kCell: return hash_of_cell(value.colour(), value.i(), value.j());
     case Tag::kFloat: return hash_of_real(value.real());
     case Tag::kTriple:
     case Tag::kRow:
     case Tag::kGrid:
     case Tag::kTuple: return hash_of_tuple(vm, value);
-    case Tag::kFrozenset: {
-      Set& set = value.as<Set>();
-      if (set.hash == -1) set.hash = hash_of_members(vm, set);
-      return set.hash;
-    }
+    case Tag::kFrozenset: return value.as<Set>().hash = hash_of_members(vm, value.as<Set>());
     case Tag::kStr: {
       vm.charge(2 * value.size());
       TupleHash hash;
@@ -127,6 +117,17 @@ std::int64_t hash_of(Vm& vm, Value value) {
     // Never an address, so that results repeat. A function's size is its number.
     default: return static_cast<std::int64_t>(value.size());
   }
+}
+
+}  // namespace
+
+std::int64_t hash_of_place(std::int64_t i, std::int64_t j) { return hash_of_pair(i, j); }
+
+std::int64_t hash_of(Vm& vm, Value value) {
+  if (value.is(Tag::kCell)) return hash_of_cell(value.colour(), value.i(), value.j());
+  if (value.is(Tag::kPair)) return hash_of_pair(value.i(), value.j());
+  if (value.is(Tag::kFrozenset) && value.as<Set>().hash != -1) return value.as<Set>().hash;
+  return value.is_integer() ? hash_of_integer(value.number()) : hash_of_other(vm, value);
 }
 
 }  // namespace arcbatt::lang::python

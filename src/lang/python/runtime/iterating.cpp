@@ -9,8 +9,7 @@ namespace {
 constexpr std::uint64_t kPositionBits = 0xffffffff;
 
 /// Moves a cursor to the next of `entries` that has a key. Null at the end.
-template <class Entry>
-const Entry* next_entry(Vm& vm, std::span<const Entry> entries, std::uint64_t& at) {
+const Dict::Entry* next_entry(Vm& vm, std::span<const Dict::Entry> entries, std::uint64_t& at) {
   const std::size_t start = at & kPositionBits;
   std::size_t n = start;
   while (n < entries.size() && !entries[n].key.is_given()) ++n;
@@ -76,22 +75,38 @@ Cursor open(Vm& vm, Value iterable) {
   return {iterable, length_of(iterable) << 32};
 }
 
+bool advance_set(Vm& vm, const Set& set, std::uint64_t& at, Value& item) {
+  constexpr std::size_t kMostCached = 1 << 13;
+  require(at >> 32 == set.used, Reason::kChangedSize);
+  const std::size_t start = at & kPositionBits;
+  const std::size_t n = std::max(next_member(set, start), start);
+  vm.charge(n - start);
+  if (n > set.mask) {
+    at += n - start;
+    return false;
+  }
+  at += n + 1 - start;
+  item = set.slots[n].key;
+  // The members of a large set lie all over memory.
+  if (set.mask > kMostCached) {
+    const std::size_t ahead = next_member(set, next_member(set, n + 1) + 1);
+    if (ahead <= set.mask && set.slots[ahead].key.tag() >= Tag::kRow) {
+      __builtin_prefetch(set.slots[ahead].key.data<void>());
+    }
+  }
+  return true;
+}
+
 bool advance_other(Vm& vm, Value source, std::uint64_t& at, Value& item) {
   if (source.is(Tag::kIterator)) return advance_iterator(vm, source.as<Iterator>(), item);
   require(at >> 32 == length_of(source), Reason::kChangedSize);
-  if (source.is_set()) {
-    const Set& set = source.as<Set>();
-    const auto* const slot = next_entry<Set::Slot>(vm, {set.slots, set.mask + 1}, at);
-    if (slot != nullptr) item = slot->key;
-    return slot != nullptr;
-  }
   if (source.is_sequence()) {
     if ((at & kPositionBits) == at >> 32) return false;
     item = item_at(source, at++ & kPositionBits);
     return true;
   }
   const Dict& dict = source.as<Dict>();
-  const auto* const entry = next_entry<Dict::Entry>(vm, {dict.entries, dict.count}, at);
+  const auto* const entry = next_entry(vm, {dict.entries, dict.count}, at);
   if (entry == nullptr) return false;
   const auto view = static_cast<View>(source.extra());
   item = view == View::kKeys     ? entry->key

@@ -55,6 +55,19 @@ Plain lowered_function(Vm& vm, Value function) {
   return checked_plain(vm, make_closure(vm.machine, Closure::kScript, arity, {&number, 1}));
 }
 
+/// A long row costs what any tuple would, whose items are gathered in a list and then frozen.
+void charge_gathering(Vm& vm, std::size_t size) {
+  List& items = vm.make<List>();
+  reserve(vm, items, size);
+  vm.charge(2 * size);
+  vm.allocate<std::int8_t>(size);
+  discard(vm, items);
+}
+
+Value lifted_integer(Plain number) {
+  return Value::word(number.is_boolean() ? Tag::kBool : Tag::kInt, number.number());
+}
+
 Value lifted_function(Vm& vm, Plain function) {
   if (function.closure_kind() == Closure::kPrimitive)
     return primitive_value(function.primitive_id());
@@ -77,12 +90,13 @@ Plain unprofiled(Vm& vm, Body body) {
 Value lifted(Vm& vm, Plain value) {
   switch (value.kind()) {
     case Kind::kNone: return Value::none();
-    case Kind::kInteger:
-      return Value::word(value.is_boolean() ? Tag::kBool : Tag::kInt, value.number());
+    case Kind::kInteger: return lifted_integer(value);
     case Kind::kPair: return Value::pair(value.i(), value.j());
     case Kind::kTriple: return Value::packed(Tag::kTriple, value.i(), value.j(), 3, value.colour());
     case Kind::kCell: return Value::packed(Tag::kCell, value.i(), value.j(), 2, value.colour());
-    case Kind::kRow: return Value::row(value.cells().data(), value.size());
+    case Kind::kRow:
+      if (value.size() > Plain::kMaxGridWidth) charge_gathering(vm, value.size());
+      return Value::row(value.cells().data(), value.size());
     case Kind::kGrid:
       return Value::of(Tag::kGrid, value.cells().data(), value.size(),
                        static_cast<int>(value.width()));
@@ -90,7 +104,9 @@ Value lifted(Vm& vm, Plain value) {
       const Nesting nesting(vm);
       List& items = vm.make<List>();
       reserve(vm, items, value.size());
-      for (const Plain item : value) append(vm, items, lifted(vm, item));
+      for (const Plain item : value.items()) {
+        append(vm, items, item.is_integer() ? lifted_integer(item) : lifted(vm, item));
+      }
       return freeze(vm, items);
     }
     case Kind::kFunction: return lifted_function(vm, value);
@@ -113,8 +129,11 @@ Plain lowered(Vm& vm, Value value) {
     case Tag::kCell: return Plain::cell(value.colour(), i, j);
     case Tag::kGrid: return Plain::grid(value.bytes().data(), value.size(), value.extra());
     case Tag::kRow:
-      if (value.size() > Plain::kMaxGridWidth) break;
-      return Plain::grid(value.bytes().data(), 1, value.size())[0];
+      if (value.size() <= Plain::kMaxGridWidth) {
+        return Plain::grid(value.bytes().data(), 1, value.size())[0];
+      }
+      vm.charge(kStepWork * value.size());
+      return checked_plain(vm, tuple_of_bytes(vm.machine, value.bytes()));
     case Tag::kSet:
     case Tag::kFrozenset: return lowered_set(vm, value);
     default: break;

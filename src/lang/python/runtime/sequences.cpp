@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "lang/plain/patch_view.hpp"
 #include "lang/python/runtime/calls.hpp"
@@ -122,7 +123,13 @@ void reserve(Vm& vm, List& list, std::size_t room, std::size_t front) {
 void extend(Vm& vm, List& list, Value iterable) {
   if (iterable.is_list() && iterable.data<List>() == &list) iterable = tuple_of(vm, list.all());
   if (list.room == 0 && iterable.is(Tag::kPair, Tag::kView)) reserve(vm, list, length_of(iterable));
-  for_each(vm, iterable, [&](Value item) { append(vm, list, item); });
+  if (iterable.is(Tag::kRow) && iterable.size() <= list.room - list.size) {
+    vm.charge(kStepWork * iterable.size());
+    std::ranges::transform(iterable.bytes(), list.items + list.size, Value::integer<std::int8_t>);
+    list.size += static_cast<std::uint32_t>(iterable.size());
+  } else {
+    for_each(vm, iterable, [&](Value item) { append(vm, list, item); });
+  }
   if (list.most >= 0 && std::cmp_greater(list.size, list.most)) {
     splice(vm, list, 0, list.size - list.most, {});
   }
@@ -207,7 +214,7 @@ Value freeze(Vm& vm, List& list) {
 
 Value with_parts(Vm& vm, Tag tag, Values parts, int extra) {
   auto* const stored = vm.allocate<Value>(parts.size());
-  std::ranges::copy(parts, stored);
+  for (std::size_t n = 0; n < parts.size(); ++n) stored[n] = parts[n];
   return Value::of(tag, stored, parts.size(), extra);
 }
 
@@ -303,6 +310,16 @@ Value concatenated(Vm& vm, Value a, Value b) {
   if (a.is(Tag::kStr)) return string_of(vm, std::string(a.text()).append(b.text()));
   List& items = vm.make<List>();
   reserve(vm, items, length_of(a) + length_of(b));
+  if (b.is(Tag::kRow) && is_row_of(a, a.size()) && items.room > 3) {
+    // The same charges as below, without a pass over the list.
+    const std::size_t size = a.size() + b.size();
+    vm.charge((kStepWork + 2) * size);
+    auto* const cells = vm.allocate<std::int8_t>(size);
+    for (std::size_t n = 0; n < a.size(); ++n) cells[n] = static_cast<std::int8_t>(a[n].number());
+    std::ranges::copy(b.bytes(), cells + a.size());
+    discard(vm, items);
+    return Value::of(Tag::kRow, cells, size);
+  }
   extend(vm, items, a);
   extend(vm, items, b);
   return sequence_like(vm, a, items);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
 #include <utility>
 
 #include "lang/python/runtime/plain.hpp"
@@ -11,7 +12,6 @@ namespace {
 
 using Slot = Set::Slot;
 
-constexpr std::int64_t kDeleted = -1;
 constexpr std::size_t kLeastSlots = 8;
 /// It bounds the recursion of replays.
 constexpr std::uint32_t kLongestChain = 48;
@@ -35,63 +35,98 @@ std::size_t slots_beyond(std::size_t count) {
 }
 std::size_t grown(std::size_t used) { return slots_beyond(used * (used > 50'000 ? 2 : 4)); }
 
-std::span<Slot> slots_of(const Set& set) { return {set.slots, std::size_t{set.mask} + 1}; }
+std::size_t slot_count(const Set& set) { return std::size_t{set.mask} + 1; }
+std::size_t word_count(const Set& set) { return set.mask / 64 + 1; }
 
-void give_table(Vm& vm, Set& set, std::size_t size) {
+bool is_taken(const Set& set, std::size_t at) { return (set.taken[at / 64] >> at % 64 & 1) != 0; }
+
+void put(Set& set, std::size_t at, Value key, std::int64_t hash) {
+  set.slots[at].key = key;
+  set.slots[at].hash = hash;
+  set.taken[at / 64] |= std::uint64_t{1} << at % 64;
+}
+
+[[gnu::always_inline]] inline void give_table(Vm& vm, Set& set, std::size_t size) {
   vm.require_room(size / 4);
   vm.charge(2 * size);
   set.slots = vm.allocate<Slot>(size);
   set.mask = static_cast<std::uint32_t>(size - 1);
-  std::fill_n(set.slots, size, Slot());
+  set.taken = vm.allocate<std::uint64_t>(word_count(set));
+  set.taken[0] = 0;
+  std::fill_n(set.taken + 1, word_count(set) - 1, 0);
+}
+
+void release_table(Vm& vm, const Set& set) {
+  vm.release(set.slots, slot_count(set));
+  vm.release(set.taken, word_count(set));
+}
+
+void take_table(Set& set, const Set& from) {
+  set.slots = from.slots;
+  set.taken = from.taken;
+  set.mask = from.mask;
+  set.used = from.used;
+  set.filled = from.filled;
 }
 
 /// Copies distinct keys into a table from which nothing has been deleted.
-void place_all(Vm& vm, Set& set, std::span<const Slot> from) {
-  std::uint64_t steps = from.size();
-  for (const Slot& slot : from) {
-    if (!slot.key.is_given()) continue;
-    const auto is_free = [&](std::size_t at) { return ++steps, !set.slots[at].key.is_given(); };
-    set.slots[probe(slot.hash, set.mask, is_free)] = slot;
+void place_all(Vm& vm, Set& set, const Set& from) {
+  std::uint64_t steps = slot_count(from);
+  for_each_member(from, [&](const Slot& slot) {
+    const auto is_free = [&](std::size_t at) { return ++steps, !is_taken(set, at); };
+    put(set, probe(slot.hash, set.mask, is_free), slot.key, slot.hash);
     if (steps > 1 << 16) vm.charge(2 * std::exchange(steps, 0));
-  }
+  });
   vm.charge(2 * steps);
 }
 
-void resize(Vm& vm, Set& set, std::size_t size) {
-  const std::span<Slot> old = slots_of(set);
+[[gnu::noinline]] void resize(Vm& vm, Set& set, std::size_t size) {
+  const Set old = set;
   give_table(vm, set, size);
   place_all(vm, set, old);
   set.filled = set.used;
-  vm.release(old.data(), old.size());
+  release_table(vm, old);
 }
 
-/// The key's slot, or else the one that it would take.
-Slot& slot_for(Vm& vm, const Set& set, Value key, std::int64_t hash) {
-  Slot* deleted = nullptr;
+/// A key's slot, or else the one that it would take.
+struct Position {
+  std::size_t at = 0;
+  bool has_key = false;
+};
+
+[[gnu::always_inline]] inline Position position_of(Vm& vm, const Set& set, Value key,
+                                                   std::int64_t hash) {
+  std::optional<std::size_t> deleted;
+  bool has_key = false;
   std::uint64_t steps = 2;
-  Slot& found = set.slots[probe(hash, set.mask, [&](std::size_t at) {
-    Slot& slot = set.slots[at];
+  const std::size_t found = probe(hash, set.mask, [&](std::size_t at) {
     ++steps;
-    if (slot.key.is_given()) return slot.hash == hash && equal(vm, slot.key, key);
-    if (slot.hash == kDeleted) deleted = &slot;
-    return slot.hash != kDeleted;
-  })];
+    if (!is_taken(set, at)) return true;
+    const Slot& slot = set.slots[at];
+    if (slot.key.is_given()) return has_key = slot.hash == hash && equal(vm, slot.key, key);
+    deleted = at;
+    return false;
+  });
   vm.charge(4 * steps);
-  return found.key.is_given() || deleted == nullptr ? found : *deleted;
+  return {has_key ? found : deleted.value_or(found), has_key};
+}
+
+bool has_hashed(Vm& vm, const Set& set, Value key, std::int64_t hash) {
+  return position_of(vm, set, key, hash).has_key;
 }
 
 void insert(Vm& vm, Set& set, Value key, std::int64_t hash) {
-  Slot& slot = slot_for(vm, set, key, hash);
-  if (slot.key.is_given()) return;
-  const bool is_fresh = slot.hash != kDeleted;
-  slot = {key, hash};
+  const auto [at, has_key] = position_of(vm, set, key, hash);
+  if (has_key) return;
+  const bool is_fresh = !is_taken(set, at);
+  put(set, at, key, hash);
   ++set.used;
   set.plain = {};
   if (is_fresh && is_crowded(++set.filled, set.mask)) resize(vm, set, grown(set.used));
 }
 
-void vacate(Set& set, Slot& slot) {
-  slot = {{}, kDeleted};
+void vacate(Set& set, std::size_t at) {
+  set.slots[at].key = {};
   --set.used;
   set.plain = {};
 }
@@ -106,14 +141,11 @@ std::int64_t hash_to_find(Vm& vm, Value key) {
 template <class Visit>
 void for_each_slot(Vm& vm, Set& set, Visit visit) {
   vm.charge(built(vm, set).mask);
-  for (const Slot& slot : slots_of(set)) {
-    if (slot.key.is_given()) visit(slot);
-  }
+  for_each_member(set, visit);
 }
 
 bool has_slot(Vm& vm, Set& set, const Slot& slot) {
-  return set.slots == nullptr ? has(vm, set, slot.key)
-                              : slot_for(vm, set, slot.key, slot.hash).key.is_given();
+  return set.slots == nullptr ? has(vm, set, slot.key) : has_hashed(vm, set, slot.key, slot.hash);
 }
 
 void make_room(Vm& vm, Set& set, std::size_t more) {
@@ -129,9 +161,10 @@ void add_set(Vm& vm, Set& set, Set& other) {
   }
   if (set.mask == other.mask && other.filled == other.used) {
     vm.charge(other.mask);
-    std::ranges::copy(slots_of(other), set.slots);
+    for_each_member(other,
+                    [&](const Slot& slot) { put(set, &slot - other.slots, slot.key, slot.hash); });
   } else {
-    place_all(vm, set, slots_of(other));
+    place_all(vm, set, other);
   }
   set.used = set.filled = other.used;
   set.plain = other.plain;
@@ -203,23 +236,21 @@ bool can_change(Vm& vm, Value value) {
   return any_item(vm, value, [&](Value item) { return can_change(vm, item); });
 }
 
-void take_table(Set& set, const Set& from) {
-  set.slots = from.slots;
-  set.mask = from.mask;
-  set.used = from.used;
-  set.filled = from.filled;
+Set& make_set(Vm& vm) {
+  ++vm.sets_made;
+  return vm.make<Set>();
 }
 
 }  // namespace
 
 Set& new_set(Vm& vm) {
-  Set& set = vm.make<Set>();
+  Set& set = make_set(vm);
   give_table(vm, set, kLeastSlots);
   return set;
 }
 
 Value deferred(Vm& vm, Plain members, Set::Replay replay, Value first, Value second) {
-  Set& set = vm.make<Set>();
+  Set& set = make_set(vm);
   set.used = static_cast<std::uint32_t>(members.size());
   set.plain = members;
   set.replay = replay;
@@ -228,7 +259,7 @@ Value deferred(Vm& vm, Plain members, Set::Replay replay, Value first, Value sec
   bool can_wait = true;
   for (const Value source : {first, second}) {
     if (source.is_set()) set.chain = std::max(set.chain, source.as<Set>().chain + 1);
-    can_wait = can_wait && !can_change(vm, source);
+    can_wait = can_wait && (source.tag() < Tag::kTuple || !can_change(vm, source));
   }
   return value_of(can_wait && set.chain <= kLongestChain ? set : built(vm, set));
 }
@@ -250,7 +281,7 @@ Set& built(Vm& vm, Set& set) {
 }
 
 void discard(Vm& vm, Set& set) {
-  if (set.slots != nullptr) vm.release(set.slots, slots_of(set).size());
+  if (set.slots != nullptr) release_table(vm, set);
   vm.drop(set);
 }
 
@@ -265,7 +296,7 @@ bool has(Vm& vm, Set& set, Value key) {
     }
     built(vm, set);
   }
-  return slot_for(vm, set, key, hash_to_find(vm, key)).key.is_given();
+  return has_hashed(vm, set, key, hash_to_find(vm, key));
 }
 
 bool is_subset(Vm& vm, Set& a, Set& b) {
@@ -275,33 +306,34 @@ bool is_subset(Vm& vm, Set& a, Set& b) {
     return std::ranges::includes(b.plain.keys(), a.plain.keys());
   }
   vm.charge(built(vm, a).mask);
-  return std::ranges::all_of(
-      slots_of(a), [&](const Slot& slot) { return !slot.key.is_given() || has_slot(vm, b, slot); });
+  std::size_t at = next_member(a, 0);
+  while (at <= a.mask && has_slot(vm, b, a.slots[at])) at = next_member(a, at + 1);
+  return at > a.mask;
 }
 
 void add(Vm& vm, Set& set, Value key) { insert(vm, set, key, hash_of(vm, key)); }
 
 bool remove(Vm& vm, Set& set, Value key) {
-  Slot& slot = slot_for(vm, set, key, hash_to_find(vm, key));
-  if (!slot.key.is_given()) return false;
-  vacate(set, slot);
-  return true;
+  const auto [at, has_key] = position_of(vm, set, key, hash_to_find(vm, key));
+  if (has_key) vacate(set, at);
+  return has_key;
 }
 
 Value pop(Vm& vm, Set& set) {
   require(set.used != 0, Reason::kKeyError);
-  std::uint32_t at = set.last_pop & set.mask;
-  for (; !set.slots[at].key.is_given(); at = (at + 1) & set.mask) vm.charge(1);
-  set.last_pop = at + 1;
+  std::size_t at = next_member(set, set.last_pop & set.mask);
+  if (at > set.mask) at = next_member(set, 0);
+  vm.charge((at - set.last_pop) & set.mask);
+  set.last_pop = static_cast<std::uint32_t>(at + 1);
   const Value key = set.slots[at].key;
-  vacate(set, set.slots[at]);
+  vacate(set, at);
   return key;
 }
 
 void clear(Vm& vm, Set& set) {
-  const std::span<Slot> old = slots_of(set);
+  const Set old = set;
   give_table(vm, set, kLeastSlots);
-  vm.release(old.data(), old.size());
+  release_table(vm, old);
   set.used = set.filled = 0;
   set.plain = {};
 }
@@ -319,7 +351,7 @@ void update(Vm& vm, Operator which, Set& set, Value iterable) {
   if (which == Operator::kSubtract) return remove_all(vm, set, iterable);
   if (which == Operator::kXor) return toggle_all(vm, set, iterable);
   Set& kept = intersection(vm, set, iterable);
-  vm.release(set.slots, slots_of(set).size());
+  release_table(vm, set);
   take_table(set, kept);
   vm.drop(kept);
   set.plain = {};
@@ -350,21 +382,31 @@ Value set_algebra(Vm& vm, Operator which, Value set, Value iterable) {
 }
 
 std::vector<std::uint32_t> iteration_order(std::span<const std::int64_t> hashes) {
-  constexpr std::uint32_t kFree = ~0U;
-  std::vector<std::uint32_t> table(kLeastSlots, kFree);
-  const auto place = [&](std::uint32_t n) {
-    table[probe(hashes[n], table.size() - 1, [&](std::size_t at) { return table[at] == kFree; })] =
-        n;
-  };
-  for (std::uint32_t n = 0; n < hashes.size(); ++n) {
-    place(n);
-    if (!is_crowded(n + 1, table.size() - 1)) continue;
-    for (const std::uint32_t old : std::exchange(table, std::vector(grown(n + 1), kFree))) {
-      if (old != kFree) place(old);
+  // Each table takes the members of the last in their order, and then new ones until it is crowded.
+  std::vector<std::uint32_t> order;
+  for (std::size_t size = kLeastSlots;; size = grown(order.size())) {
+    const std::size_t room = (3 * (size - 1) + 4) / 5;
+    while (order.size() < std::min(room, hashes.size())) order.push_back(order.size());
+    // Read apart from the probing, so that the waits for memory overlap.
+    std::vector<std::int64_t> ordered(order.size());
+    std::ranges::transform(order, ordered.begin(), [&](std::uint32_t n) { return hashes[n]; });
+    const auto table = std::make_unique_for_overwrite<std::uint32_t[]>(size);
+    std::vector<std::uint64_t> taken(size / 64 + 1);
+    for (std::size_t n = 0; n < order.size(); ++n) {
+      const std::size_t slot = probe(ordered[n], size - 1, [&](std::size_t at) {
+        return (taken[at / 64] >> at % 64 & 1) == 0;
+      });
+      taken[slot / 64] |= std::uint64_t{1} << slot % 64;
+      table[slot] = order[n];
     }
+    auto next = order.begin();
+    for (std::size_t word = 0; word < taken.size(); ++word) {
+      for (std::uint64_t bits = taken[word]; bits != 0; bits &= bits - 1) {
+        *next++ = table[64 * word + std::countr_zero(bits)];
+      }
+    }
+    if (order.size() < room) return order;
   }
-  std::erase(table, kFree);
-  return table;
 }
 
 }  // namespace arcbatt::lang::python

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 
@@ -16,13 +17,16 @@ struct Set {
   static constexpr std::size_t kPool = 2;
 
   struct Slot {
-    Value key;
-    std::int64_t hash = 0;  ///< Without a key, -1 if one has been deleted here.
+    Value key;  ///< Not given once it is deleted.
+    std::int64_t hash = 0;
   };
   /// Inserts the members as arc-dsl would have.
   using Replay = Set& (*)(Vm&, const Set&);
 
   Slot* slots = nullptr;  ///< Null while it is deferred.
+  /// A bit for each slot that has been written. A table is mostly empty, and the rest is never
+  /// read.
+  std::uint64_t* taken = nullptr;
   std::uint32_t mask = 7;
   std::uint32_t used = 0;
   std::uint32_t filled = 0;    ///< With the deleted.
@@ -37,6 +41,32 @@ struct Set {
 };
 
 inline Value value_of(Set& set, Tag tag = Tag::kFrozenset) { return Value::of(tag, &set); }
+
+/// The first slot from `at` on that has a key, or else the size of the table.
+inline std::size_t next_member(const Set& set, std::size_t at) {
+  while (at <= set.mask) {
+    const std::uint64_t bits = set.taken[at / 64] >> at % 64;
+    if (bits == 0) {
+      at = (at | 63) + 1;
+      continue;
+    }
+    at += std::countr_zero(bits);
+    if (set.slots[at].key.is_given()) return at;
+    ++at;
+  }
+  return std::size_t{set.mask} + 1;
+}
+
+/// Visits the slots that have keys, in order and free of charge.
+template <class Visit>
+void for_each_member(const Set& set, Visit visit) {
+  for (std::size_t first = 0; first <= set.mask; first += 64) {
+    for (std::uint64_t bits = set.taken[first / 64]; bits != 0; bits &= bits - 1) {
+      const Set::Slot& slot = set.slots[first + std::countr_zero(bits)];
+      if (slot.key.is_given()) visit(slot);
+    }
+  }
+}
 
 Set& new_set(Vm& vm);
 /// A frozen set. If `first` or `second` could change, its table is built at once.

@@ -29,6 +29,7 @@ void Vm::start(const Script& started, const Limits& budget) {
   callbacks.clear();
   raised.reset();
   identities = {};
+  known_calls.clear();
   frame = nullptr;
   primitive = kNoPrimitive;
   depth = calls = 0;

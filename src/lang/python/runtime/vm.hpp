@@ -12,6 +12,7 @@
 
 namespace arcbatt::lang::python {
 
+struct Call;
 struct Code;
 struct Instruction;
 struct Script;
@@ -53,6 +54,14 @@ concept Collected = requires {
   T::kPool;
 };
 
+class Vm;
+
+/// A primitive's own definition in the VM, for a call with just so many arguments, by position.
+struct DirectRoute {
+  Value (*run)(Vm&, const Call&) = nullptr;
+  std::size_t arity = 0;  ///< 0 if there is none.
+};
+
 /// The state of one evaluation. Its memory is the machine's, and is all freed at the end; what is
 /// known to be dead before then is used again.
 class Vm {
@@ -85,20 +94,12 @@ class Vm {
     if (count != 0) release_bytes(start, count * sizeof(T));
   }
   template <class T>
-  T& make(const T& value = {}) {
-    if constexpr (Collected<T>) {
-      Pool& pool = pools_[T::kPool];
-      if (pool.spare.empty()) {
-        pool.spare.push_back(pool.all.emplace_back(allocate<Life>(1 + sizeof(T) / sizeof(Life))));
-      }
-      Life* const life = pool.spare.back();
-      pool.spare.pop_back();
-      *life = Life::kInUse;
-      in_use_ += sizeof(T);
-      return *new (life + 1) T(value);
-    } else {
-      return *new (allocate<T>(1)) T(value);
-    }
+  T& make(const T& value) {
+    return *new (room_for<T>()) T(value);
+  }
+  template <class T>
+  T& make() {
+    return *new (room_for<T>()) T;
   }
   /// Without the buffers that it points to.
   template <Collected T>
@@ -146,6 +147,10 @@ class Vm {
   Value identities;              ///< A dict of the numbers that `id` has given.
   std::function<void(std::string_view name, std::string_view text, Value)> observer;
 
+  const DirectRoute* direct_routes = nullptr;  ///< By `PrimitiveId`.
+  Arena known_calls;  ///< The tables of closures.cpp, which are not charged.
+  std::uint64_t sets_made = 0;
+
   // An exception leaves these as they were where it was raised, and a handler puts them back.
   Frame* frame = nullptr;
   PrimitiveId primitive = kNoPrimitive;
@@ -164,6 +169,25 @@ class Vm {
 
   static constexpr std::size_t kUnit = 16;
   static constexpr std::size_t kSmallBytes = 1024;
+
+  template <class T>
+  void* room_for() {
+    if constexpr (Collected<T>) {
+      Pool& pool = pools_[T::kPool];
+      Life* life = nullptr;
+      if (pool.spare.empty()) {
+        life = pool.all.emplace_back(allocate<Life>(1 + sizeof(T) / sizeof(Life)));
+      } else {
+        life = pool.spare.back();
+        pool.spare.pop_back();
+      }
+      *life = Life::kInUse;
+      in_use_ += sizeof(T);
+      return life + 1;
+    } else {
+      return allocate<T>(1);
+    }
+  }
 
   void* allocate_bytes(std::size_t bytes) {
     in_use_ += bytes;
