@@ -99,6 +99,15 @@ def test_the_mean_ratio_lies_between_the_extremes():
         assert least <= min(mean, median) <= max(mean, median) <= greatest
 
 
+@pytest.mark.parametrize(
+    ("script", "words"), [("cpython", "| release "), ("matrix", "run in turns with it, takes")]
+)
+def test_an_earlier_build_runs_beside_this_one(script, words):
+    done = bench("peer", "own", "--repeat", "1", "--release", ARCBATT, script=script)
+    assert done.returncode == 0, done.stderr
+    assert words in done.stdout
+
+
 def test_the_matrix_counts_only_what_both_finish():
     # The first never ends in CPython, and the second passes arcbatt's budget.
     write("peer/dsl.py", DSL + "\ndef rot90(grid):\n    while True:\n        pass\n")

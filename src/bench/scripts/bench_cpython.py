@@ -51,13 +51,16 @@ def tapes_text(report: dict[str, Any]) -> str:
 
 def own_tasks(bench: Bench) -> list[str]:
     solvers = bench.checkout / "solvers.py"
-    checks: dict[str, list[dict[str, Any]]] = {name: [] for name in EXECUTORS}
+    sides = {f"arcbatt, {label}": (bench, name) for name, label in EXECUTORS.items()}
+    if release := bench.of_release():
+        sides[f"release {release.version()}"] = (release, "auto")
+    checks: dict[str, list[dict[str, Any]]] = {label: [] for label in sides}
     python = []
     # In turns: arcbatt's side is over in a moment, so one turn meets only one state of the machine.
     for _ in range(bench.repeats):
-        for name, reports in checks.items():
-            options = ["--repeat", bench.repeats, "--executor", name]
-            reports.append(bench.engine("check", solvers, *options).report)
+        for label, (side, executor) in sides.items():
+            options = ["--repeat", bench.repeats, "--executor", executor]
+            checks[label].append(side.engine("check", solvers, *options).report)
         python.append(bench.cpython("own", solvers, bench.repeats).report)
     # The time of a wrong answer says nothing.
     failed = {task for turn in python for task, seconds in turn.items() if seconds is None}
@@ -66,9 +69,9 @@ def own_tasks(bench: Bench) -> list[str]:
     if not tasks:
         sys.exit("bench cpython: no solver passes its own task in both CPython and arcbatt")
     rows = [["CPython", mean_time(python, tasks), "", "", "", ""]]
-    for name, reports in checks.items():
+    for label, reports in checks.items():
         engine = [report["solver_seconds"] for report in reports]
-        rows.append([f"arcbatt, {EXECUTORS[name]}", *ratio_cells(python, engine, tasks)])
+        rows.append([label, *ratio_cells(python, engine, tasks)])
     left_out = f"\nLeft out, as failing in either: {', '.join(sorted(failed))}." if failed else ""
     return [
         "## Each solver on its own task",
@@ -77,7 +80,7 @@ def own_tasks(bench: Bench) -> list[str]:
         " CPython's time over arcbatt's for one solver, and means are geometric. A figure is the"
         f" median of the turns.{left_out}",
         table(["", "Mean time", "Mean ratio", "Median", "Least", "Greatest"], rows),
-        tapes_text(checks["auto"][0]),
+        tapes_text(checks["arcbatt, default"][0]),
     ]
 
 

@@ -65,8 +65,24 @@ def slowest_solvers(matrix: Matrix) -> str:
     )
 
 
+def beside_release(release: Bench, earlier: list[Matrix], matrices: list[Matrix]) -> str:
+    seconds = [matrix.process.seconds for matrix in earlier]
+    ratios = [old / new.process.seconds for old, new in zip(seconds, matrices, strict=True)]
+    return (
+        f"Release {release.version()}, run in turns with it, takes {spread(seconds)} s, and fits"
+        f" {earlier[0].process.report['fitted']} tasks to this build's"
+        f" {matrices[0].process.report['fitted']}.\n"
+        f"This build is {spread(ratios, 2)} times as fast."
+    )
+
+
 def report(bench: Bench, stride: int, patience: int) -> list[str]:
-    matrices = [run_all(bench) for _ in range(bench.repeats)]
+    release = bench.of_release()
+    matrices, earlier = [], []
+    for _ in range(bench.repeats):
+        matrices.append(run_all(bench))
+        if release:
+            earlier.append(run_all(release))
     first = matrices[0]
     sampled = set(sorted({task for task, _ in first.seconds})[::stride])
     sample = [attempt for attempt in first.seconds if attempt[0] in sampled]
@@ -81,15 +97,17 @@ def report(bench: Bench, stride: int, patience: int) -> list[str]:
         f"arcbatt runs {totals['solvers']} solvers on the demos of {totals['tasks']} tasks,"
         f" which is {totals['evaluations']:,} evaluations, in"
         f" {spread([matrix.process.seconds for matrix in matrices])} s as a whole process.\n"
-        f"The interpreter has {spent['interpreter_seconds'] / first.process.seconds:.0%} of that."
+        "The interpreter and the reruns as ordinary Python have"
+        f" {spent['interpreter_seconds'] / first.process.seconds:.0%} of that."
         f" {len(first.unfinished)} attempts pass their budget, and take"
         f" {first.share_of_process(first.unfinished) / first.process.seconds:.0%}.",
+        *([beside_release(release, earlier, matrices)] if release else []),
         f"The sample is one task in {stride}, by ID: {len(sample):,} attempts, of which both finish"
         f" {len(python):,}. An exception counts as finishing.\nOf the rest,"
         f" {len(sample) - len(wanted)} pass arcbatt's budget, and {len(wanted) - len(python)} take"
         f" CPython over {patience} s.\nCPython runs them once, in {duration(sum(python.values()))}"
         " inside solvers. arcbatt's time is their share of its whole process.",
-        f"arcbatt is {spread(ratios)} times as fast.",
+        f"arcbatt is {spread(ratios)} times as fast as CPython.",
         slowest_solvers(first),
     ]
 

@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,13 @@ class Bench:
     tasks: Path
     repeats: int
     scratch: Path
+    release: Path | None
+
+    def of_release(self) -> "Bench | None":
+        return replace(self, arcbatt=self.release) if self.release else None
+
+    def version(self) -> str:
+        return subprocess.check_output([self.arcbatt, "--version"], text=True).split()[1]
 
     def engine(self, command: str, solvers: Path, *options: object) -> Process:
         words = [self.arcbatt, command, self.tasks, "--solvers", solvers, *options]
@@ -58,6 +65,8 @@ class Bench:
 
     def heading(self, title: str, *options: object) -> list[str]:
         words = ["launch/bench", Path(sys.argv[0]).stem[6:], self.checkout.name, self.tasks.name]
+        if release := self.of_release():
+            options = (*options, "--release", f"arcbatt-{release.version()}")
         return [
             f"# {title}",
             "    " + " ".join(map(str, [*words, "--repeat", self.repeats, *options])),
@@ -94,6 +103,9 @@ def parse_arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
         metavar="FILE",
         help="default: build/arcbatt",
     )
+    parser.add_argument(
+        "--release", type=Path, metavar="FILE", help="an earlier arcbatt, to run in turns with it"
+    )
     arguments = parser.parse_args()
     for name in ("dsl.py", "solvers.py"):
         if not (arguments.checkout / name).is_file():
@@ -102,6 +114,8 @@ def parse_arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
         parser.error(f"{arguments.tasks} is no folder of task files")
     if not arguments.arcbatt.is_file():
         parser.error(f"{arguments.arcbatt} is missing: launch/quickstart builds it")
+    if arguments.release and not arguments.release.is_file():
+        parser.error(f"{arguments.release} is missing")
     if arguments.repeat < 1:
         parser.error("--repeat is at least 1")
     if arguments.core not in (None, *os.sched_getaffinity(0)):
@@ -114,5 +128,6 @@ def pinned_bench(arguments: argparse.Namespace) -> Iterator[Bench]:
     core = max(os.sched_getaffinity(0)) if arguments.core is None else arguments.core
     os.sched_setaffinity(0, {core})
     paths = [path.resolve() for path in (arguments.arcbatt, arguments.checkout, arguments.tasks)]
+    release = arguments.release and arguments.release.resolve()
     with tempfile.TemporaryDirectory() as scratch:
-        yield Bench(paths[0], paths[1], paths[2], arguments.repeat, Path(scratch))
+        yield Bench(paths[0], paths[1], paths[2], arguments.repeat, Path(scratch), release)
