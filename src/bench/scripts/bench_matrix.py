@@ -28,7 +28,7 @@ class Matrix:
 
 
 def run_all(bench: Bench) -> Matrix:
-    path = bench.scratch / "all.h5"
+    path = bench.scratch / f"all-{bench.version()}.h5"
     process = bench.engine("run", bench.checkout / "solvers.py", "--all", "-o", path)
     with h5py.File(path) as file:
         tasks, solvers, outcomes = (
