@@ -4,15 +4,12 @@
 #include <utility>
 
 #include "engine/batch.hpp"
-#include "search/evolution/stage.hpp"
 #include "search/explorer.hpp"
 #include "search/pairs.hpp"
 
 namespace arcbatt::search {
 namespace {
 
-/// A population takes up to this much, whatever its budget.
-constexpr std::uint64_t kEvolutionBytes = std::uint64_t{128} << 20;
 /// Larger tasks are sampled: every grid costs time and memory, and more demos teach little more.
 constexpr std::size_t kMostDemos = 24;
 constexpr std::size_t kMostTestInputs = 8;
@@ -39,7 +36,6 @@ Problem sample_of(const Problem& problem, std::size_t round) {
 struct Searcher::State {
   engine::Engine& engine;
   Options options;
-  EvolutionStage evolution{engine, options.seed, options.stages};
 
   Findings search(const Unit& unit, const Problem& problem, engine::SearchKernels& kernels,
                   Deadline deadline);
@@ -66,12 +62,10 @@ Findings Searcher::State::search(const Unit& unit, const Problem& problem,
   Findings findings;
   Budget budget(unit.evaluations, deadline, options.tick);
   const bool samples = has_many_grids(problem);
-  const double kept = samples || options.memory < kEvolutionBytes ? 0 : evolution.share_of(unit);
-  NearMissPool pool(problem);
   Shortlist shortlist(problem, unit.earlier, options.stages, options.observer);
-  CandidateSink sink(problem, shortlist, kept > 0 ? &pool : nullptr);
+  CandidateSink sink(problem, shortlist);
   Explorer explorer(kernels, options.stages, options.memory, options.observer);
-  Budget first = budget.share(1 - kept);
+  Budget first = budget.share(1);
   if (samples) {
     // As a view, whose programs are run on the whole task before they count.
     Subproblem sample;
@@ -81,12 +75,6 @@ Findings Searcher::State::search(const Unit& unit, const Problem& problem,
     explorer.explore(sink, first);
   }
   findings.candidates = shortlist.ranked(unit.evaluations, budget);
-  if (kept > 0) {
-    Budget last = budget.share(std::min(
-        kept * static_cast<double>(unit.evaluations) / static_cast<double>(budget.left() + 1),
-        1.0));
-    evolution.run(unit, sink, pool, findings.candidates, explorer, last);
-  }
   verify(findings.candidates, unit.earlier, problem);
   findings.evaluations = budget.spent();
   findings.timed_out = budget.is_late();

@@ -281,17 +281,6 @@ def test_bad_input():
     assert "bad.py:1" in the_error(arcbatt("run", "tasks", "--differs", "bad.py"))
 
 
-def test_solve_ends_with_evolution():
-    solve = ["solve", "jobs", "-i", "two_shadows", "--solvers", "seeds.py", "--evaluations", "2M"]
-    others = ["enumeration", "composition", "rules", "views"]
-    files = ["--programs", "programs.py", "--submission", "submission.json"]
-    result = report(*solve, "--without", *others, *files)
-    assert result["right_by_stage"] == {"evolution": 1}
-    check = ["check", "jobs", "-i", "two_shadows", "--solvers", "programs.py"]
-    assert report(*check, "--submission", "submission.json")["passed"] == 1
-    assert report(*solve, "--without", *others, "evolution")["fitted"] == 0
-
-
 def test_a_differ_may_return_a_bare_score():
     write("bare.py", "def differ(S, I, C):\n    return 500\n")
     result = report("run", "tasks", "--solvers", "solvers.py", "--differs", "bare.py")
