@@ -251,6 +251,10 @@ void describe_evolve(CLI::App& app, EvolveArguments& evolve) {
   add_quantity(app, "--time", "TIME", evolve.seconds, read_seconds,
                "a time above 0, such as 90, 250ms, 1.5m or 11h",
                "For the whole job: seconds, or as 250ms, 1.5m or 11h");
+  add_quantity(app, "--search", "N", evolve.search, read_count, count,
+               "First search each task for N evaluations, and start from what that finds too");
+  app.add_flag("--without-pictures", evolve.without_pictures,
+               "Only mutate, and breed no litters from the picture primitives");
   app.get_option("--seed")->description("Seed of the mutations and the samples (default 0)");
   add_job_outputs(app, evolve);
   evolve.options.engine.budget.work = search::evolution::kUsualWork;

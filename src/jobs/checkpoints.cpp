@@ -36,26 +36,19 @@ bool CheckpointPace::is_due(std::size_t tasks, double age) const {
                                        std::min(age / 8, kLongestPause)});
 }
 
-StoredIsland store_island(const Island& island, search::evolution::Archiver& archiver) {
-  auto [population, atoms] = archiver.archive(island.population);
-  const ArchivedIsland archived{
-      {std::move(population), island.best, island.next, island.is_sown, island.seconds},
-      std::move(atoms)};
-  return {island.population.task, journal::encode(archived)};
+StoredIsland store_island(const Island& island) {
+  return {island.population.task, journal::encode(island)};
 }
 
-std::optional<Island> revive_island(const StoredIsland& stored, const arc::Task& task,
-                                    search::evolution::Archiver& archiver) {
+std::optional<Island> revive_island(const StoredIsland& stored, const arc::Task& task) {
   try {
-    auto [island, atoms] = journal::decode<ArchivedIsland>(stored.bytes);
+    auto island = journal::decode<Island>(stored.bytes);
     journal::require(island.population.task == stored.task, "a task's number");
+    journal::require(island.population.is_sound(task), "a population");
     journal::check_seconds(island.seconds);
     journal::check(island.population.shelf, task);
     journal::check(island.population.candidates, task);
-    auto population = archiver.revive({std::move(island.population), std::move(atoms)}, task);
-    if (!population) return std::nullopt;
-    island.population = std::move(*population);
-    return std::move(island);
+    return island;
   } catch (const InputError&) {
     return std::nullopt;
   }

@@ -18,12 +18,6 @@ struct Island {
   double seconds = 0;      ///< Of work, since rank 0 last heard of it.
 };
 
-/// An island as a journal or another rank gets it: see `search::evolution::Archived`.
-struct ArchivedIsland {
-  Island island;
-  std::vector<search::evolution::AtomText> atoms;
-};
-
 /// What the islands share, besides the results.
 struct Evolution {
   bool is_over = false;
@@ -34,7 +28,7 @@ struct Evolution {
   std::vector<search::evolution::Migrant> arrivals;  ///< Those of the round before.
 };
 
-/// Spaces the checkpoints, which take about half a megabyte a task.
+/// Spaces the checkpoints, which take up to a megabyte a task.
 class CheckpointPace {
  public:
   /// `age` is the job's, in seconds.
@@ -51,10 +45,9 @@ inline int owner_of(std::uint32_t task, const cluster::World& world) {
   return static_cast<int>(task % world.size());
 }
 
-StoredIsland store_island(const Island& island, search::evolution::Archiver& archiver);
+StoredIsland store_island(const Island& island);
 /// Nothing unless this build's search could have made it.
-std::optional<Island> revive_island(const StoredIsland& stored, const arc::Task& task,
-                                    search::evolution::Archiver& archiver);
+std::optional<Island> revive_island(const StoredIsland& stored, const arc::Task& task);
 
 /// Every rank passes its islands, and rank 0 writes them with the rest of the checkpoint.
 void write_checkpoint(Driver& driver, std::vector<StoredIsland> own, const Evolution& evolution);

@@ -24,9 +24,12 @@ class EvolvePolicy final : public Policy {
       return count == EvolveOptions::kUnlimited ? "not given" : std::to_string(count);
     };
     job.command = Command::kEvolve;
-    job.settings.insert({{"--time", setting_text(options_.seconds)},
-                         {"--generations", text(options_.generations)},
-                         {"--evaluations", text(options_.evaluations)}});
+    job.settings.insert(
+        {{"--time", setting_text(options_.seconds)},
+         {"--generations", text(options_.generations)},
+         {"--evaluations", text(options_.evaluations)},
+         {"--search", std::to_string(options_.search)},
+         {"--without-pictures", options_.without_pictures ? "given" : "not given"}});
     const std::vector<search::Shelf> stored = library_.emplace(options_.library).read();
     if (!library_->is_locked()) warn_(no_locks_text(options_.library));
     job.shelves = io::shelves_for(job.set.tasks, stored);

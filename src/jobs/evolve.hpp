@@ -16,6 +16,8 @@ struct EvolveOptions {
   double seconds = search::kNoLimit;  ///< `DriverOptions::seconds`.
   std::uint64_t generations = kUnlimited;
   std::uint64_t evaluations = kUnlimited;  ///< For one task.
+  std::uint64_t search = 0;  ///< The evaluations for a search of each task, in generation 0.
+  bool without_pictures = false;
 };
 
 /// Evolves programs for the tasks until a budget is spent, and stores them in the library after

@@ -10,6 +10,7 @@
 #include "jobs/totals.hpp"
 #include "lang/module.hpp"
 #include "lang/parser.hpp"
+#include "search/searcher.hpp"
 #include "search/standalone.hpp"
 
 // `fields` is found beside its type.
@@ -109,9 +110,8 @@ Islands::Islands(Driver& driver, const EvolveOptions& options, std::uint64_t see
       world_(driver.world()),
       options_(options),
       result_(driver.state().evolve),
-      breeder_(driver.worker().engine(),
-               {seed, driver.options().cluster.engine.budget, driver.worker().differs()}),
-      archiver_(breeder_.archiver()),
+      breeder_(driver.worker().engine(), {seed, driver.options().cluster.engine.budget,
+                                          driver.worker().differs(), !options.without_pictures}),
       tasks_(driver.state().open_tasks()) {
   world_.everyone().broadcast(tasks_);
   add_seeds(seed);
@@ -128,7 +128,7 @@ void Islands::add_seeds(std::uint64_t seed) {
   lang::File file;
   auto function = file.functions.begin();
   for (const engine::Solver& solver : worker.engine().battery().solvers()) {
-    // A genome is straight-line.
+    // Only a straight-line solver is a term.
     if (worker.engine().battery().module().origin(solver.program).script) continue;
     if (solver.path != path) {
       path = solver.path;
@@ -189,7 +189,7 @@ bool Islands::revive(const std::vector<StoredIsland>& stored) {
   for (const StoredIsland& one : stored) {
     Island* const island = island_of(one.task);
     if (island == nullptr) continue;
-    auto revived = revive_island(one, driver_.worker().engine().tasks()[one.task], archiver_);
+    auto revived = revive_island(one, driver_.worker().engine().tasks()[one.task]);
     if (!revived) return false;
     *island = std::move(*revived);
   }
@@ -201,7 +201,7 @@ bool Islands::revive(const std::vector<StoredIsland>& stored) {
 std::vector<StoredIsland> Islands::stored() {
   std::vector<StoredIsland> all;
   for (const Island& island : islands_) {
-    if (island.next > 0) all.push_back(store_island(island, archiver_));
+    if (island.next > 0) all.push_back(store_island(island));
   }
   return all;
 }
@@ -223,8 +223,9 @@ bool Islands::is_stopped() {
   return driver_.is_late() || world_.is_stopping();
 }
 
-bool Islands::has_budget(const Population& population) const {
-  return population.evaluations < options_.evaluations / (population.is_settled() ? kRest : 1);
+std::uint64_t Islands::evaluations_left(const Population& population) const {
+  const std::uint64_t budget = options_.evaluations / (population.is_settled() ? kRest : 1);
+  return budget - std::min(population.evaluations, budget);
 }
 
 Islands::Outcome Islands::run_round() {
@@ -280,12 +281,11 @@ void Islands::try_suspects() {
       if (from == to) return;
       Bytes bytes;
       if (world_.rank() == from) {
-        bytes = store_island(visitor ? *visitor : *island_of(task), archiver_).bytes;
+        bytes = store_island(visitor ? *visitor : *island_of(task)).bytes;
       }
       everyone.broadcast_bytes(bytes, from);
       if (world_.rank() != to) return;
-      visitor =
-          revive_island({task, bytes}, driver_.worker().engine().tasks()[task], archiver_).value();
+      visitor = revive_island({task, bytes}, driver_.worker().engine().tasks()[task]).value();
     };
     move(owner, 0);
     if (world_.is_root()) {
@@ -308,17 +308,16 @@ void Islands::advance(Island& island) {
     io::GenerationReport work;
     const bool is_due = generation % kRest == 0 || !population.is_settled();
     const bool welcomes = generation == first && generation != 0;
-    if ((generation == 0 || has_budget(population)) && (is_due || welcomes)) {
+    if ((generation == 0 || evaluations_left(population) > 0) && (is_due || welcomes)) {
       if (is_stopped()) break;
       if (!std::exchange(is_visited, true)) {
         breeder_.visit(population, [this] { return driver_.is_late(); });
       }
       const Tally before = breeder_.tally();
-      if (!std::exchange(island.is_sown, true)) {
-        breeder_.sow([&] { return island.is_sown = !is_stopped(); });
-      }
+      if (!island.is_sown) sow(island);
       if (island.is_sown && welcomes) breeder_.welcome();
-      if (island.is_sown && generation != 0 && is_due) breeder_.breed();
+      if (island.is_sown && generation != 0 && is_due)
+        breeder_.breed(evaluations_left(population), driver_.deadline());
       work = {is_due ? 1U : 0U, breeder_.tally().programs - before.programs,
               breeder_.tally().evaluations - before.evaluations};
       if (!island.is_sown) {
@@ -331,11 +330,23 @@ void Islands::advance(Island& island) {
   island.seconds += working.seconds();
 }
 
+/// A stop may leave it unsown.
+void Islands::sow(Island& island) {
+  island.is_sown = true;
+  breeder_.sow([&] { return island.is_sown = !is_stopped(); });
+  if (!island.is_sown || options_.search == 0) return;
+  search::Options options;
+  options.tick = [this] { driver_.tick(); };
+  search::Searcher searcher(driver_.worker().engine(), std::move(options));
+  const search::Unit unit{island.population.task, 0, options_.search, {}};
+  breeder_.adopt(searcher.search(unit, driver_.deadline()).candidates);
+}
+
 Islands::Totals Islands::sum_rows() {
   Totals totals{driver_.is_late() ? 1U : 0U, world_.is_stopping() ? 1U : 0U, 0, 0,
                 static_cast<std::uint64_t>(std::clock()) * 1'000'000 / CLOCKS_PER_SEC};
   for (const Island& island : islands_) {
-    totals.unfinished += has_budget(island.population) ? 1 : 0;
+    totals.unfinished += evaluations_left(island.population) > 0 ? 1 : 0;
     totals.cut += island.next - evolution_.first < rows_.size() ? 1 : 0;
     for (std::size_t row = island.next - evolution_.first; row < rows_.size(); ++row) {
       add_row(undone_[row], with_standing({}, island.population.shelf));

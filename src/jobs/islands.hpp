@@ -50,9 +50,11 @@ class Islands {
   Island* island_of(std::uint32_t task);
   [[nodiscard]] std::uint64_t round_length() const;
   [[nodiscard]] bool is_stopped();
-  [[nodiscard]] bool has_budget(const search::evolution::Population& population) const;
+  [[nodiscard]] std::uint64_t evaluations_left(
+      const search::evolution::Population& population) const;
   void try_suspects();
   void advance(Island& island);
+  void sow(Island& island);
   Totals sum_rows();
   std::size_t exchange();
   std::vector<std::uint32_t> file(std::vector<std::vector<TaskUpdate>> all_news);
@@ -63,7 +65,6 @@ class Islands {
   const EvolveOptions& options_;
   io::EvolveResult& result_;
   search::evolution::Breeder breeder_;
-  search::evolution::Archiver archiver_;
   std::vector<std::uint32_t> tasks_;  ///< Those that some rank has an island for.
   std::vector<Island> islands_;
   Evolution evolution_;

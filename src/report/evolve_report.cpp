@@ -12,7 +12,7 @@ namespace {
 struct Pace {
   std::uint64_t programs = 0;
   double per_second = 0;
-  double host_seconds = 0;  ///< For each program, all but the running of its tapes.
+  double host_seconds = 0;  ///< For each program, all but its tapes and batch kernels.
 };
 
 Pace pace_of(const io::EvolveResult& result) {
@@ -27,8 +27,9 @@ Pace pace_of(const io::EvolveResult& result) {
   for (const search::TaskProgress& task : result.found.tasks) all_work += task.seconds;
   if (all_work == 0) return pace;
   pace.per_second = static_cast<double>(pace.programs) / all_work;
-  const double on_tapes = to_seconds(result.found.effort.statistics.tape_nanoseconds) / work;
-  pace.host_seconds = std::max(1 - on_tapes, 0.0) / pace.per_second;
+  const engine::Statistics& counts = result.found.effort.statistics;
+  const double in_kernels = to_seconds(counts.tape_nanoseconds + counts.kernel_nanoseconds) / work;
+  pace.host_seconds = std::max(1 - in_kernels, 0.0) / pace.per_second;
   return pace;
 }
 

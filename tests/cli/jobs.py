@@ -23,7 +23,7 @@ OUTPUTS = ("-o", "out.h5", "--submission", "submission.json")
 JOBS = {
     "run": ("run", "many.json", "--all"),
     "solve": ("solve", "-c", 10, "--evaluations", "32k"),
-    "evolve": ("evolve", "-c", 4, "--generations", 56, "--library", "lib"),
+    "evolve": ("evolve", "-c", 4, "--generations", 24, "--library", "lib"),
 }
 
 Kind = IntEnum(

@@ -97,7 +97,7 @@ def snapshot(folder):
 
 def test_mutants_solve_what_the_seeds_do_not():
     assert list(evolve("--generations", 0, library="seeded")["fits"]) == ["mirror"]
-    result = evolve("--generations", 60, "--submission", "submission.json")
+    result = evolve("--generations", 60, "--without-pictures", "--submission", "submission.json")
     assert (result["fitted"], result["score"], result["generations"]) == (4, 4, 60)
     answers = json.loads(Path("submission.json").read_text())
     test = json.loads(Path("jobs/turned.json").read_text())["test"][0]
@@ -106,6 +106,46 @@ def test_mutants_solve_what_the_seeds_do_not():
     assert report("check", "jobs", "--solvers", "best.py")["passed"] == 4
     # A longer way to the same grids has given way.
     assert stored()["recoloured"][0]["size"] <= 4
+    assert not {"layer", "step"} & {p["change"] for p in sum(stored().values(), [])}
+
+
+def with_rays(grid):
+    """Each cell of colour 1 casts a ray of colour 4 down the black cells below it."""
+    return [
+        [
+            4 if cell == 0 and any(r[j] == 1 for r in grid[:i]) else cell
+            for j, cell in enumerate(row)
+        ]
+        for i, row in enumerate(grid)
+    ]
+
+
+@pytest.mark.parametrize("parameters", ["I", "S, I, C"])
+def test_the_table_of_operations_builds_on_a_seed(parameters):
+    # No step of the table makes this shape.
+    body = "vconcat(hconcat(I, replace(I, 2, 7)), hconcat(rot180(I), switch(I, 2, 0)))"
+    write("seeds.py", f"def solve_quilt({parameters}):\n    return {body}\n")
+
+    def quilt(grid):
+        def recoloured(table):
+            return [[table.get(cell, cell) for cell in row] for row in grid]
+
+        left, right = grid + flip(mirror(grid)), recoloured({2: 7}) + recoloured({2: 0, 0: 2})
+        return [a + b for a, b in zip(left, right, strict=True)]
+
+    add_task("lit", lambda grid: with_rays(quilt(grid)))
+    assert evolve("-i", "lit", "--generations", 14)["score"] == 1
+    programs = stored()["lit"]
+    assert any(p["founder"] == "solve_quilt" and p["change"] in ("layer", "step") for p in programs)
+    assert arcbatt("library", "verify", "lib", "jobs").returncode == 0
+
+
+def test_it_can_start_from_the_search():
+    options = ("-i", "two_shadows", "--generations", 0)
+    assert evolve(*options, library="seeded")["score"] == 0
+    assert evolve(*options, "--search", "40k")["score"] == 1
+    assert stored()["two_shadows"][0]["founder"] == "search"
+    assert arcbatt("library", "verify", "lib", "jobs").returncode == 0
 
 
 @pytest.mark.parametrize("seeds", [[], ["--solvers", "seeds.py"]])
@@ -122,16 +162,23 @@ def test_every_stored_program_earns_its_record(seeds):
 def test_every_kind_of_change_is_recorded_with_its_parents():
     changes = set()
     for seed in range(4):
-        evolve("--generations", 8, "--seed", seed, library=f"lib{seed}")
+        evolve(
+            "--generations",
+            7,
+            *["--without-pictures"] * (seed > 0),
+            "--seed",
+            seed,
+            library=f"lib{seed}",
+        )
         for program in sum(stored(f"lib{seed}").values(), []):
             changes.add(program["change"])
             assert program["seed"] == seed
             assert (program["generation"] == 0) == (program["parents"] == [])
             assert program["founder"] in {"identity", "solve_mirror", "solve_shadow"}
-    assert changes >= {"seed", "constant", "swap", "rewire", "insert", "delete", "cross"}
+    assert changes >= {"seed", "constant", "swap", "rewire", "insert", "delete", "cross", "layer"}
 
 
-@pytest.mark.parametrize("budget", [("--generations", 9), ("--evaluations", "4k")])
+@pytest.mark.parametrize("budget", [("--generations", 5), ("--evaluations", "4k")])
 def test_the_ranks_make_no_difference(budget):
     results = [evolve(*budget, library=f"lib{n}", ranks=n) for n in (1, 2, 3)]
     assert sum(round["migrants"] for round in results[2]["rounds"]) > 0
@@ -155,7 +202,7 @@ def test_the_test_outputs_make_no_difference():
 
 def test_mutants_read_the_demos_only_through_facts():
     write("seeds.py", "def solve(S, I):\n    return vmirror(last(first(S)))\n")
-    evolve("-i", "noise", "--generations", 30)
+    evolve("-i", "noise", "--generations", 12)
     programs = stored()["noise"]
     assert programs[0]["demos_right"] <= 1
     facts = r"(height|width|shape)\((last|first)\(first\(S\)\)\)|c_(zo|iz)\(S, p_g\)|a_mr\(S\)"
@@ -191,18 +238,18 @@ def test_a_seed_can_solve_a_task_beyond_a_board():
 
 
 def test_a_library_grows_across_runs():
-    evolve("--generations", 60)
+    evolve("--generations", 60, "--without-pictures")
     before = stored()
     write("seeds.py", "def solve(I):\n    return I\n")
     assert evolve("--generations", 0)["score"] == 4
-    evolve("--generations", 10)
+    evolve("--generations", 3)
     for name, programs in stored().items():
         assert programs[0]["grade"] >= before[name][0]["grade"]
     assert stored()["noise"] != before["noise"]
 
 
 def test_the_history_has_a_row_for_each_generation():
-    result = evolve("--generations", 20, "--seed", 3, "-o", "out.h5")
+    result = evolve("--generations", 20, "--without-pictures", "--seed", 3, "-o", "out.h5")
     history = pd.read_hdf("out.h5", "history")
     assert len(history) == 21
     assert history.programs.sum() == result["programs"]

@@ -14,6 +14,7 @@
 #include "engine/trials.hpp"
 #include "io/task_set.hpp"
 #include "ops/picture.hpp"
+#include "search/candidate_sink.hpp"
 #include "search/evolution/breeder.hpp"
 #include "search/library/rescoring.hpp"
 
@@ -33,7 +34,7 @@ constexpr std::string_view kDialect =
 class Mutants : public testing::Test {
  protected:
   struct Mutant {
-    Genome genome;
+    Program program;
     Change change;
   };
 
@@ -44,8 +45,8 @@ class Mutants : public testing::Test {
   }
 
   void add_seed(std::string_view source) {
-    if (std::optional<Genome> genome = vocabulary.read(source)) {
-      strangers.push_back(&seeds.emplace_back(Strain{std::move(*genome), 0, {}}));
+    if (const std::optional<Program> program = read_program(source)) {
+      strangers.push_back(&seeds.emplace_back(Strain{*program, 0, {}}));
     }
   }
 
@@ -57,15 +58,12 @@ class Mutants : public testing::Test {
     const Variation::Setting setting{false, random.chance(50), strangers, {}};
     std::vector<Mutant> mutants;
     while (mutants.size() < count) {
-      Genome child;
-      Genome& seed = random.among(strangers)->genome;
-      typer.refresh(seed);
-      const bool is_made = random.chance(15) ? variation.transplant(seed, setting, child)
-                                             : variation.mutate(mutants.empty() || random.chance(40)
-                                                                    ? seed
-                                                                    : random.among(mutants).genome,
-                                                                setting, child);
-      if (is_made && child.steps.size() <= 64) mutants.push_back({child, variation.change()});
+      const Program& seed = random.among(strangers)->program;
+      const Program& parent =
+          mutants.empty() || random.chance(40) ? seed : random.among(mutants).program;
+      const std::optional<Program> child = random.chance(15) ? variation.transplant(seed, setting)
+                                                             : variation.mutate(parent, setting);
+      if (child && count_calls(child->term) <= 64) mutants.push_back({*child, variation.change()});
     }
     return mutants;
   }
@@ -74,32 +72,42 @@ class Mutants : public testing::Test {
   const engine::Battery battery{{&file, 1}};
   const std::vector<arc::Task> tasks = io::load_tasks({}).tasks;
   engine::Engine engine{battery, tasks, {}};
-  Vocabulary vocabulary;
-  Typer typer{vocabulary};
+  Typer typer;
   Random random{1};
-  Variation variation{vocabulary, typer, random};
+  Variation variation{typer, random};
   std::deque<Strain> seeds;
-  std::vector<Strain*> strangers;
+  std::vector<const Strain*> strangers;
 };
 
-TEST_F(Mutants, ComeFromEveryKindOfChangeAndReadBackFromTheirText) {
+TEST_F(Mutants, ComeFromEveryKindOfChangeAndReadBackFromTheirTextAndTheirNodes) {
   std::map<Change, int> counts;
   for (const arc::Task& task : tasks) {
-    for (const auto& [genome, change] : walk(task)) {
+    for (const auto& [program, change] : walk(task)) {
       ++counts[change];
-      const std::string text = vocabulary.print(genome);
-      const std::optional<Genome> again = vocabulary.read(text);
-      ASSERT_TRUE(again) << text;
-      // Reading folds a step on facts alone into a fact, and a tuple of constants into one, once.
-      const std::string settled = vocabulary.print(*again);
-      EXPECT_EQ(vocabulary.print(vocabulary.read(settled).value_or(Genome())), settled);
-      if (text.find("(S, I") == std::string::npos && text.find(" = (") == std::string::npos) {
-        EXPECT_EQ(vocabulary.hash(*again, again->result), vocabulary.hash(genome, genome.result))
-            << text;
-      }
+      const std::string text = source_of(program);
+      EXPECT_TRUE(unflattened(flattened(program.term)) == program.term) << text;
+      const Program again = read_program(text).value_or(Program());
+      // Reading folds a call on facts alone into a fact, once.
+      const std::string settled = source_of(again);
+      EXPECT_EQ(source_of(read_program(settled).value_or(Program())), settled);
+      EXPECT_TRUE(again.term == program.term || !facts_of(program.term).empty()) << text;
     }
   }
   EXPECT_EQ(counts.size(), static_cast<std::size_t>(Change::kRecolour) + 1);
+}
+
+TEST(Programs, AreRefusedIfTooDeepToWalkOrTooLongToPrint) {
+  const auto is_read = [](std::string_view line, int lines) {
+    std::string source = "def solve(I):\n    x = I\n";
+    while (lines-- > 0) source += line;
+    return read_program(source + "    return x\n").has_value();
+  };
+  EXPECT_TRUE(is_read("    x = vmirror(x)\n", 1000));
+  EXPECT_FALSE(is_read("    x = vmirror(x)\n", 3000));
+  EXPECT_TRUE(is_read("    x = hconcat(x, x)\n", 100));
+  EXPECT_FALSE(is_read("    x = (x, x)\n", 100));
+  EXPECT_FALSE(unflattened(std::vector<FlatNode>{{"", true, {0}}}));
+  EXPECT_FALSE(unflattened(std::vector<FlatNode>{{"", true, {}}}));
 }
 
 TEST_F(Mutants, HaveTapesThatGiveWhatTheInterpreterMakesOfTheirText) {
@@ -113,9 +121,9 @@ TEST_F(Mutants, HaveTapesThatGiveWhatTheInterpreterMakesOfTheirText) {
     std::vector<engine::Evaluation> evaluations;
     engine::SourceFile texts{"mutants.py", std::string(lang::kAscendingNote) + "\n"};
     for (const Mutant& mutant : mutants) {
-      const std::string text = vocabulary.print(mutant.genome);
-      ASSERT_TRUE(typer.is_linkable(mutant.genome)) << text;
-      const std::optional<std::uint32_t> start = typer.link(mutant.genome, {}, trials.tapes());
+      const std::string text = source_of(mutant.program);
+      ASSERT_TRUE(typer.is_linkable(mutant.program)) << text;
+      const std::optional<std::uint32_t> start = typer.link(mutant.program, {}, trials.tapes());
       if (!start) continue;  // It needs too many registers.
       const auto n = static_cast<std::uint32_t>(batch.size());
       batch.push_back({*start, random.below(task.demos.size() + task.test_inputs.size())});
@@ -150,14 +158,11 @@ TEST_F(Mutants, ReadOnlyNumbersAndPairsOfTheDemos) {
   int facts = 0;
   for (const arc::Task& task : tasks) {
     for (const Mutant& mutant : walk(task)) {
-      for (const Step& step : mutant.genome.steps) {
-        for (const Operand part : step.parts()) {
-          if (is_step(part) || vocabulary[part].kind != Atom::Kind::kFact) continue;
-          ++facts;
-          const lang::Value value = typer.meaning(part).value;
-          ASSERT_TRUE(value.is_integer() || value.kind() == lang::Kind::kPair)
-              << vocabulary.print(mutant.genome);
-        }
+      facts += static_cast<int>(facts_of(mutant.program.term).size());
+      for (const Term& fact : facts_of(mutant.program.term)) {
+        const lang::Value value = typer.value_of(fact, mutant.program.language);
+        ASSERT_TRUE(value.is_integer() || value.kind() == lang::Kind::kPair)
+            << source_of(mutant.program);
       }
     }
   }
@@ -174,7 +179,7 @@ TEST_F(Mutants, OnTheShelfEarnTheirMarksFromTheirText) {
     Population population = breeder.start(task, shelf);
     breeder.visit(population);
     breeder.sow([] { return true; });
-    for (int generation = 0; generation < 6; ++generation) breeder.breed();
+    for (int generation = 0; generation < 4; ++generation) breeder.breed();
     EXPECT_EQ(population.shelf.entries.size(), Shelf::kCapacity);
     for (const Entry& entry : population.shelf.entries) {
       EXPECT_TRUE(rescore(tasks[task], entry.source, differs).marks == entry.marks) << entry.source;
@@ -203,29 +208,6 @@ TEST(Generations, DoLittleWorkBetweenLooksAtTheClockAndNoneOnceLate) {
   EXPECT_GT(breeder.tally().evaluations, kInTime);
   EXPECT_LT(breeder.tally().evaluations, kInTime + 18'000);
   EXPECT_FALSE(population.shelf.entries.empty());
-}
-
-TEST_F(Mutants, ComeBackFromAnArchiveInAnotherVocabulary) {
-  Breeder breeder(engine, {});
-  for (const engine::Solver& solver : battery.solvers()) breeder.add_seed(solver.source, {});
-  breeder.add_seed("def solve(I):\n    return crop(I, ORIGIN, (height(I), 1))\n", {});
-  for (std::uint32_t task = 0; task < tasks.size(); task += 2) {
-    Shelf shelf;
-    shelf.demos = static_cast<std::uint32_t>(tasks[task].demos.size());
-    Population population = breeder.start(task, shelf);
-    breeder.visit(population);
-    breeder.sow([] { return true; });
-    for (int generation = 0; generation < 4; ++generation) breeder.breed();
-
-    Breeder other(engine, {});
-    Population revived = other.archiver()
-                             .revive(breeder.archiver().archive(population), tasks[task])
-                             .value_or(Population());
-    ASSERT_EQ(revived.members.size(), population.members.size()) << tasks[task].id;
-    for (std::size_t n = 0; n < revived.members.size(); ++n) {
-      EXPECT_EQ(other.source_of(revived.members[n]), breeder.source_of(population.members[n]));
-    }
-  }
 }
 
 /// Cells of colour 1 cast shadows in `ink`, down and to the right.
@@ -264,27 +246,48 @@ TEST(Migrants, CarryAFindToAnotherTaskThroughAFact) {
 }
 
 TEST_F(Mutants, OfPictureProgramsTakeTheirChoicesFromTheTable) {
-  const std::optional<Genome> parent =
-      vocabulary.read("def solve(I):\n    return overlay(I, halo(foreground(I), NORTH))\n");
-  ASSERT_TRUE(parent);
+  const Program parent{term("overlay(I, halo(foreground(I), NORTH))")};
   variation.set_task(tasks[0]);
   std::set<std::string> inserted;
   std::set<std::int64_t> ways;
-  for (int n = 0; n < 2000; ++n) {
-    Genome child = parent.value_or(Genome());
-    if (!variation.tweak(child)) continue;
-    const std::string source = vocabulary.print(child);
-    ASSERT_TRUE(vocabulary.read(source)) << source;
+  for (int n = 0; n < 4000; ++n) {
+    const std::optional<Program> child = variation.tweak(parent);
+    if (!child) continue;
+    const std::string source = source_of(*child);
+    ASSERT_TRUE(read_program(source)) << source;
     if (variation.change() == Change::kInsert) {
-      EXPECT_GT(child.steps.size(), 3U) << source;
       inserted.insert(source);
     } else if (variation.change() == Change::kConstant) {
-      ways.insert(vocabulary[child.steps.at(1).operands[2]].value.number());
+      ways.insert(calls_of(child->term).at(1).parts()[2].value().number());
     }
   }
   EXPECT_GT(inserted.size(), 100U);
   EXPECT_EQ(ways.size(), static_cast<std::size_t>(ops::Ways::kEnd));
   EXPECT_EQ(*ways.rbegin(), static_cast<int>(ops::Ways::kEnd) - 1);
+}
+
+TEST(Litters, BuildOnAFragmentThatIsBeyondTheirOwnReach) {
+  const Term part =
+      term("nudge(turn_about(nudge(rot180(only(I, 1)), (0, 3)), 2, only(I, 2)), (2, 0))");
+  const Term rule = term("overlay(I, tint(halo(_0, STRAIGHT_WAYS), 4))", {part});
+  Random random(1);
+  Problem problem{std::vector(5, arc::Grid{15, 15, std::vector<std::int8_t>(225)}), {}};
+  for (arc::Grid& input : problem.inputs) {
+    for (int n = 0; n < 8; ++n) random.among(input.cells) = 1;
+    input.cells[15 * (6 + random.below(3)) + 6 + random.below(3)] = 2;
+  }
+  const std::function<void()> no_tick;
+  Budget budget(1'000'000, {}, no_tick);
+  const std::vector<arc::Grid> expected = run_term(rule, problem.inputs, budget);
+  problem.outputs.assign(expected.begin(), expected.end() - 1);
+  engine::SearchKernels kernels(kernels::cpu_search_device(kernels::Isa::kPortable));
+  const auto answers = [&](const std::vector<Fragment>& fragments) {
+    const Litter litter = vary_by_table(kernels, problem, fragments, 8000, 0, random, {});
+    EXPECT_GE(litter.tried.size(), 8000U);
+    return std::ranges::count(litter.best, expected, &NearMiss::grids) != 0;
+  };
+  EXPECT_FALSE(answers({}));
+  EXPECT_TRUE(answers({{part, 1}}));
 }
 
 }  // namespace

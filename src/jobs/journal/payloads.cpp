@@ -77,20 +77,19 @@ ARCBATT_RECORD(Ending, v.is_finished, v.effort.ranks, v.effort.statistics,
 
 // An island is the search's own, and these may change freely: one that cannot be revived starts
 // again from its shelf. They must hold all that a population's future depends on.
-ARCBATT_RECORD(search::evolution::Step, v.operands, v.count)
-ARCBATT_RECORD(search::evolution::Genome, v.language, v.steps, v.result)
-ARCBATT_RECORD(search::evolution::Strain, v.genome, v.id, v.ancestry, v.allowance)
-ARCBATT_RECORD(search::evolution::InterpretedParent, v.genome, v.grids, v.hash, v.ticks, v.can_change)
-ARCBATT_RECORD(search::evolution::Fitness, v.marks, v.mark, v.steps, v.weight, v.cost, v.tries)
+ARCBATT_RECORD(search::evolution::FlatNode, v.leaf, v.is_call, v.parts)
+ARCBATT_RECORD(search::evolution::Strain, v.program.term, v.program.language, v.id, v.ancestry,
+               v.allowance)
+ARCBATT_RECORD(search::evolution::Given, v.term, v.grids, v.calls, v.bits, v.ticks)
+ARCBATT_RECORD(search::evolution::Fitness, v.marks, v.mark, v.calls, v.bits, v.weight, v.cost,
+               v.tries, v.has_given)
 ARCBATT_RECORD(search::evolution::Member::Outcome, v.mark, v.fingerprint)
 ARCBATT_RECORD(search::evolution::Member, v.strain, v.given, v.worth, v.family, v.fits, v.has_shape,
                v.outcomes, v.grids)
 ARCBATT_RECORD(search::evolution::Population, v.task, v.random.state(), v.members, v.shelf,
-               v.candidates, v.evaluations, v.has_changed, v.programs.slots(), v.probes.slots(),
-               v.behaviours.slots())
-ARCBATT_RECORD(search::evolution::AtomText, v.text, v.is_dialect)
-ARCBATT_RECORD(ArchivedIsland, v.island.population, v.island.best, v.island.next, v.island.is_sown,
-               v.island.seconds, v.atoms)
+               v.candidates, v.evaluations, v.generations, v.has_changed, v.programs.words(),
+               v.programs.count(), v.probes.slots(), v.behaviours.slots())
+ARCBATT_RECORD(Island, v.population, v.best, v.next, v.is_sown, v.seconds)
 // clang-format on
 
 template <class T>
@@ -118,6 +117,8 @@ template <class T>
 void put(CborWriter& out, const T& value) {
   if constexpr (std::is_same_v<T, search::Stage>) {
     put(out, search::stage_name(value));
+  } else if constexpr (std::is_same_v<T, lang::Term>) {
+    put(out, search::evolution::flattened(value));
   } else if constexpr (std::is_same_v<T, engine::Statistics>) {
     NamedStatistics named{{}, value.kernels, value.primitives};
     for_counters(value,
@@ -176,6 +177,11 @@ template <class T>
 void get(CborReader& in, T& value) {
   if constexpr (std::is_same_v<T, search::Stage>) {
     value = stage_named(next<std::string>(in));
+  } else if constexpr (std::is_same_v<T, lang::Term>) {
+    const auto term =
+        search::evolution::unflattened(next<std::vector<search::evolution::FlatNode>>(in));
+    CborReader::expect(term.has_value());
+    value = term.value_or(lang::Term());
   } else if constexpr (std::is_same_v<T, engine::Statistics>) {
     auto named = next<NamedStatistics>(in);
     for_counters(value,
@@ -260,6 +266,6 @@ ARCBATT_PAYLOAD(StoredIsland)
 ARCBATT_PAYLOAD(Checkpoint)
 ARCBATT_PAYLOAD(Ending)
 ARCBATT_PAYLOAD(Evolution)
-ARCBATT_PAYLOAD(ArchivedIsland)
+ARCBATT_PAYLOAD(Island)
 
 }  // namespace arcbatt::jobs::journal

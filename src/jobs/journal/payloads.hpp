@@ -43,7 +43,7 @@ constexpr Kind kind_of(const StoredIsland& /*payload*/) { return Kind::kIsland; 
 constexpr Kind kind_of(const Checkpoint& /*payload*/) { return Kind::kCheckpoint; }
 constexpr Kind kind_of(const Ending& /*payload*/) { return Kind::kEnded; }
 
-/// For those types, and for `Evolution` and `ArchivedIsland`.
+/// For those types, and for `Evolution` and `Island`.
 template <class Payload>
 Bytes encode(const Payload& payload);
 /// Throws `InputError`.

@@ -9,10 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "search/evolution/archive.hpp"
 #include "search/evolution/scorer.hpp"
 #include "search/evolution/settings.hpp"
-#include "search/term.hpp"
+#include "search/evolution/table_variation.hpp"
 
 namespace arcbatt::search::evolution {
 
@@ -29,7 +28,8 @@ struct Migrant {
 /// migrants and the calls made for it, and not on which other populations this breeder has had.
 class Breeder {
  public:
-  static constexpr std::size_t kBrood = 512;
+  /// The mutants of a generation, besides any litter by the table of operations.
+  static constexpr std::size_t kBrood = 384;
 
   Breeder(engine::Engine& engine, const Settings& settings);
 
@@ -39,8 +39,8 @@ class Breeder {
   /// Stores the migrants that `welcome` will try. Those that fit can be crossed with from now on.
   void receive(std::span<const Migrant> migrants);
 
-  /// For a task that has demos. `salt` tells runs with one seed apart.
-  [[nodiscard]] Population start(std::uint32_t task, Shelf shelf, std::uint64_t salt = 0) const;
+  /// For a task that has demos.
+  [[nodiscard]] Population start(std::uint32_t task, Shelf shelf) const;
   /// The calls below are for this population, which must outlive them.
   /// They end early once `is_late`, and what the population then becomes depends on the clock.
   void visit(
@@ -50,41 +50,44 @@ class Breeder {
   void sow(const std::function<bool()>& may_go_on);
   /// Tries programs that are for this task alone.
   void plant(std::span<const Entry> entries);
+  /// Takes the search's answers as they are ranked, and its programs as parents.
+  void adopt(const Candidates& found);
   void welcome();
-  /// Makes and scores one generation.
-  void breed();
+  /// Makes and scores one generation. Its litter ends at the deadline, or at about `evaluations`.
+  void breed(std::uint64_t evaluations = UINT64_MAX, Deadline deadline = {});
   /// The shelf's best, with facts in the place of its constants.
   std::optional<Migrant> emigrant();
-  [[nodiscard]] std::string source_of(const Member& member) const;
-  /// With the values of its facts written in. Nothing for the dialect.
-  std::optional<Term> term_of(std::string_view source);
 
   [[nodiscard]] const Tally& tally() const { return scorer_.tally(); }
-  [[nodiscard]] Archiver archiver() { return {vocabulary_, typer_}; }
 
  private:
-  std::optional<Strain> strain_of(std::string_view source, Ancestry ancestry, bool is_solver);
   /// Adds the strain itself to the brood.
   void enter(const Strain& strain, std::string_view change, bool may_interpret);
   Member& choose_parent();
-  bool make_child(Child& child);
-  bool is_tweak_due(const InterpretedParent& given);
-  bool tweak(Member& parent, Child& child);
-  bool is_new(const Child& child);
+  std::optional<Child> mutant();
+  bool is_tweak_due(const Member& member);
+  /// Counts it and returns true, if it is new to the task.
+  bool note(const Child& child);
+  void add_litter(std::uint64_t evaluations, Deadline deadline);
+  bool goes_on_from(const Member& parent);
+  std::vector<Fragment> draw_fragments(const Member* parent, std::size_t mates);
+  std::vector<Term> parts_of(const Member& member);
   void score_brood();
 
   engine::Engine& engine_;
   Settings settings_;
-  Vocabulary vocabulary_;
-  Typer typer_{vocabulary_};
+  Typer typer_;
   Random random_;  ///< The population's, for one generation.
-  Variation variation_{vocabulary_, typer_, random_};
+  Variation variation_{typer_, random_};
   Scorer scorer_;
 
   Strain identity_;
   std::deque<Strain> seeds_;
   std::map<std::uint32_t, Strain> finds_;  ///< By task.
-  std::vector<Strain*> strangers_;         ///< The seeds and the finds.
+  std::vector<const Strain*> strangers_;   ///< The seeds and the finds.
+  /// Their short parts that call only the table's operations, those of the seeds first.
+  std::vector<Term> fragments_;
+  std::size_t seed_fragments_ = 0;
   struct Arrival {
     std::uint32_t task;
     bool fits;
@@ -93,9 +96,8 @@ class Breeder {
   std::vector<Arrival> arrivals_;
 
   Population* population_ = nullptr;
-  std::vector<Strain*> neighbours_;
+  std::vector<const Strain*> neighbours_;
   std::vector<Child> brood_;
-  std::size_t born_ = 0;
   int tweaks_left_ = 0;
 };
 

@@ -1,7 +1,9 @@
 #include "search/evolution/grammar.hpp"
 
 #include <algorithm>
-#include <stdexcept>
+#include <array>
+#include <map>
+#include <string>
 
 #include "lang/primitives.hpp"
 
@@ -23,6 +25,24 @@ std::string_view take(std::string_view& text, char separator) {
   const std::string_view taken = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(taken.size() + 1, text.size()));
   return taken;
+}
+
+/// `text` with `_0`, `_1` and so on for its holes, whose names are added to `names`.
+std::string numbered(std::string_view text, std::vector<std::string_view>& names) {
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view word =
+        text.substr(0, std::max<std::size_t>(text.find_first_of("(), "), 1));
+    text.remove_prefix(word.size());
+    if (!word.starts_with('_')) {
+      result += word;
+      continue;
+    }
+    const auto number = std::ranges::find(names, word.substr(1)) - names.begin();
+    if (number == std::ssize(names)) names.push_back(word.substr(1));
+    result.append("_").append(std::to_string(number));
+  }
+  return result;
 }
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -103,25 +123,25 @@ Hole role_of(std::string_view callee, const lang::Parameter& parameter) {
   if (type != "Integer" && type != "Rank") return Hole::kUnknown;
   if (is_among(name, {"replacer", "fallback"})) return Hole::kInk;
   if (name == "replacee" || callee == "switch") return Hole::kHue;
-  if (!is_among(name, {"value", "color"})) return Hole::kNumber;
-  const bool draws =
-      callee.ends_with("fill") || callee.starts_with("recolor") || callee == "canvas";
+  if (!is_among(name, {"value", "color", "colour"})) return Hole::kNumber;
+  const bool draws = callee.ends_with("fill") || callee.starts_with("recolor") ||
+                     is_among(callee, {"canvas", "tint"});
   return draws ? Hole::kInk : Hole::kHue;
 }
 
-bool is_simple(const Production::Gap& gap) {
-  return gap.hole == Hole::kGrid || gap.hole == Hole::kInk || gap.hole == Hole::kHue ||
-         gap.hole == Hole::kDirection || gap.hole >= Hole::kColourFact;
+bool is_simple(Hole hole) {
+  return hole == Hole::kGrid || hole == Hole::kInk || hole == Hole::kHue ||
+         hole == Hole::kDirection || hole >= Hole::kColourFact;
 }
 
 }  // namespace
 
-Grammar::Grammar(Vocabulary& vocabulary) : vocabulary_(vocabulary) {
-  read_productions(vocabulary);
-  study_primitives(vocabulary);
+Grammar::Grammar() {
+  read_productions();
+  study_primitives();
 }
 
-void Grammar::read_productions(Vocabulary& vocabulary) {
+void Grammar::read_productions() {
   std::vector<std::string_view> names(kHoleNames.begin(), kHoleNames.end());
   const auto hole_named = [&](std::string_view name) {
     const auto number = std::ranges::find(names, name) - names.begin();
@@ -134,34 +154,27 @@ void Grammar::read_productions(Vocabulary& vocabulary) {
     if (line.empty() || line.starts_with('#')) continue;
     const Hole hole = hole_named(take(line, '\t'));
     const int weight = std::stoi(std::string(take(line, '\t')));
-    Production& production =
-        productions_.emplace_back(Production{vocabulary.read_production(line), {}});
-    if (production.genome.result == kNothing) throw std::logic_error("phrase " + std::string(line));
-    const auto note = [&](Operand atom) {
-      if (is_step(atom) || vocabulary[atom].kind != Atom::Kind::kHole) return;
-      if (std::ranges::count(production.gaps, atom, &Production::Gap::atom) != 0) return;
-      std::string_view name = std::string_view(vocabulary[atom].text).substr(1);
-      const bool is_second = name.ends_with('2');
-      if (is_second) name.remove_suffix(1);
-      production.gaps.insert(is_second ? production.gaps.end() : production.gaps.begin(),
-                             {atom, hole_named(name)});
-    };
-    for (const Step& step : production.genome.steps) std::ranges::for_each(step.parts(), note);
-    note(production.genome.result);
+    std::vector<std::string_view> gaps;
+    const std::string pattern = numbered(line, gaps);
+    Production& production = productions_.emplace_back(Production{read_production(pattern), {}});
+    for (std::string_view name : gaps) {
+      if (name.ends_with('2')) name.remove_suffix(1);
+      production.holes.push_back(hole_named(name));
+    }
 
     Choices& choices = choices_[static_cast<std::size_t>(hole)];
     const auto add_to = [&](std::vector<const Production*>& list) {
       list.insert(list.end(), weight, &production);
     };
     add_to(choices.all);
-    if (std::ranges::all_of(production.gaps, is_simple)) add_to(choices.simple);
-    if (std::ranges::count(production.gaps, wrapped_by(hole), &Production::Gap::hole) != 0) {
+    if (std::ranges::all_of(production.holes, is_simple)) add_to(choices.simple);
+    if (std::ranges::count(production.holes, wrapped_by(hole)) != 0) {
       add_to(choices.wrapping);
     }
   }
 }
 
-void Grammar::study_primitives(Vocabulary& vocabulary) {
+void Grammar::study_primitives() {
   const lang::Primitives& table = lang::primitives();
   std::vector<std::vector<unsigned>> signatures;
   roles_.resize(table.size());
@@ -175,24 +188,21 @@ void Grammar::study_primitives(Vocabulary& vocabulary) {
   const auto overlap = [](unsigned a, unsigned b) { return (a & b) != 0; };
   for (std::size_t other = 0; other < table.size(); ++other) {
     if (!is_offered(table[other])) continue;
-    const Operand atom = vocabulary.constant(lang::Value::primitive(other));
+    const Term name = Term::name(table[other].name);
     for (std::size_t id = 0; id < table.size(); ++id) {
       if (id != other && std::ranges::equal(signatures[id], signatures[other], overlap)) {
-        kin_[id].push_back(atom);
+        kin_[id].push_back(name);
       }
     }
   }
 }
 
-lang::PrimitiveId Grammar::primitive_at(Operand operand) const {
-  return is_step(operand) ? 0 : vocabulary_[operand].primitive();
-}
-
-Hole Grammar::role(const Step& step, std::size_t position) const {
-  const lang::PrimitiveId callee = primitive_at(step.operands[0]);
+Hole Grammar::role(const Term& call, std::size_t position) const {
+  if (call.form() != Term::Form::kCall) return Hole::kUnknown;
+  const lang::PrimitiveId callee = primitive_of(call.parts()[0]);
   const bool binds_last = callee == id_of(lang::Op::kRightBind);
   if (position == 2 && (binds_last || callee == id_of(lang::Op::kLeftBind))) {
-    const std::vector<Hole>& roles = roles_[primitive_at(step.operands[1])];
+    const std::vector<Hole>& roles = roles_[primitive_of(call.parts()[1])];
     if (roles.empty()) return Hole::kUnknown;
     return binds_last ? roles.back() : roles.front();
   }

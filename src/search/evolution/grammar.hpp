@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <deque>
 #include <vector>
 
-#include "search/evolution/genome.hpp"
+#include "search/evolution/program.hpp"
 
 namespace arcbatt::search::evolution {
 
@@ -37,13 +37,8 @@ enum class Hole : std::uint8_t {
 
 /// A rule of the grammar: an expression with holes.
 struct Production {
-  struct Gap {
-    Operand atom = kNothing;
-    Hole hole = Hole::kUnknown;
-  };
-
-  Genome genome;
-  std::vector<Gap> gaps;
+  Term term;
+  std::vector<Hole> holes;  ///< What `_0`, `_1` and so on are for.
 };
 
 /// What variation knows of the language: its productions, and which primitives are alike.
@@ -57,24 +52,22 @@ class Grammar {
         wrapping;  ///< With a hole for a value of the kind that they give.
   };
 
-  explicit Grammar(Vocabulary& vocabulary);
+  Grammar();
 
   const Choices& operator[](Hole hole) const { return choices_[static_cast<std::size_t>(hole)]; }
   /// The primitives whose annotations overlap with this one's.
-  [[nodiscard]] const std::vector<Operand>& kin(lang::PrimitiveId id) const { return kin_[id]; }
-  /// For the argument at `position` among a step's parts.
-  [[nodiscard]] Hole role(const Step& step, std::size_t position) const;
+  [[nodiscard]] const std::vector<Term>& kin(lang::PrimitiveId id) const { return kin_[id]; }
+  /// For the argument at `position` among a call's parts.
+  [[nodiscard]] Hole role(const Term& call, std::size_t position) const;
 
  private:
-  void read_productions(Vocabulary& vocabulary);
-  void study_primitives(Vocabulary& vocabulary);
-  [[nodiscard]] lang::PrimitiveId primitive_at(Operand operand) const;
+  void read_productions();
+  void study_primitives();
 
-  const Vocabulary& vocabulary_;
   std::deque<Production> productions_;
   std::vector<Choices> choices_;
-  std::vector<std::vector<Operand>> kin_;  ///< By primitive.
-  std::vector<std::vector<Hole>> roles_;   ///< By primitive, then by parameter.
+  std::vector<std::vector<Term>> kin_;    ///< By primitive.
+  std::vector<std::vector<Hole>> roles_;  ///< By primitive, then by parameter.
 };
 
 /// The hole in which a production that fills `hole` takes the value that it wraps.

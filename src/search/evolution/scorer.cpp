@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/hash.hpp"
 #include "base/stopwatch.hpp"
 #include "engine/tape_executor.hpp"
 #include "lang/interpreter.hpp"
 #include "lang/module.hpp"
 #include "lang/parser.hpp"
+#include "search/candidate_sink.hpp"
+#include "search/evolution/length.hpp"
 #include "search/pairs.hpp"
 #include "search/plausibility.hpp"
 
@@ -23,20 +26,14 @@ int given_spare(std::size_t member) { return static_cast<int>(2 * member + 1); }
 
 /// A child that gains this much on its parent starts afresh.
 constexpr int kClearGain = 120;
-constexpr float kStepBits = 6;
 /// Bounds a batch's memory, and the time between two looks at the clock.
 constexpr std::size_t kMostTrials = 1 << 14;
 
-std::uint64_t hash_of(const Genome& genome) {
-  return genome.steps.empty() ? genome.result == kInput ? 0 : 1 : genome.steps.back().hash;
-}
-
 }  // namespace
 
-Scorer::Scorer(engine::Engine& engine, Vocabulary& vocabulary, Typer& typer,
-               const lang::Limits& budget, engine::Differs* differs, std::uint64_t seed)
-    : vocabulary_(vocabulary),
-      typer_(typer),
+Scorer::Scorer(engine::Engine& engine, Typer& typer, const lang::Limits& budget,
+               engine::Differs* differs, std::uint64_t seed)
+    : typer_(typer),
       budget_(budget),
       tick_limit_(engine::tick_limit(budget)),
       differs_(differs),
@@ -57,9 +54,14 @@ void Scorer::set_population(Population& population, const arc::Task& task,
   smallest_demo_ = std::ranges::min_element(task.demos, {}, area) - task.demos.begin();
 }
 
+void Scorer::count(const Tally& work) {
+  tally_.programs += work.programs;
+  tally_.evaluations += work.evaluations;
+  population_->evaluations += work.evaluations;
+}
+
 void Scorer::score(std::span<const Child> children) {
   const std::uint64_t earlier = tally_.evaluations;
-  tally_.programs += children.size();
   finalists_.clear();
   left_over_.clear();
   lay_out_members();
@@ -69,7 +71,11 @@ void Scorer::score(std::span<const Child> children) {
     run_finalists(std::span(finalists_).subspan(first, std::min(most, finalists_.size() - first)));
   }
   for (const Child* const child : left_over_) {
-    if (child->may_interpret && !is_late_()) interpret(*child);
+    if (!child->grids.empty()) {
+      take_grids(*child);
+    } else if (child->may_interpret && !is_late_()) {
+      interpret(*child);
+    }
   }
   Population& population = *population_;
   population.evaluations += tally_.evaluations - earlier;
@@ -101,24 +107,26 @@ std::size_t Scorer::place_of(const Member& member) const {
   return &member - population_->members.data();
 }
 
-const InterpretedParent* Scorer::given_of(const Child& child) {
-  const bool has_one = child.member != nullptr && child.member->given && child.genome.uses(kGiven);
-  return has_one ? child.member->given.get() : nullptr;
+const Given* Scorer::given_of(const Child& child) {
+  return child.program.term.reads(Term::kSecond) ? child.member->given.get() : nullptr;
 }
 
 Fitness Scorer::size_up(const Child& child) {
-  const InterpretedParent* const given = given_of(child);
   Fitness worth;
-  worth.steps = child.genome.steps.size() + (given != nullptr ? given->genome.steps.size() : 0);
+  worth.calls = child.calls;
+  worth.bits = child.may_interpret ? bits_of(child.program.term) : kPlainCallBits * child.calls;
+  if (const Given* const given = given_of(child)) {
+    worth.calls += given->calls;
+    worth.bits += given->bits;
+  }
   // What is left of a solver keeps only a share of its allowance.
-  worth.weight = worth.steps - std::min(child.parent->allowance, worth.steps * 7 / 10);
+  worth.weight = worth.bits - std::min(child.parent->allowance, worth.bits * 7 / 10);
   return worth;
 }
 
 std::span<const Scorer::Result> Scorer::run(bool keeps_grids) {
   const std::span<const Result> results = trials_.run(batch_, tick_limit_, keeps_grids);
   tally_.evaluations += results.size();
-  for (const Result& result : results) tally_.ticks += std::min(result.ticks, tick_limit_);
   return results;
 }
 
@@ -136,6 +144,10 @@ void Scorer::run_probes(std::span<const Child> children) {
   batch_.clear();
   owners_.clear();
   for (const Child& child : children) {
+    if (!child.grids.empty()) {
+      left_over_.push_back(&child);
+      continue;
+    }
     Typer::Shortcuts shortcuts;
     std::uint32_t probe = smallest_demo_;
     if (child.member != nullptr) {
@@ -143,13 +155,10 @@ void Scorer::run_probes(std::span<const Child> children) {
       probe = probes_[place];
       shortcuts.given = Trials::distance_of(given_spare(place));
       // Most children only add to their parent, whose grid is known.
-      const Genome& parent = child.parent->genome;
-      if (!parent.steps.empty() && parent.steps.back().call.result == Linker::kGrid) {
-        shortcuts.step = child.genome.find(parent.steps.back().hash);
-        shortcuts.step_board = Trials::distance_of(result_spare(place));
-      }
+      shortcuts.known = child.parent->program.term.key();
+      shortcuts.known_board = Trials::distance_of(result_spare(place));
     }
-    if (const auto start = typer_.link(child.genome, shortcuts, trials_.tapes())) {
+    if (const auto start = typer_.link(child.program, shortcuts, trials_.tapes())) {
       batch_.push_back({*start, probe});
       owners_.push_back(&child);
     } else {
@@ -177,16 +186,16 @@ bool Scorer::deserves_more(const Child& child, std::uint32_t demo, const Member:
     worth.mark = outcome.mark;
     if (is_right) return true;
     return worth.merit() > population_->floor() &&
-           (child.change.empty() || population_->probes.note(key, worth.steps));
+           (child.change.empty() || population_->probes.note(key, worth.bits));
   }
   const Member& parent = *child.member;
   const Member::Outcome& old = parent.outcomes[demo];
   if (outcome.mark < old.mark) return false;
-  const std::uint32_t steps = size_up(child).steps;
-  if (parent.fits) return steps <= parent.worth.steps;
-  const std::uint32_t bound = parent.worth.steps + (outcome.fingerprint == old.fingerprint ? 0 : 1);
-  if (outcome.mark == old.mark && steps >= bound) return false;
-  return is_right || population_->probes.note(mix(key, parent.strain.id), steps);
+  const Fitness worth = size_up(child);
+  if (parent.fits) return worth.calls <= parent.worth.calls;
+  const std::uint32_t bound = parent.worth.calls + (outcome.fingerprint == old.fingerprint ? 0 : 1);
+  if (outcome.mark == old.mark && worth.calls >= bound) return false;
+  return is_right || population_->probes.note(mix(key, parent.strain.id), worth.bits);
 }
 
 void Scorer::run_finalists(std::span<const Child* const> finalists) {
@@ -195,7 +204,7 @@ void Scorer::run_finalists(std::span<const Child* const> finalists) {
   owners_.clear();
   for (const Child* const child : finalists) {
     const int spare = child->member != nullptr ? given_spare(place_of(*child->member)) : 0;
-    const auto start = typer_.link(child->genome, {Trials::distance_of(spare)}, trials_.tapes());
+    const auto start = typer_.link(child->program, {Trials::distance_of(spare)}, trials_.tapes());
     if (!start) continue;
     owners_.push_back(child);
     for (std::uint32_t grid = 0; grid < grids_.size(); ++grid) batch_.push_back({*start, grid});
@@ -213,7 +222,7 @@ void Scorer::run_finalists(std::span<const Child* const> finalists) {
 }
 
 void Scorer::interpret(const Child& child) {
-  const std::string source = vocabulary_.print(child.genome);
+  const std::string source = source_of(child.program);
   const lang::File file = lang::parse_file(source);
   if (!file.functions.at(0).error.empty()) return;
   lang::Module module;
@@ -235,16 +244,24 @@ void Scorer::interpret(const Child& child) {
     ++tally_.evaluations;
     // The interpreter takes several times as long over a tick as a tape does.
     const std::uint64_t ticks = (source.size() * 64 + interpreter.machine().spent().work) / 2;
-    tally_.ticks += ticks;
     interpreted_ticks_ = std::clamp<std::uint64_t>(ticks, grid == 0 ? 0 : interpreted_ticks_, ~0U);
     if (value.failure) return;
     grids_[grid] = lang::to_grid(value.value);
     if (grids_[grid].cells.empty()) return;
     results.push_back(trials_.grade(grid, grids_[grid]));
-    const bool is_worse = grid == 0 && child.member != nullptr &&
-                          mark_of(0, results[0], grids_[0]) < child.member->outcomes[0].mark;
-    if (is_worse) return;
+    if (grid == 0 &&
+        !deserves_more(child, 0, {mark_of(0, results[0], grids_[0]), results[0].fingerprint}))
+      return;
   }
+  consider(child, results, 0, true);
+}
+
+void Scorer::take_grids(const Child& child) {
+  grids_ = child.grids;
+  std::vector<Result> results;
+  results.reserve(grids_.size());
+  for (std::uint32_t n = 0; n < grids_.size(); ++n) results.push_back(trials_.grade(n, grids_[n]));
+  interpreted_ticks_ = 0;
   consider(child, results, 0, true);
 }
 
@@ -271,7 +288,8 @@ void Scorer::consider(const Child& child, std::span<const Result> results, std::
     for (std::size_t k = 0; k < scores.size(); ++k) scores[k].score += scores_[k];
   }
   worth.mark /= static_cast<int>(problem_.demos());
-  if (is_interpreted || given_of(child) != nullptr) worth.cost = 0;
+  worth.has_given = is_interpreted || given_of(child) != nullptr;
+  if (worth.has_given) worth.cost = 0;
   if (child.member != nullptr) {
     const Fitness& old = child.member->worth;
     const int gain = worth.merit() - old.merit();
@@ -290,14 +308,19 @@ void Scorer::consider(const Child& child, std::span<const Result> results, std::
 
 void Scorer::keep(const Child& child, Member member, bool is_interpreted,
                   std::vector<DifferScore> scores) {
-  const InterpretedParent* const given = given_of(child);
-  const Genome whole =
-      given != nullptr ? vocabulary_.joined(given->genome, child.genome) : child.genome;
-  std::string source = vocabulary_.print(whole);
   const Strain& parent = *child.parent;
   const Fitness& worth = member.worth;
-  Strain& strain = member.strain = {child.genome, program_id(source), parent.ancestry,
-                                    worth.steps - worth.weight};
+  Strain& strain = member.strain = {child.program, 0, parent.ancestry, worth.bits - worth.weight};
+  if (is_interpreted) {
+    member.given = std::make_shared<const Given>(
+        Given{child.program.term, member.grids, worth.calls, worth.bits, interpreted_ticks_});
+    strain.program.term = Term::name("J");
+  } else if (given_of(child) != nullptr) {
+    member.given = child.member->given;
+  }
+  const Program whole = member.whole();
+  std::string source = source_of(whole);
+  strain.id = program_id(source);
   if (!child.change.empty()) {
     strain.ancestry.change = child.change;
     strain.ancestry.parents = {parent.id};
@@ -305,16 +328,9 @@ void Scorer::keep(const Child& child, Member member, bool is_interpreted,
     strain.ancestry.generation += 1;
     strain.ancestry.seed = seed_;
   }
-  if (is_interpreted) {
-    member.given = std::make_shared<const InterpretedParent>(InterpretedParent{
-        whole, member.grids, hash_of(whole), interpreted_ticks_, reads_only_facts(whole)});
-    strain.genome = {whole.language, {}, kGiven};
-  } else if (given != nullptr) {
-    member.given = child.member->given;
-  }
   // The children of a trivial program start families of their own.
   const bool is_founder =
-      child.member != nullptr ? child.member->worth.steps < 2 : parent.genome.steps.empty();
+      child.member != nullptr ? child.member->worth.calls < 2 : parent.program.term == Term();
   member.family = is_founder                ? strain.id
                   : child.member != nullptr ? child.member->family
                                             : parent.id;
@@ -327,8 +343,10 @@ void Scorer::keep(const Child& child, Member member, bool is_interpreted,
   }
   if (population_->shelves(worth)) {
     for (std::size_t k = 0; k < scores.size(); ++k) scores[k].name = differs_->names()[k];
-    entries_.push_back({std::move(source), worth.marks, vocabulary_.count_calls(whole), worth.cost,
-                        std::move(scores), strain.ancestry});
+    std::uint32_t size = count_calls(whole.term);
+    for (const Term& fact : facts_of(whole.term)) size += std::ranges::count(fact.text(), '(');
+    entries_.push_back(
+        {std::move(source), worth.marks, size, worth.cost, std::move(scores), strain.ancestry});
   }
   if (population_->wants(worth)) newcomers_.push_back(std::move(member));
 }
@@ -350,19 +368,10 @@ void Scorer::offer_answers(const Member& member, const std::string& source) {
     }
   }
   candidate.cells_right = static_cast<float>(right / static_cast<double>(problem_.demos()));
-  candidate.bits = kStepBits * static_cast<float>(member.worth.weight) +
+  candidate.bits = static_cast<float>(kCallBits + member.worth.weight) +
                    static_cast<float>(implausibility(problem_, candidate.answers));
   add_candidate(population_->candidates, std::move(candidate));
   population_->has_changed = true;
-}
-
-bool Scorer::reads_only_facts(const Genome& genome) {
-  const auto is_allowed = [&](Operand part) {
-    return is_step(part) || typer_.meaning(part).type != 0;
-  };
-  return is_allowed(genome.result) && std::ranges::all_of(genome.steps, [&](const Step& step) {
-           return std::ranges::all_of(step.parts(), is_allowed);
-         });
 }
 
 }  // namespace arcbatt::search::evolution

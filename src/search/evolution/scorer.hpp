@@ -18,18 +18,19 @@ namespace arcbatt::search::evolution {
 struct Tally {
   std::uint64_t programs = 0;  ///< New to their task.
   std::uint64_t evaluations = 0;
-  std::uint64_t ticks = 0;  ///< The interpreter's work too, in the same unit.
 };
 
 /// A program that waits to be scored.
 struct Child {
-  Genome genome;
+  Program program;
   const Strain* parent = nullptr;
   const Member* member = nullptr;  ///< The parent, if that is one of this population.
   const Strain* mate = nullptr;
-  std::string_view change;  ///< Empty if it is the parent itself.
-  /// Where it has no tape or leaves the board, the interpreter runs it. It must not read `kGiven`.
+  std::string_view change{};  ///< Empty if it is the parent itself.
+  /// Where it has no tape or leaves the board, the interpreter runs it. It must not read `J`.
   bool may_interpret = false;
+  std::uint32_t calls = count_calls(program.term);
+  std::vector<arc::Grid> grids{};  ///< Its results, if they are known. It then needs no run.
 };
 
 /// Scores programs on one task at a time, and hands the good ones to its population.
@@ -39,16 +40,16 @@ struct Child {
 class Scorer {
  public:
   /// `differs` may be null.
-  Scorer(engine::Engine& engine, Vocabulary& vocabulary, Typer& typer, const lang::Limits& budget,
-         engine::Differs* differs, std::uint64_t seed);
+  Scorer(engine::Engine& engine, Typer& typer, const lang::Limits& budget, engine::Differs* differs,
+         std::uint64_t seed);
 
   /// The population must outlive its turn. Once `is_late`, the children that wait are dropped.
   void set_population(Population& population, const arc::Task& task, std::function<bool()> is_late);
-  /// The children are of the typer's era.
   void score(std::span<const Child> children);
 
-  /// Whether all that `genome` reads of `S` are numbers and pairs.
-  bool reads_only_facts(const Genome& genome);
+  /// Adds work that was done for the population elsewhere.
+  void count(const Tally& work);
+  [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
 
  private:
@@ -58,6 +59,7 @@ class Scorer {
   void run_probes(std::span<const Child> children);
   void run_finalists(std::span<const Child* const> finalists);
   void interpret(const Child& child);
+  void take_grids(const Child& child);
   bool deserves_more(const Child& child, std::uint32_t demo, const Member::Outcome& outcome);
   /// `grids_` holds the grids of a child that `is_interpreted`; the others' are in the trials.
   void consider(const Child& child, std::span<const Result> results, std::size_t first_trial,
@@ -69,10 +71,9 @@ class Scorer {
   std::span<const Result> run(bool keeps_grids);
   int mark_of(std::uint32_t demo, const Result& result, const arc::Grid& grid);
   [[nodiscard]] std::size_t place_of(const Member& member) const;
-  [[nodiscard]] static const InterpretedParent* given_of(const Child& child);
+  [[nodiscard]] static const Given* given_of(const Child& child);
   [[nodiscard]] static Fitness size_up(const Child& child);
 
-  Vocabulary& vocabulary_;
   Typer& typer_;
   lang::Limits budget_;
   std::uint32_t tick_limit_;

@@ -17,10 +17,7 @@ struct Settings {
   std::uint64_t seed = 0;
   lang::Limits budget{kUsualWork};
   engine::Differs* differs = nullptr;
-  int tweaks = 2;  ///< The most mutants in a generation that need the interpreter.
-  /// A program that takes the interpreter more ticks than this on a grid is tweaked less often.
-  std::uint32_t tweak_ticks = 40'000;
-  bool takes_lookups = true;  ///< Whether a seed may read more of `S` than facts.
+  bool adds_pictures = true;  ///< Whether it breeds litters.
 };
 
 }  // namespace arcbatt::search::evolution

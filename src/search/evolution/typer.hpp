@@ -1,83 +1,87 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "arc/task.hpp"
-#include "search/evolution/genome.hpp"
+#include "engine/lowering/linker.hpp"
+#include "search/evolution/program.hpp"
 
 namespace arcbatt::lang {
 class Interpreter;
-}
+class Module;
+}  // namespace arcbatt::lang
 
 namespace arcbatt::search::evolution {
 
-/// Types genomes for one task at a time, and makes tapes of them. Types hold for an era, which
-/// ends with the task, or when the linker forgets.
+/// Types terms for one task at a time, by the rules that lower them, and makes tapes of them. `J`
+/// is a grid, as `I` is.
 class Typer {
  public:
-  /// An atom, on this task. A fact has a type only if it is a number or a pair of them, so that no
-  /// mutant can look a demo's output up.
-  struct Meaning {
-    lang::Value value;
-    Linker::Type type = 0;
-    Sort sort = Sort::kOther;
-    std::uint64_t era = 0;
-  };
-
   /// Grids that a tape can read instead of computing them, as distances for `Linker::board`.
   struct Shortcuts {
-    int given = 0;
-    Operand step = kNothing;
-    int step_board = 0;
+    int given = 0;            ///< Of `J`.
+    std::uint64_t known = 0;  ///< The key of a term, if there is one.
+    int known_board = 0;
   };
 
-  explicit Typer(const Vocabulary& vocabulary);
+  Typer();
   ~Typer();
   Typer(const Typer&) = delete;
   Typer& operator=(const Typer&) = delete;
 
   void set_task(const arc::Task& task);
-  /// Bounds the memory in use, which may end the era.
+  /// Bounds the memory in use.
   void trim();
-  [[nodiscard]] std::uint64_t era() const { return era_; }
 
-  const Meaning& meaning(Operand atom) {
-    const std::size_t n = ~atom;
-    return n < meanings_.size() && meanings_[n].era == era_ ? meanings_[n] : learn(atom);
-  }
-  Sort sort(const Genome& genome, Operand operand) {
-    return is_step(operand) ? genome.steps[operand].sort : meaning(operand).sort;
-  }
-  Linker::Type type(const Genome& genome, Operand operand) {
-    return is_step(operand) ? genome.steps[operand].call.result : meaning(operand).type;
-  }
+  /// The number or the pair that a constant or a fact is on this task, or else None. Any other fact
+  /// has no type, so that no mutant can look a demo's output up.
+  lang::Value value_of(const Term& leaf, lang::Language language);
+  /// Whether all that it reads of `S` are numbers and pairs.
+  bool reads_only_facts(const Program& program);
+  /// With the values of its facts written in. Nothing for the dialect, or if one has no value.
+  std::optional<Term> with_literals(const Program& program);
 
-  /// Returns whether a tape can make this call.
-  bool check(const Genome& genome, Step& step);
-  /// Brings the types of the steps into this era.
-  void refresh(Genome& genome);
+  engine::Sort sort(const Term& term, lang::Language language) {
+    return linker_.sort(call_of(term, language).result);
+  }
   /// Whether a tape can make its result, and that is a grid.
-  bool is_linkable(const Genome& genome) {
-    return linker_.ending(type(genome, genome.result)).result != 0;
-  }
-
-  /// Appends the tape of a genome of this era, if it has one, and returns its start.
-  std::optional<std::uint32_t> link(const Genome& genome, const Shortcuts& shortcuts,
+  bool is_linkable(const Program& program) { return ending_of(program).result != 0; }
+  /// Appends its tape, if it has one, and returns its start.
+  std::optional<std::uint32_t> link(const Program& program, const Shortcuts& shortcuts,
                                     engine::Tapes& tapes);
 
  private:
-  const Meaning& learn(Operand atom);
+  using Linker = engine::Linker;
 
-  const Vocabulary& vocabulary_;
+  /// A leaf has only a result.
+  Linker::Call call_of(const Term& term, lang::Language language);
+  Linker::Call work_out(const Term& term, lang::Language language);
+  Linker::Call ending_of(const Program& program) {
+    return linker_.ending(call_of(program.term, program.language).result);
+  }
+  lang::Value run_fact(const Term& fact, lang::Language language);
+  Linker::Slot slot_of(const Term& term, lang::Language language, const Shortcuts& shortcuts);
+
   Linker linker_;
-  std::unique_ptr<lang::Interpreter> facts_;
-  std::vector<Meaning> meanings_;
-  std::uint64_t era_ = 1;
-  std::vector<std::uint8_t> is_needed_;
-  std::vector<Linker::Slot> slots_;
+  /// Calls by a hash of the term, its language and the era. A new one pushes an old one out.
+  std::vector<std::pair<std::uint64_t, Linker::Call>> recent_;
+  std::uint64_t era_ = 1;  ///< It ends with the task, or when the linker forgets.
+
+  struct Fact {
+    std::optional<std::uint32_t> program;  ///< In `module_`, unless it has an error.
+    lang::Value value{};
+    std::uint64_t era = 0;
+  };
+  std::unique_ptr<lang::Module> module_;
+  std::unique_ptr<lang::Interpreter> interpreter_;
+  std::map<std::pair<std::uint64_t, lang::Language>, Fact> facts_;
+
+  std::vector<std::pair<std::uint64_t, Linker::Slot>> slots_;  ///< Of the tape in hand, by key.
 };
 
 }  // namespace arcbatt::search::evolution
