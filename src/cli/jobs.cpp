@@ -125,7 +125,7 @@ int execute(const Context& context, const RunArguments& arguments) {
 }
 
 int execute(const Context& context, const SolveArguments& arguments) {
-  const auto policy = jobs::solve_policy(arguments, arguments.selection.seed);
+  const auto policy = jobs::solve_policy(arguments);
   return run_job(context, arguments, *policy, arguments.seconds, arguments);
 }
 

@@ -29,7 +29,7 @@ constexpr double kBatteryYield = 0.05;
 
 class SolvePolicy final : public Policy {
  public:
-  SolvePolicy(const SolveOptions& options, std::uint64_t seed) : options_(options), seed_(seed) {
+  explicit SolvePolicy(const SolveOptions& options) : options_(options) {
     search::TaskLimits& limits = options_.limits;
     if (std::min({options.seconds, limits.seconds, limits.evaluations}) == search::kNoLimit) {
       limits.evaluations = SolveOptions::kDefaultEvaluations;
@@ -65,7 +65,6 @@ class SolvePolicy final : public Policy {
     // The program and its libraries take about this much whatever the budget.
     constexpr std::uint64_t kResident = std::uint64_t{44} << 20;
     options.memory = (options_.memory - kResident) / 10 * 7;
-    options.seed = seed_;
     options.tick = [&driver] { driver.tick(); };
     battery_.emplace(driver.worker().engine(), driver.worker().sources(), options_.stages);
     searcher_.emplace(driver.worker().engine(), std::move(options));
@@ -246,7 +245,6 @@ class SolvePolicy final : public Policy {
   }
 
   SolveOptions options_;
-  std::uint64_t seed_;
   std::optional<search::BatteryStage> battery_;
   std::optional<search::Searcher> searcher_;
   DealtWork<SearchOrder, search::Record> work_;
@@ -265,8 +263,8 @@ class SolvePolicy final : public Policy {
 
 }  // namespace
 
-std::unique_ptr<Policy> solve_policy(const SolveOptions& options, std::uint64_t seed) {
-  return std::make_unique<SolvePolicy>(options, seed);
+std::unique_ptr<Policy> solve_policy(const SolveOptions& options) {
+  return std::make_unique<SolvePolicy>(options);
 }
 
 }  // namespace arcbatt::jobs

@@ -18,6 +18,6 @@ struct SolveOptions {
 };
 
 /// The battery, and then rounds of search until the limits or the tasks' needs end them.
-std::unique_ptr<Policy> solve_policy(const SolveOptions& options, std::uint64_t seed);
+std::unique_ptr<Policy> solve_policy(const SolveOptions& options);
 
 }  // namespace arcbatt::jobs

@@ -17,7 +17,7 @@ TEST(SolvePolicy, KeepsAnAnswerWhoseProgramThisBuildCannotRun) {
   const engine::Battery battery = battery_of(job);
   SolveOptions options;
   options.limits.evaluations = 5000;
-  const auto policy = solve_policy(options, 0);
+  const auto policy = solve_policy(options);
   policy->describe(job);
 
   search::Candidate stored;

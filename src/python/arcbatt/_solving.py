@@ -68,7 +68,7 @@ def solve(
 ) -> Solution:
     """Searches as `arcbatt solve` does. The limits combine; without one, `evaluations` is 500,000.
 
-    Without `seconds` the result is repeatable, and is the command's.
+    Without `seconds` the result is repeatable, and is the command's. `seed` changes nothing.
     """
     if seconds is not None and not 0 < seconds < math.inf:
         raise ValueError(f"seconds must be positive and finite, not {seconds!r}")
@@ -76,12 +76,12 @@ def solve(
         budget = _DEFAULT_EVALUATIONS if seconds is None else math.inf
     else:
         budget = whole_number("evaluations", evaluations, 0)
+    whole_number("seed", seed, 0)
     most = whole_number("top", top, 1)
     grids, chosen, found, fits, score = _core.solve(
         native_task(task),
         float(seconds or math.inf),
         float(budget),
-        whole_number("seed", seed, 0),
         most,
         options(device),
     )

@@ -157,12 +157,12 @@ std::vector<KnownTask> load_tasks(const nb::list& paths, const nb::list& splits,
 
 /// Each answer's grid; for each test input its answers' programs and confidences; the programs;
 /// whether one fits; and the task's score.
-nb::tuple solve_task(const KnownTask& known, double seconds, double evaluations, std::uint64_t seed,
-                     std::size_t top, const engine::Options& options) {
+nb::tuple solve_task(const KnownTask& known, double seconds, double evaluations, std::size_t top,
+                     const engine::Options& options) {
   search::TaskLimits limits;
   limits.seconds = seconds;
   limits.evaluations = evaluations;
-  const auto answers = without_gil([&] { return solve(known.task, limits, seed, top, options); });
+  const auto answers = without_gil([&] { return solve(known.task, limits, top, options); });
   GridList grids;
   nb::list programs;
   for (std::size_t test = 0; test < answers.choices.size(); ++test) {

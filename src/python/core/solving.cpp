@@ -8,12 +8,12 @@
 
 namespace arcbatt::python {
 
-search::Answers solve(const arc::Task& task, const search::TaskLimits& limits, std::uint64_t seed,
-                      std::size_t top, const engine::Options& options) {
+search::Answers solve(const arc::Task& task, const search::TaskLimits& limits, std::size_t top,
+                      const engine::Options& options) {
   cluster::World alone;
   jobs::SolveOptions solving;
   solving.limits = limits;
-  const auto policy = jobs::solve_policy(solving, seed);
+  const auto policy = jobs::solve_policy(solving);
   jobs::Job job;
   job.set.tasks = {task};
   job.set.solutions = {arc::Solution(task.test_inputs.size())};

@@ -314,4 +314,19 @@ std::vector<ValueId> cheapest_frames(const Values& values, std::size_t most, boo
   return ids;
 }
 
+std::vector<ValueId> nearest_frames(const Values& values, std::size_t most) {
+  std::vector<std::pair<double, ValueId>> ranked;
+  double scale = 0;
+  for (const ValueId id : cheapest_frames(values, values.size(), true)) {
+    const double wrong = values[id].found.wrong;
+    if (scale == 0) scale = wrong + 1;
+    ranked.emplace_back(values[id].bits + 30 * std::sqrt(wrong / scale), id);
+  }
+  std::ranges::sort(ranked);
+  std::vector<ValueId> ids;
+  for (const auto& [rank, id] : std::span(ranked).first(std::min(most, ranked.size())))
+    ids.push_back(id);
+  return ids;
+}
+
 }  // namespace arcbatt::search
