@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "base/hash.hpp"
+#include "search/enumeration/move_table.hpp"
 
 namespace arcbatt::search {
 namespace {
 
 constexpr int kMostLevels = 64;
-/// Added to a step that leaves the outputs' shapes, and to one that does not lead towards them.
 constexpr int kLeavingBits = 4;
 constexpr int kDawdlingBits = 2;
 /// What a value takes of the host's memory, and of the arena's beyond its cells, with its masks.
@@ -85,29 +85,16 @@ class Enumerator {
       file_new();
       if (shaped == kNoValue) shaped = first_frame_;
     }
-    plan_moves(colours, shapes, shaped);
+    MoveTable moves = moves_for({colours, shapes, shaped, {}});
     seeks_frame_ = shapes.empty();
     for (int bits = 1; bits < kMostLevels && bits < sink_.bits_to_beat(); ++bits) {
       enumeration_.bits = bits;
-      if (!fill_level(bits)) break;
+      if (!fill_level(moves, bits)) break;
     }
     return seeks_frame_ ? first_frame_ : kNoValue;
   }
 
  private:
-  static constexpr ValueId kInputValue = 0;
-  /// A value's sort, and whether it is framed.
-  static constexpr std::size_t kKinds = 2 * static_cast<std::size_t>(Sort::kEnd);
-  static std::size_t kind_of(Sort sort, bool is_framed) {
-    return 2 * static_cast<std::size_t>(sort) + (is_framed ? 1 : 0);
-  }
-
-  /// The moves of one cost on one kind of value. They go to the device when first needed.
-  struct Moves {
-    std::vector<Move> list;
-    std::optional<std::uint32_t> first;
-  };
-
   void plant(const std::vector<StepArgument>& colours) {
     values_.add_seed(Term(), 0, problem_.inputs, budget_);
     file_new();
@@ -130,39 +117,17 @@ class Enumerator {
     parts_end_ = values_.size();
   }
 
-  void plan_moves(const std::vector<StepArgument>& colours, const std::vector<StepArgument>& shapes,
-                  ValueId model) {
-    dearest_ = 9 + learn::magnitude(budget_.left() * shard_.count / 1000) / 4;
-    for (const BoardStep& usual : board_steps()) {
-      if (usual.reads_context && !stages_.has(Stage::kContext)) continue;
-      if (usual.is_learned && !advice_) continue;
-      const int bits = advised_bits(usual);
-      if (bits > dearest_) continue;
-      BoardStep step = usual;
-      step.bits = bits;
-      if (step.second == SecondOperand::kModel) {
-        for (const StepArgument& shape : shapes) {
-          BoardStep filled = step;
-          filled.term = step.term.filled({&shape.term, 1});
-          filled.code = step_for(filled.term, 0).code;
-          add_moves(filled, values_.add_step(filled), model, shape.bits);
-        }
-      } else if (step.colour >= 0) {
-        const auto colour = std::ranges::find(colours, Term(step.colour), &StepArgument::term);
-        if (colour != colours.end())
-          add_moves(step, values_.add_step(step), kNoValue, colour->bits);
-      } else if (step.second <= SecondOperand::kInput) {
-        add_moves(step, values_.add_step(step),
-                  step.second == SecondOperand::kInput ? kInputValue : kNoValue, 0);
-      } else {
-        const std::uint32_t number = values_.add_step(step);
-        const ValueId end =
-            step.second == SecondOperand::kFigure ? std::min<ValueId>(2, parts_end_) : parts_end_;
-        for (ValueId part = 1; part < end; ++part)
-          add_moves(step, number, part, values_[part].bits - 1);
-      }
+  MoveTable moves_for(MoveTable::Operands operands) {
+    for (ValueId part = 1; part < parts_end_; ++part) operands.parts.push_back(part);
+    // No move of more bits is within the budget.
+    const int dearest = 9 + learn::magnitude(budget_.left() * shard_.count / 1000) / 4;
+    MoveTable moves(values_, std::move(operands), {dearest, kLeavingBits, kDawdlingBits});
+    for (const BoardStep& step : board_steps()) {
+      if (step.reads_context && !stages_.has(Stage::kContext)) continue;
+      if (!step.is_learned || advice_) moves.add(step, advised_bits(step));
     }
     budget_.spend(kPlanningEvaluations);
+    return moves;
   }
 
   /// A short enumeration gains by the guide. A long one has had the likely steps anyway, and loses
@@ -175,31 +140,16 @@ class Enumerator {
                     2);
   }
 
-  void add_moves(const BoardStep& step, std::uint32_t number, ValueId second, int more_bits) {
-    for (int sort = 0; sort < static_cast<int>(Sort::kEnd); ++sort) {
-      if ((step.takes >> sort & 1) == 0) continue;
-      for (const bool is_framed : {false, true}) {
-        int bits = step.bits + more_bits;
-        if ((step.gives == ops::Step::kPiece) == is_framed)
-          bits += is_framed ? kLeavingBits : kDawdlingBits;
-        if (bits > dearest_) continue;
-        moves_.at(bits)[kind_of(static_cast<Sort>(sort), is_framed)].list.push_back(
-            {number, second, bits});
-      }
-    }
-  }
-
   /// Returns whether to go on. A step adds bits, so the levels that it reads are complete.
-  bool fill_level(int bits) {
-    for (int from = bits - 1; from >= 0; --from) {
-      for (std::size_t kind = 0; kind < kKinds; ++kind) {
-        Moves& moves = moves_[bits - from][kind];
+  bool fill_level(MoveTable& table, int bits) {
+    for (int from = bits - 1; from >= std::max(bits - table.dearest(), 0); --from) {
+      for (std::size_t kind = 0; kind < kValueKinds; ++kind) {
+        Moves& moves = table.at(bits - from, kind);
         if (moves.list.empty() || levels_[from][kind].empty()) continue;
-        if (!moves.first) moves.first = values_.add_moves(moves.list);
+        const std::uint32_t first = moves.first(values_);
         for (const ValueId value : levels_[from][kind]) {
           if (value < common_end_ && mix(0, value) % shard_.count != shard_.index) continue;
-          if (!plan(value, *moves.first, static_cast<std::uint32_t>(moves.list.size())))
-            return false;
+          if (!plan(value, first, static_cast<std::uint32_t>(moves.list.size()))) return false;
         }
       }
     }
@@ -269,7 +219,6 @@ class Enumerator {
   Shard shard_;
   std::uint64_t own_budget_ = 0;  ///< What will be left when the shards part, until they have.
   ValueId common_end_ = 0;        ///< Once they have parted: all have the values before this.
-  int dearest_ = 0;               ///< No move of more bits is within the budget.
   bool seeks_frame_ = false;
   ValueId first_frame_ = kNoValue;
   ValueId parts_end_ = 0;  ///< The values after the input and before this may be a step's `$part`.
@@ -277,8 +226,8 @@ class Enumerator {
   std::size_t batch_ = 0;
   std::uint64_t items_ = 0;
   std::uint64_t evaluations_ = 0;
-  std::array<std::array<Moves, kKinds>, kMostLevels> moves_;                  ///< By bits and kind.
-  std::array<std::array<std::vector<ValueId>, kKinds>, kMostLevels> levels_;  ///< Likewise.
+  /// By bits and kind.
+  std::array<std::array<std::vector<ValueId>, kValueKinds>, kMostLevels> levels_;
 };
 
 }  // namespace

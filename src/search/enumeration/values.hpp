@@ -17,6 +17,8 @@ namespace arcbatt::search {
 
 using ValueId = std::uint32_t;
 constexpr ValueId kNoValue = UINT32_MAX;
+/// The input is planted first.
+constexpr ValueId kInputValue = 0;
 
 /// The host's record of one value: the step that made it, and from what.
 struct Value {
@@ -55,6 +57,7 @@ class Values {
          std::size_t bytes);
 
   std::uint32_t add_step(BoardStep step);
+  [[nodiscard]] const BoardStep& step(std::uint32_t number) const { return steps_[number]; }
   /// Sends `moves` to the device, and returns the number of the first.
   std::uint32_t add_moves(std::span<const Move> moves);
 

@@ -7,13 +7,12 @@
 
 #include "base/hash.hpp"
 #include "search/composition/composer.hpp"
+#include "search/enumeration/move_table.hpp"
 
 namespace arcbatt::search::evolution {
 namespace {
 
 constexpr int kLevels = 40;
-/// A value's sort, and whether it is framed.
-constexpr std::size_t kValueKinds = 2 * static_cast<std::size_t>(Sort::kEnd);
 constexpr int kDearestMove = 12;
 /// Added to a step that leaves the outputs' shapes, or does not lead towards them.
 constexpr int kAstrayBits = 3;
@@ -75,26 +74,16 @@ class StepDrawer {
         plant(term, fragment.bits, grids, mix(salt, term.key()));
       }
     }
-    draw_moves(colours);
+    MoveTable moves = draw_moves(colours);
     count_ = count;
     is_planted_ = true;
     int level = 1;
-    while (fill_level(level) && level + 1 < kLevels) ++level;
+    while (fill_level(moves, level) && level + 1 < kLevels) ++level;
     return level;
   }
 
  private:
-  static constexpr ValueId kInputValue = 0;
   static constexpr ValueId kFigureValue = 1;
-  static std::size_t kind_of(Sort sort, bool is_framed) {
-    return 2 * static_cast<std::size_t>(sort) + (is_framed ? 1 : 0);
-  }
-
-  /// The moves of one cost on one kind of value. They go to the device when first needed.
-  struct Moves {
-    std::vector<Move> list;
-    std::optional<std::uint32_t> first;
-  };
 
   int noise(int most) { return static_cast<int>(random_.below(most + 1)); }
 
@@ -105,23 +94,16 @@ class StepDrawer {
     return true;
   }
 
-  std::uint32_t add_step(BoardStep step) {
-    const std::uint64_t key = step.term.key();
-    const std::uint32_t number = values_.add_step(std::move(step));
-    step_keys_.resize(number + 1);
-    step_keys_[number] = key;
-    return number;
-  }
-
   [[nodiscard]] std::uint64_t key_of(ValueId first, std::uint32_t step, ValueId second) const {
-    return mix(mix(keys_[first], step_keys_[step]), second == kNoValue ? 0 : keys_[second]);
+    return mix(mix(keys_[first], values_.step(step).term.key()),
+               second == kNoValue ? 0 : keys_[second]);
   }
 
   /// Into its figure and its colours, and some of the figure's objects.
   void take_input_apart(const std::vector<StepArgument>& colours) {
     Moves moves;
     const auto add = [&](const Term& root, int bits) {
-      moves.list.push_back({add_step(step_for(root, bits)), kNoValue, bits});
+      moves.list.push_back({values_.add_step(step_for(root, bits)), kNoValue, bits});
     };
     add(figure_of(problem_), 1);
     add(term("foreground(I)"), 2);
@@ -137,65 +119,32 @@ class StepDrawer {
     run_batch();
   }
 
-  void draw_moves(const std::vector<StepArgument>& colours) {
+  MoveTable draw_moves(const std::vector<StepArgument>& colours) {
     Subproblem whole;
     whole.problem = problem_;
     const Advice advice(guide_features(whole, {}, budget_));
-    const std::vector<StepArgument> shapes = shape_fillings(problem_);
     std::vector<ValueId> parts;
     for (ValueId id = kFigureValue; id < values_.size() && parts.size() < kMostParts; ++id) {
       if (values_[id].sort != Sort::kFull) parts.push_back(id);
     }
+    MoveTable moves(values_, {colours, shape_fillings(problem_), kInputValue, std::move(parts)},
+                    {kDearestMove, kAstrayBits, kAstrayBits});
     for (const BoardStep& step : board_steps()) {
       const double favour = advice.favour(step.operations[0]) + advice.favour(step.operations[1]);
       const int bits =
           std::max(step.bits + noise(2 * kStepNoise) - kStepNoise -
                        static_cast<int>(std::lround(std::clamp(favour / 2, -3.0, 2.0))),
                    2);
-      if (bits > kDearestMove) continue;
-      if (step.second == SecondOperand::kModel) {
-        for (const StepArgument& shape : shapes) {
-          const Term filled = step.term.filled({&shape.term, 1});
-          BoardStep fitted = step;
-          fitted.term = filled;
-          fitted.code = step_for(filled, 0).code;
-          add_moves(step, {add_step(std::move(fitted)), kInputValue, bits + shape.bits});
-        }
-      } else if (step.colour >= 0) {
-        const auto colour = std::ranges::find(colours, Term(step.colour), &StepArgument::term);
-        if (colour != colours.end())
-          add_moves(step, {add_step(step), kNoValue, bits + colour->bits});
-      } else if (step.second <= SecondOperand::kInput) {
-        const ValueId second = step.second == SecondOperand::kInput ? kInputValue : kNoValue;
-        add_moves(step, {add_step(step), second, bits});
-      } else {
-        const std::uint32_t number = add_step(step);
-        for (const ValueId part : parts) {
-          add_moves(step, {number, part, bits + values_[part].bits - 1});
-          if (step.second == SecondOperand::kFigure) break;
-        }
-      }
+      moves.add(step, bits);
     }
-  }
-
-  void add_moves(const BoardStep& step, const Move& move) {
-    for (int sort = 0; sort < static_cast<int>(Sort::kEnd); ++sort) {
-      if ((step.takes >> sort & 1) == 0) continue;
-      for (const bool is_framed : {false, true}) {
-        const bool strays = (step.gives == ops::Step::kPiece) == is_framed;
-        const int bits = move.bits + (strays ? kAstrayBits : 0);
-        if (bits > kDearestMove) continue;
-        moves_.at(bits)[kind_of(static_cast<Sort>(sort), is_framed)].list.push_back(
-            {move.step, move.second, bits});
-      }
-    }
+    return moves;
   }
 
   /// Returns whether to go on.
-  bool fill_level(int level) {
+  bool fill_level(MoveTable& table, int level) {
     for (int bits = 1; bits <= std::min(level, kDearestMove); ++bits) {
       for (std::size_t kind = 0; kind < kValueKinds; ++kind) {
-        Moves& moves = moves_[bits][kind];
+        Moves& moves = table.at(bits, kind);
         if (moves.list.empty()) continue;
         for (const ValueId value : levels_[level - bits][kind]) {
           plan(value, moves);
@@ -211,13 +160,13 @@ class StepDrawer {
   }
 
   void plan(ValueId value, Moves& moves) {
-    if (!moves.first) moves.first = values_.add_moves(moves.list);
+    const std::uint32_t first = moves.first(values_);
     const auto count = static_cast<std::uint32_t>(moves.list.size());
     for (std::uint32_t done = 0; done < count;) {
       if (values_.planned() == values_.batch_room()) run_batch();
       const auto part = static_cast<std::uint32_t>(
           std::min<std::size_t>(count - done, values_.batch_room() - values_.planned()));
-      values_.plan(value, *moves.first + done, part);
+      values_.plan(value, first + done, part);
       done += part;
     }
     for (const Move& move : moves.list)
@@ -257,12 +206,10 @@ class StepDrawer {
   Litter& litter_;
   std::size_t count_ = 0;
   bool is_planted_ = false;
-  std::vector<std::uint64_t> step_keys_;
   // By value.
   std::vector<std::uint64_t> keys_;
   std::vector<int> handicaps_;
   // By bits and kind.
-  std::array<std::array<Moves, kValueKinds>, kDearestMove + 1> moves_;
   std::array<std::array<std::vector<ValueId>, kValueKinds>, kLevels> levels_;
 };
 
