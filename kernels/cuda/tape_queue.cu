@@ -23,7 +23,7 @@ struct Layout {
   std::size_t end;
 };
 
-/// Some 100,000 jobs, or 7,000 with outputs. More would only take longer to pin.
+/// Some 75,000 jobs, or 7,000 with outputs. More would only take longer to pin.
 constexpr std::size_t kMostSliceBytes = 4 << 20;
 
 std::size_t free_bytes() {

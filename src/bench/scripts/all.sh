@@ -27,6 +27,6 @@ kernel_table() {
 
 record cpython.md "$python" -B "$root/src/bench/scripts/bench_cpython.py" "$1" "$2"
 record matrix.md "$python" -B "$root/src/bench/scripts/bench_matrix.py" "$1" "$2" --repeat 3
-record kernels.md "$python" -B "$root/src/bench/scripts/bench_kernels.py" "$2"
+record kernels.md "$python" -B "$root/src/bench/scripts/bench_kernels.py" "$2" --repeat 31
 record bench.txt kernel_table
 record search.md "$python" -B "$root/src/bench/scripts/bench_search.py" "${@:2}" --ablate 60k
