@@ -117,12 +117,11 @@ class SolvePolicy final : public Policy {
   static void end_rounds(Driver& driver, std::size_t end) {
     JobState& state = driver.state();
     if (state.rounds_ended >= end) return;
-    while (state.rounds_ended < end) {
-      const io::RoundReport report = state.round_so_far(driver.seconds());
-      state.end_round(report);
-      driver.journal().keep(report);
-    }
+    const std::size_t first = state.rounds_ended;
+    while (state.rounds_ended < end) state.end_round(state.round_so_far(driver.seconds()));
     driver.save();
+    for (std::size_t round = first; round < end; ++round)
+      driver.journal().keep(state.solve.rounds[round]);
   }
 
   /// Of the round that is next to end, for which so many tasks have yet to start.

@@ -186,12 +186,15 @@ double Planner::slowness() const {
 
 void Planner::start(Turn& turn, double seconds_left) const {
   if (turn.is_last) {
+    const double shards = shards_for(turn.budget);
+    const double shard_seconds = turn.seconds() * slowness() / shards;
     const double by_all =
-        (queued_seconds_ + later_seconds_) * slowness() + seconds_out(seconds_left);
-    const double by_own =
-        turn.seconds() * slowness() / std::min<double>(shards_for(turn.budget), ranks_);
+        ((queued_seconds_ + later_seconds_) * slowness() + seconds_out(seconds_left)) / ranks_;
+    // The last shard may start only when the other ranks have run out of work.
+    const double needed =
+        shards > 1 && ranks_ > 1 ? by_all + shard_seconds : std::max(by_all, shard_seconds);
     const bool ends_job = static_cast<double>(queue_.size()) <= ranks_;
-    const double stretch = (ends_job ? kAim : 1) * seconds_left / std::max(by_all / ranks_, by_own);
+    const double stretch = (ends_job ? kAim : 1) * seconds_left / needed;
     turn.budget = std::min(turn.budget * std::min(stretch, kMostStretch), turn.most);
   }
   turn.budget = std::floor(turn.budget);

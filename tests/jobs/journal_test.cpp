@@ -35,16 +35,16 @@ TEST(Journal, KnowsPrimitivesByTheirNames) {
 // The numbers' bytes are those of RFC 8949, appendix A.
 TEST(Journal, IsWrittenInCbor) {
   const DealtUnits deal{1'000'000'000'000, {23, 24, 1000, 1'000'000}, MemoryKills{"a", 0}};
-  EXPECT_EQ(encode(deal),
-            bytes_of({0x83, 0x1b, 0,    0,    0,    0xe8, 0xd4, 0xa5, 0x10, 0,    0x84, 0x17, 0x18,
-                      0x18, 0x19, 0x03, 0xe8, 0x1a, 0,    0x0f, 0x42, 0x40, 0x82, 0x41, 'a',  0}));
+  EXPECT_EQ(encode(deal), bytes_of({0x84, 0x1b, 0,    0,    0,    0xe8, 0xd4, 0xa5, 0x10,
+                                    0,    0x84, 0x17, 0x18, 0x18, 0x19, 0x03, 0xe8, 0x1a,
+                                    0,    0x0f, 0x42, 0x40, 0x82, 0x41, 'a',  0,    0}));
   EXPECT_EQ(decode<DealtUnits>(encode(deal)).tasks, deal.tasks);
 }
 
 TEST(Journal, LeavesMissingFieldsAtTheirDefaultsAndRefusesUnknownOnes) {
   const auto deal = decode<DealtUnits>(bytes_of({0x81, 7}));
   EXPECT_TRUE(deal.round == 7 && deal.tasks.empty() && !deal.alone);
-  for (const Bytes& bad : {bytes_of({0x84, 7, 0x80, 0xf6, 0}), bytes_of({0x81, 0x20}),
+  for (const Bytes& bad : {bytes_of({0x85, 7, 0x80, 0xf6, 0, 0}), bytes_of({0x81, 0x20}),
                            bytes_of({0x82, 0, 0x81, 0x1b, 1, 0, 0, 0, 0, 0, 0, 0}),
                            bytes_of({0x82, 7}), bytes_of({0x81, 7, 7})}) {
     EXPECT_THROW(decode<DealtUnits>(bad), InputError);

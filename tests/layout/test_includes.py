@@ -35,7 +35,7 @@ LIBRARIES = {
     r"rapidjson/.*": r"src/io/.*|src/base/.*\.cpp",
     r"toml.*": r"src/io/settings_file\.cpp",
     r"libfccp/.*": r"src/io/submission_csv\.cpp",
-    r"zlib\.h": r"src/base/input_files\.cpp",
+    r"zlib\.h": r"src/base/input_files\.cpp|src/io/results/packed_attempts\.cpp",
     r"nanobind/.*": r"src/python/core/(module|dsl)\..pp",
     r"CLI/.*": r"src/cli/(parse.*|config\.cpp)",
 }

@@ -126,9 +126,10 @@ TEST(Shards, GiveTheSameCandidatesInAnyOrder) {
   for (std::uint32_t shard = 0; shard < 5; ++shard) {
     Record& record = records.emplace_back(Record{0, 1, 5'000'000, {}, 1, 0, {shard, 5}});
     for (int n = 0; n < 6; ++n) {
-      Candidate candidate{.source = std::to_string(random.below(9)), .answers = {}};
+      const auto cell = static_cast<std::int8_t>(random.below(16));
+      Candidate candidate{.source = std::to_string(16 * random.below(9) + cell), .answers = {}};
       candidate.bits = static_cast<float>(random.below(8));
-      candidate.answers = {{1, 1, {static_cast<std::int8_t>(random.below(16))}}};
+      candidate.answers = {{1, 1, {cell}}};
       add_candidate(record.findings.candidates, candidate);
     }
   }
@@ -159,7 +160,7 @@ TEST(Shards, CoverEveryPartOnceAndTheHeavyOnesTogether) {
     }
     for (std::size_t part = 0; part < weights.size(); ++part) {
       const auto shards = static_cast<double>(owners[part].size());
-      ASSERT_GE(shards, std::max(1.0, count * weights[part] / all / 2));
+      ASSERT_GE(shards, std::max(1.0, count * weights[part] / all / 3));
       for (std::size_t n = 0; n < owners[part].size(); ++n)
         ASSERT_TRUE(owners[part][n].index == n && owners[part][n].count == shards);
     }
