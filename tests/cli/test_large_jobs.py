@@ -4,6 +4,7 @@ import os
 
 import h5py
 import numpy as np
+import pytest
 from jobs import JOURNAL, OUTPUTS, Kind, frames, submission
 from support import flip, mirror, report, task, write
 
@@ -76,6 +77,7 @@ def test_the_matrix_of_a_sliced_battery_is_whole():
     assert matrix["solver"][matrix["outcome"] == 0].tolist() == [FIT, FIT]
 
 
+@pytest.mark.skipif("ARCBATT_SANITIZE" in os.environ, reason="a round in shards takes too long")
 def test_ranks_share_one_task_and_find_what_one_process_finds():
     outputs = iter([[[3, 1], [4, 1]], [[5, 9], [2, 6]], [[8, 7], [7, 0]], [[0, 0], [0, 0]]])
     grids = [[[n, 2], [0, n + 1]] for n in range(4)]
