@@ -71,8 +71,9 @@ class RunPolicy final : public Policy {
   TaskRecords attempt(Driver& driver, std::span<const AttemptOrder> orders) const {
     engine::Engine& engine = driver.worker().engine();
     const std::vector<engine::Solver>& solvers = engine.battery().solvers();
-    const bool packs =
-        options_.most_kept == 0 && engine.tasks().size() * solvers.size() > kMostPlainAttempts;
+    // The summary reads every differ's scores.
+    const bool packs = options_.most_kept == 0 && options_.differs == nullptr &&
+                       engine.tasks().size() * solvers.size() > kMostPlainAttempts;
     TaskRecords records;
     while (!orders.empty()) {
       engine::AttemptOptions options = options_;

@@ -216,12 +216,15 @@ std::optional<Unit> Planner::take(double seconds_left) {
   const double seconds = turn.seconds() / shard.count;
   const double due = seconds_left - seconds * slowness();
   queued_seconds_ = std::max(queued_seconds_ - seconds, 0.0);
+  const bool has_records = progress.next_round > turn.round;
   if (turn.next_shard == turn.shards) {
     queue_.pop_front();
     turn.is_queued = false;
-    has_news_ = has_news_ || (turn.units_out == 0 && shard.index > 0);
+    // A round that is dropped whole is no news, or it would be planned again and again.
+    has_news_ = has_news_ || (turn.units_out == 0 && has_records);
   }
-  if (!is_worthwhile || (progress.open && progress.open->done[shard.index] != 0)) return {};
+  const bool is_done = has_records && (!progress.open || progress.open->done[shard.index] != 0);
+  if (!is_worthwhile || is_done) return {};
   ++turn.units_out;
   due_[{task, shard.index}] = due;
   return Unit{task, turn.round, static_cast<std::uint64_t>(turn.budget),

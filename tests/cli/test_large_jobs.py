@@ -77,6 +77,15 @@ def test_the_matrix_of_a_sliced_battery_is_whole():
     assert matrix["solver"][matrix["outcome"] == 0].tolist() == [FIT, FIT]
 
 
+def test_a_large_run_names_the_solver_that_a_differ_prefers():
+    write_large_battery()
+    write("differs.py", "def differ(S, I, C):\n    return branch(equality(I, C), 1000, 0)\n")
+    tasks = {f"t{n}": task(flip, [[[1], [2]]], []) for n in range(TASKS)}
+    write("tiny.json", tasks)
+    result = report("run", "tiny.json", "--solvers", "large.py", "--differs", "differs.py")
+    assert "solve_7" in str(result["differs"]) and "solve_0" not in str(result["differs"])
+
+
 @pytest.mark.skipif("ARCBATT_SANITIZE" in os.environ, reason="a round in shards takes too long")
 def test_ranks_share_one_task_and_find_what_one_process_finds():
     outputs = iter([[[3, 1], [4, 1]], [[5, 9], [2, 6]], [[8, 7], [7, 0]], [[0, 0], [0, 0]]])

@@ -15,7 +15,7 @@ using engine::TaskRecord;
 
 constexpr std::uint32_t kBattery = 300;
 
-/// The attempts from `first` to `end` of one made-up task, with two demos and a differ.
+/// The attempts from `first` to `end` of one made-up task, with two demos.
 TaskRecord made_up(std::uint32_t first, std::uint32_t end) {
   TaskRecord record;
   record.first_solver = first;
@@ -33,7 +33,6 @@ TaskRecord made_up(std::uint32_t first, std::uint32_t end) {
                                outcome()});
     for (int demo = 0; demo < 2; ++demo) {
       record.matrix.push_back({0.01F * draw(100), outcome()});
-      record.differ_scores.push_back(draw(1000));
     }
   }
   return record;
@@ -41,7 +40,7 @@ TaskRecord made_up(std::uint32_t first, std::uint32_t end) {
 
 engine::PackedAttempts packed(TaskRecord record) {
   pack_attempts(record, std::vector<engine::Solver>(kBattery));
-  EXPECT_TRUE(record.attempts.empty() && record.matrix.empty() && record.differ_scores.empty());
+  EXPECT_TRUE(record.attempts.empty() && record.matrix.empty());
   return record.packed.at(0);
 }
 
@@ -64,7 +63,6 @@ TEST(PackedAttempts, ComeBackWholeWithTheirTimesRounded) {
     EXPECT_TRUE(copy.matrix[n].cells_right == record.matrix[n].cells_right &&
                 copy.matrix[n].outcome == record.matrix[n].outcome);
   }
-  EXPECT_EQ(copy.differ_scores, record.differ_scores);
   EXPECT_EQ(packed(record).counts.evaluations, record.counts().evaluations);
 }
 
@@ -80,7 +78,6 @@ TEST(PackedAttempts, HaveAHashOfAllButTheirTimesAndWhereTheyWereCut) {
   EXPECT_NE(changed([](TaskRecord& record) { ++record.attempts[5].fault.line; }), whole);
   EXPECT_NE(changed([](TaskRecord& record) { record.attempts[5].fault.primitive = 41; }), whole);
   EXPECT_NE(changed([](TaskRecord& record) { record.matrix[5].cells_right = 1; }), whole);
-  EXPECT_NE(changed([](TaskRecord& record) { ++record.differ_scores[5]; }), whole);
 }
 
 TEST(PackedAttempts, ThatAreCutShortAreRefused) {

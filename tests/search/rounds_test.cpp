@@ -120,6 +120,38 @@ TEST(Rounds, ThatWereLeftOpenGoOnWithTheirMissingShardsFromTheSameStart) {
   EXPECT_TRUE(planner.next(kNoLimit).empty());
 }
 
+TEST(Rounds, ThatWereLeftOpenRepeatNoShardWhicheverAreMissing) {
+  const auto shard = [](std::uint32_t index) {
+    return Record{0, 4, 4'000'000, {{}, 1'000'000}, 1, 0, {index, 4}};
+  };
+  for (std::uint32_t done = 1; done < 15; ++done) {
+    std::vector<TaskProgress> tasks(1);
+    for (std::uint32_t index = 0; index < 4; ++index) {
+      if ((done >> index & 1) != 0) tasks[0].add(shard(index));
+    }
+    Planner planner(tasks, {0}, {.evaluations = 2e7}, 1, 4);
+    Unit unit;
+    while ((unit = planner.next(kNoLimit).at(0)).round == 4) {
+      ASSERT_TRUE(tasks[0].expects(shard(unit.shard.index))) << done;
+      planner.observe(shard(unit.shard.index));
+      tasks[0].add(shard(unit.shard.index));
+    }
+    EXPECT_TRUE(tasks[0].searched == 4'000'000 && unit.evaluations == 16'000'000) << done;
+  }
+}
+
+TEST(Rounds, EndWhateverTimeIsLeftForTheLast) {
+  TaskProgress task;
+  task.add({0, 1, 2'000'000, {{}, 2'000'000}, 200});
+  std::size_t dropped = 0;
+  for (int seconds = 150; seconds < 600; seconds += 5) {
+    const PlayedJob job({task}, {}, seconds, 1e-4, 2);
+    EXPECT_LE(job.seconds, seconds);
+    dropped += job.budgets[0].empty() ? 1 : 0;
+  }
+  EXPECT_TRUE(dropped > 0 && dropped < 45) << dropped;
+}
+
 TEST(Shards, GiveTheSameCandidatesInAnyOrder) {
   Random random(1);
   std::vector<Record> records;

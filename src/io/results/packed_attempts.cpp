@@ -109,11 +109,9 @@ std::string columns_of(const engine::TaskRecord& record) {
     put_number(shares, std::bit_cast<std::uint32_t>(demo.cells_right));
     put_number(shares, static_cast<std::uint32_t>(demo.outcome));
   }
-  for (const std::uint16_t score : record.differ_scores) put_number(shares, score);
   std::string head;
   put_number(head, record.first_solver);
-  for (const std::size_t count :
-       {record.attempts.size(), record.matrix.size(), record.differ_scores.size(), numbers.size()})
+  for (const std::size_t count : {record.attempts.size(), record.matrix.size(), numbers.size()})
     put_number(head, count);
   return head + endings + chosen + lines + times + shares;
 }
@@ -138,7 +136,6 @@ void read_columns(NumberReader in, engine::TaskRecord& record) {
   std::uint32_t solver = in.number();
   record.attempts.resize(in.count());
   record.matrix.resize(in.count());
-  record.differ_scores.resize(in.count());
   std::vector<AttemptRecord> endings(in.count());
   for (AttemptRecord& ending : endings) ending = read_ending(in);
   for (AttemptRecord& attempt : record.attempts) {
@@ -159,7 +156,6 @@ void read_columns(NumberReader in, engine::TaskRecord& record) {
     demo.cells_right = std::bit_cast<float>(in.number());
     demo.outcome = static_cast<engine::Outcome>(in.number());
   }
-  for (std::uint16_t& score : record.differ_scores) score = static_cast<std::uint16_t>(in.number());
 }
 
 /// Of all but its time. As in the digest of a small job, a primitive counts by its name, and a line
@@ -177,8 +173,7 @@ std::uint64_t hash_of_attempt(const engine::TaskRecord& record, std::size_t plac
     hash = mix(mix(hash, std::bit_cast<std::uint32_t>(demo.cells_right)),
                static_cast<std::uint64_t>(demo.outcome));
   }
-  const std::size_t scores = record.differ_scores.size() / record.attempts.size();
-  return hash_of(std::span(record.differ_scores).subspan(place * scores, scores), hash);
+  return hash;
 }
 
 }  // namespace
@@ -202,7 +197,6 @@ void reduce_attempts(engine::TaskRecord& record, std::span<const engine::Solver>
   // A vector that is only cleared keeps its memory.
   record.attempts = decltype(record.attempts)();
   record.matrix = decltype(record.matrix)();
-  record.differ_scores = decltype(record.differ_scores)();
 }
 
 void pack_attempts(engine::TaskRecord& record, std::span<const engine::Solver> solvers) {

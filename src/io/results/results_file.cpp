@@ -172,7 +172,7 @@ void write_differs(Hdf5File& file, const RunResult& result) {
   file.table("differs", names);
 
   Joined rows(result, &engine::TaskRecord::differ_scores,
-              [&](const auto& packed) { return packed.cells * differs; });
+              [](const auto& /*packed*/) { return size_t{0}; });
   Hdf5Table table(rows.size());
   table.column("matrix_row", [&](size_t i) { return i / differs; })
       .column("differ", [&](size_t i) { return static_cast<std::uint32_t>(i % differs); })
