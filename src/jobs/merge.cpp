@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "io/submission.hpp"
 #include "search/plausibility.hpp"
@@ -47,6 +48,7 @@ struct Stance {
   double plausibility = 1;
   std::optional<std::size_t> band;  ///< Of its nearest answer, if it gives only others.
 
+  [[nodiscard]] bool backs_it() const { return attempt && confidence != 0; }
   [[nodiscard]] double chance(const Habits& habits) const {
     return attempt ? confidence.value_or(habits.chances[*attempt]) : 0;
   }
@@ -90,6 +92,7 @@ Stance stance_of(std::span<const io::GivenAnswer> answers, const arc::Grid& grid
   const auto own = std::ranges::find(answers, grid, &io::GivenAnswer::grid);
   if (own == answers.end()) {
     for (const io::GivenAnswer& answer : answers) {
+      if (answer.confidence == 0) continue;
       stance.band =
           std::min(stance.band.value_or(kBandEnds.size()), band_between(grid, answer.grid));
     }
@@ -182,7 +185,9 @@ Habits habits_of(std::size_t source, std::span<const Contest> contests) {
 }
 
 std::array<MergedAnswer, 2> best_two(Contest contest) {
-  std::ranges::stable_sort(contest, std::greater(), &Contender::confidence);
+  std::ranges::stable_sort(contest, std::greater(), [](const Contender& one) {
+    return std::pair(one.confidence, std::ranges::any_of(one.stances, &Stance::backs_it));
+  });
   std::array<MergedAnswer, 2> answers;
   for (std::size_t n = 0; n < 2; ++n) {
     if (n >= contest.size()) {
@@ -191,7 +196,7 @@ std::array<MergedAnswer, 2> best_two(Contest contest) {
     }
     answers[n] = {*contest[n].grid, contest[n].confidence};
     for (std::size_t source = 0; source < contest[n].stances.size(); ++source) {
-      if (contest[n].stances[source].attempt) answers[n].sources.push_back(source);
+      if (contest[n].stances[source].backs_it()) answers[n].sources.push_back(source);
     }
   }
   return answers;

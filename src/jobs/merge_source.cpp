@@ -4,6 +4,19 @@
 #include "jobs/merge.hpp"
 
 namespace arcbatt::jobs {
+namespace {
+
+/// What solvers submit for want of an answer: a tiny blank grid, or the input. It is taken for an
+/// answer only where a demo has the like.
+bool is_filler(const arc::Task& task, std::size_t test, const arc::Grid& grid) {
+  const bool is_copy = grid == task.test_inputs[test];
+  const bool is_blank = std::max(grid.height, grid.width) <= 2 && std::ranges::max(grid.cells) == 0;
+  return (is_copy || is_blank) && std::ranges::none_of(task.demos, [&](const arc::Pair& demo) {
+           return demo.output == grid || (is_copy && demo.output == demo.input);
+         });
+}
+
+}  // namespace
 
 MergeSource merge_source(const std::string& path, double weight, const io::SubmissionFile& file,
                          const io::TaskSet& set) {
@@ -31,9 +44,13 @@ MergeSource merge_source(const std::string& path, double weight, const io::Submi
                                         ", and the task has " + with_commas(tests)});
     }
     io::TaskAnswers& answers = source.answers[id] = io::given_answers(entry, tests);
-    for (std::size_t test = 0; test < tests && !search::has_oversize_grid(task); ++test) {
+    for (std::size_t test = 0; test < tests; ++test) {
+      for (io::GivenAnswer& answer : answers[test]) {
+        if (!answer.confidence && is_filler(task, test, answer.grid)) answer.confidence = 0;
+      }
       const auto is_oversize = [](const io::GivenAnswer& a) { return search::is_oversize(a.grid); };
-      if (std::erase_if(answers[test], is_oversize) == 0) continue;
+      if (search::has_oversize_grid(task) || std::erase_if(answers[test], is_oversize) == 0)
+        continue;
       source.faults.push_back({id, test + 1, 0, 0, 0, "a grid has a side of more than 30"});
     }
   }

@@ -32,7 +32,8 @@ void add_source_task(SourceTotals& totals, const io::TaskAnswers& own,
   std::array grids{std::vector<arc::Grid>(solution.size()),
                    std::vector<arc::Grid>(solution.size())};
   for (std::size_t test = 0; test < own.size(); ++test) {
-    totals.answered += own[test].empty() ? 0 : 1;
+    const auto is_meant = [](const io::GivenAnswer& answer) { return answer.confidence != 0; };
+    totals.answered += std::ranges::any_of(own[test], is_meant) ? 1 : 0;
     for (std::size_t n = 0; n < 2 && n < own[test].size(); ++n) grids[n][test] = own[test][n].grid;
   }
   totals.alone.add(arc::score_task(solution, grids[0], grids[1]));
@@ -100,7 +101,7 @@ std::string merge_text(const Merge& merge) {
                      " of " + count_of(merge.tasks.size(), "task") + "; files agree on " +
                      count_of(totals.agreed, "first answer") + "\n";
   if (!totals.unanswered.empty()) {
-    text += "Blank    grids stand in for " + count_of(totals.unanswered.size(), "task") +
+    text += "Fillers  stand in for " + count_of(totals.unanswered.size(), "task") +
             " that no file answers, such as " + totals.unanswered[0] + "\n";
   }
   return is_scored ? text + score_text(totals.board, merge.tasks.size()) : text;

@@ -41,6 +41,23 @@ def test_a_file_does_not_agree_with_itself():
     assert merged(attempts(A, A), candidates((RIGHT, 0.7)))[0] == RIGHT
 
 
+@pytest.mark.parametrize("filler", [[[0, 0], [0, 0]], [[0]], mirror(RIGHT)])
+def test_files_that_have_no_answer_do_not_agree_on_one(filler):
+    empty = attempts(filler, filler)
+    assert merged(empty, empty, attempts(A, RIGHT)) == [A, RIGHT]
+    assert merged(empty, empty, attempts(A, A), options=("--weights", "1,1,0")) == [A, filler]
+    result = report("merge", "0.json", "1.json", "--tasks", "tasks/mirror.json")
+    assert (result["agreed"], result["unanswered"]) == (0, ["mirror"])
+    assert [file["answered"] for file in result["files"]] == [0, 0]
+
+
+def test_a_blank_grid_is_an_answer_where_a_demo_has_it():
+    demos = [{"input": A, "output": [[0]]}, {"input": B, "output": [[1]]}]
+    write("dot/mirror.json", {"train": demos, "test": [{"input": C}]})
+    blank = attempts([[0]], [[0]])
+    assert merged(attempts([[1]], [[1]]), blank, blank, tasks="dot")[0] == [[0]]
+
+
 def test_what_the_demos_rule_out_gives_way():
     assert sorted(merged(attempts([[9, 8, 1, 0]], A), attempts([[8, 9], [0, 1]], B))) == [A, B]
 
