@@ -76,7 +76,7 @@ class Window {
         }
       }
     }
-    engine_.evaluate(batch_, scores_, outputs, deadline_);
+    engine_.evaluate(batch_, scores_, outputs, deadline_, options_.all);
     for (std::size_t n = 0; n < scores_.size(); ++n) {
       owners_[n]->record.seconds += static_cast<float>(scores_[n].nanoseconds) * 1e-9F;
       owners_[n]->task->seconds += scores_[n].nanoseconds * 1e-9;

@@ -28,6 +28,7 @@ struct Batch {
   std::span<const Evaluation> evaluations;
   std::span<Score> scores;
   std::span<arc::Grid> outputs;  ///< Empty unless they are wanted.
+  bool counts_cells = true;
 };
 
 /// Positions in a batch.

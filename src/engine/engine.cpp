@@ -40,14 +40,15 @@ void Engine::prepare(std::span<const Evaluation> batch) {
 }
 
 void Engine::evaluate(std::span<const Evaluation> batch, std::vector<Score>& scores,
-                      std::vector<arc::Grid>* outputs, Deadline deadline) {
+                      std::vector<arc::Grid>* outputs, Deadline deadline, bool counts_cells) {
   EngineContext& context = state_->context;
   prepare(batch);
   scores.assign(batch.size(), {});
   if (outputs != nullptr) outputs->resize(batch.size());
   context.watchdog.set_deadline(deadline);
-  state_->tapes.run(
-      {batch, scores, outputs != nullptr ? std::span(*outputs) : std::span<arc::Grid>()});
+  state_->tapes.run({batch, scores,
+                     outputs != nullptr ? std::span(*outputs) : std::span<arc::Grid>(),
+                     counts_cells});
 }
 
 Operation Engine::compile(std::string_view expression) {

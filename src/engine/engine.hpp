@@ -54,9 +54,11 @@ class Engine {
   void prepare(std::span<const Evaluation> batch);
 
   /// Scores a batch. Evaluations on one grid share most when they are adjacent. `outputs`, if
-  /// given, receives each evaluation's grid, which is empty where the value is no grid.
+  /// given, receives each evaluation's grid, which is empty where the value is no grid. Without
+  /// `counts_cells`, a wrong score's `cells_right` means nothing.
   void evaluate(std::span<const Evaluation> batch, std::vector<Score>& scores,
-                std::vector<arc::Grid>* outputs = nullptr, Deadline deadline = {});
+                std::vector<arc::Grid>* outputs = nullptr, Deadline deadline = {},
+                bool counts_cells = true);
 
   /// `expression` is in the solver language and reads the grid `I`, as in `rot90(I)`, and perhaps
   /// a second grid `J`. Throws `InputError` if it is malformed.

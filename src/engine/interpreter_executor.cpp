@@ -93,8 +93,8 @@ void InterpreterExecutor::interpret(const Batch& batch, const Visit& visit) {
   runner_.set_input(input, task.demos);
   shortcuts_.set_input(lang::view_of(input), requests_,
                        std::span(prepared_).subspan(visit.first_prepared, visit.prepared_count));
-  const arc::Grid* const compared_with =
-      batch.outputs.empty() ? expected_of(task, first.grid) : nullptr;
+  const lang::Purpose purpose{batch.outputs.empty() ? expected_of(task, first.grid) : nullptr,
+                              batch.counts_cells};
   Stopwatch watch;
   for (const std::uint32_t position : visit.positions) {
     const Solver& solver = context_.battery.solvers()[batch.evaluations[position].solver];
@@ -104,7 +104,7 @@ void InterpreterExecutor::interpret(const Batch& batch, const Visit& visit) {
       const bool needs_python = batch.scores[position].fault.reason ==
                                 static_cast<std::uint16_t>(lang::Reason::kSetOrder);
       result = needs_python ? runner_.run_as_python(solver.program)
-                            : runner_.run(solver.program, compared_with);
+                            : runner_.run(solver.program, purpose);
       ++context_.statistics.interpreted_evaluations;
     }
     // What a tape spent before it left the board is part of the evaluation's time.

@@ -71,22 +71,24 @@ std::optional<Value> Overlaps::paint(Machine& machine, Arguments args) {
   return make_grid(machine, cells, grid.width());
 }
 
-bool Overlaps::could_change(Value result, const arc::Grid* expected) const {
+bool Overlaps::could_change(Value result, Purpose purpose) const {
+  const arc::Grid* const expected = purpose.expected;
   if (result.kind() != Kind::kGrid) return true;
   if (expected != nullptr && (std::cmp_not_equal(result.size(), expected->height) ||
                               std::cmp_not_equal(result.width(), expected->width))) {
     return false;
   }
+  bool is_doubtful = false;
   for (std::size_t n = 0; n < result.cells().size(); ++n) {
     const std::int8_t cell = result.cells()[n];
     const auto mark = static_cast<std::size_t>(cell - kFirstMark);
-    if (mark >= colours_.size()) continue;
-    if (expected == nullptr || expected->cells[n] == cell ||
-        (colours_[mark] & colour_bit(expected->cells[n])) != 0) {
-      return true;
-    }
+    const bool is_mark = mark < colours_.size();
+    const bool may_be_right = expected == nullptr || expected->cells[n] == cell ||
+                              (is_mark && (colours_[mark] & colour_bit(expected->cells[n])) != 0);
+    if (!may_be_right && !purpose.counts_cells) return false;
+    is_doubtful = is_doubtful || (is_mark && may_be_right);
   }
-  return false;
+  return is_doubtful;
 }
 
 }  // namespace arcbatt::lang

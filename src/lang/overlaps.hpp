@@ -11,6 +11,12 @@
 
 namespace arcbatt::lang {
 
+/// What a result is wanted for.
+struct Purpose {
+  const arc::Grid* expected = nullptr;  ///< If given, only for comparing with this.
+  bool counts_cells = true;             ///< Otherwise one wrong cell is as good as many.
+};
+
 /// The places at which `paint` was given several colours, so that Python's order of a set decides.
 /// Each gets a *mark*: a colour that stands for any of those. If the rest of the program only moves
 /// and covers cells, the marks in its result say all that the order could change.
@@ -24,8 +30,8 @@ class Overlaps {
 
   [[nodiscard]] bool empty() const { return colours_.empty(); }
 
-  /// Whether the order could change `result` or, given `expected`, which of its cells equal those.
-  [[nodiscard]] bool could_change(Value result, const arc::Grid* expected) const;
+  /// Whether the order could change what is wanted of `result`.
+  [[nodiscard]] bool could_change(Value result, Purpose purpose) const;
 
  private:
   std::int8_t mark_for(std::uint32_t colours);

@@ -1,7 +1,5 @@
 #include "lang/solver_runner.hpp"
 
-#include "lang/overlaps.hpp"
-
 namespace arcbatt::lang {
 namespace {
 
@@ -16,14 +14,14 @@ void SolverRunner::set_input(const arc::Grid& input, std::span<const arc::Pair> 
   demos_ = demos;
 }
 
-Result SolverRunner::run(std::uint32_t position, const arc::Grid* expected) {
+Result SolverRunner::run(std::uint32_t position, Purpose purpose) {
   const Origin& origin = module_.origin(position);
   if (origin.script) return scripts_.run(*origin.script, *input_, demos_);
   Overlaps overlaps;
   const Result result = interpreter_.run(module_.program(position), &overlaps);
   const bool is_doubtful = overlaps.empty()
                                ? origin.is_doubtful(result.failure)
-                               : result.failure || overlaps.could_change(result.value, expected);
+                               : result.failure || overlaps.could_change(result.value, purpose);
   return is_doubtful ? run_as_python(position) : result;
 }
 

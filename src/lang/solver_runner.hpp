@@ -6,6 +6,7 @@
 
 #include "lang/interpreter.hpp"
 #include "lang/module.hpp"
+#include "lang/overlaps.hpp"
 #include "lang/python/runner.hpp"
 
 namespace arcbatt::lang {
@@ -19,9 +20,8 @@ class SolverRunner {
 
   /// The grids must outlive their use.
   void set_input(const arc::Grid& input, std::span<const arc::Pair> demos);
-  /// Given `expected`, the result is only for comparing with that: a cell that is wrong in any
-  /// order of the sets may have any wrong colour.
-  Result run(std::uint32_t position, const arc::Grid* expected = nullptr);
+  /// The result is Python's in all that `purpose` reads.
+  Result run(std::uint32_t position, Purpose purpose = {});
   /// For a straight-line program that is known to stop in doubt.
   Result run_as_python(std::uint32_t position);
 

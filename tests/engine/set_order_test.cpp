@@ -60,11 +60,13 @@ TEST(SetOrder, TwoColoursAtAPlaceCountOnlyWhereTheyCouldBeRight) {
   lang::Overlaps overlaps;
   const lang::Result result = interpreter.run(program, &overlaps);
   ASSERT_FALSE(result.failure);
-  const auto could_change = [&](const arc::Grid& expected) {
-    return overlaps.could_change(result.value, &expected);
+  const auto could_change = [&](const arc::Grid& expected, bool counts_cells = true) {
+    return overlaps.could_change(result.value, {&expected, counts_cells});
   };
-  EXPECT_TRUE(overlaps.could_change(result.value, nullptr));
+  EXPECT_TRUE(overlaps.could_change(result.value, {}));
   EXPECT_TRUE(could_change({1, 2, {1, 0}}));
+  EXPECT_FALSE(could_change({1, 2, {1, 0}}, false));
+  EXPECT_TRUE(could_change({1, 2, {1, 3}}, false));
   EXPECT_FALSE(could_change({1, 2, {3, 3}}));
   EXPECT_FALSE(could_change({2, 1, {1, 3}}));
   // The marked grid is not kept for the next program.
