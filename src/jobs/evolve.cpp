@@ -8,6 +8,7 @@
 #include "io/library/store.hpp"
 #include "jobs/checkpoints.hpp"
 #include "jobs/islands.hpp"
+#include "lang/module.hpp"
 
 namespace arcbatt::jobs {
 namespace {
@@ -58,6 +59,7 @@ class EvolvePolicy final : public Policy {
     keeps_checkpoints_ = driver.journal().is_kept();
     driver.world().everyone().broadcast(keeps_checkpoints_);
     islands_.emplace(driver, options_, seed_);
+    driver.world().on_root([&] { warn_of_unused(driver.worker().engine().battery()); });
   }
 
   bool plan_round(Driver& /*driver*/) override { return !islands_->evolution().is_over; }
@@ -67,6 +69,9 @@ class EvolvePolicy final : public Policy {
     driver.world().on_root([&] {
       for (const std::uint32_t task : outcome.changed) store(driver.state(), task);
       note_standing(driver);
+      if (outcome.unsown == 0) return;
+      warn_("the time ran out before " + count_of(outcome.unsown, "task") +
+            " had tried every seed");
     });
     if (islands_->evolution().is_over) return;
     if (outcome.is_stopped) return driver.stop();
@@ -101,6 +106,17 @@ class EvolvePolicy final : public Policy {
   }
 
  private:
+  void warn_of_unused(const engine::Battery& battery) const {
+    const auto is_script = [&](const engine::Solver& solver) {
+      return battery.module().origin(solver.program).script != nullptr;
+    };
+    const auto first = std::ranges::find_if(battery.solvers(), is_script);
+    if (first == battery.solvers().end()) return;
+    warn_("only straight-line solvers are seeds, which leaves out " +
+          count_of(std::ranges::count_if(battery.solvers(), is_script), "solver") + ", such as " +
+          first->name + " in " + first->path);
+  }
+
   /// The library may be ahead of the journal, or others may have added to it between the runs.
   void store(const JobState& state, std::uint32_t task) {
     search::Shelf shelf = state.evolve.shelves[task];

@@ -238,7 +238,12 @@ Islands::Outcome Islands::run_round() {
   try_suspects();
   if (world_.is_root()) driver_.note_dealt({first, tasks_});
   world_.everyone().barrier();
-  for (Island& island : islands_) advance(island);
+  std::vector<Island*> turns;
+  for (Island& island : islands_) turns.push_back(&island);
+  // The order shows only if the time runs out. Another run then begins with the tasks left bare.
+  std::ranges::stable_partition(
+      turns, [](const Island* island) { return island->population.shelf.entries.empty(); });
+  for (Island* const island : turns) advance(*island);
   driver_.worker().count_work(first == 0 ? islands_.size() : 0, working.seconds());
 
   const Totals totals = sum_rows();
@@ -253,7 +258,7 @@ Islands::Outcome Islands::run_round() {
   evolution_.is_over =
       totals.late != 0 ||
       (is_whole && (totals.unfinished == 0 || evolution_.first > options_.generations));
-  Outcome outcome{totals.stopping != 0, {}};
+  Outcome outcome{totals.stopping != 0, first == 0 && totals.late != 0 ? totals.cut : 0, {}};
   world_.on_root([&] {
     driver_.note_cleared();
     driver_.state().has_work = true;
@@ -339,7 +344,12 @@ void Islands::sow(Island& island) {
   options.tick = [this] { driver_.tick(); };
   search::Searcher searcher(driver_.worker().engine(), std::move(options));
   const search::Unit unit{island.population.task, 0, options_.search, {}};
-  breeder_.adopt(searcher.search(unit, driver_.deadline()).candidates);
+  Deadline deadline = driver_.deadline();
+  if (deadline) {
+    const auto sharers = 1 + std::ranges::count(islands_, false, &Island::is_sown);
+    deadline = Clock::now() + (*deadline - Clock::now()) / sharers;
+  }
+  breeder_.adopt(searcher.search(unit, deadline).candidates);
 }
 
 Islands::Totals Islands::sum_rows() {

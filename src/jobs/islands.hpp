@@ -16,6 +16,7 @@ class Islands {
  public:
   struct Outcome {
     bool is_stopped = false;
+    std::uint64_t unsown = 0;            ///< Tasks for whose seeds the time was too short.
     std::vector<std::uint32_t> changed;  ///< On rank 0: the tasks whose shelves have.
   };
 

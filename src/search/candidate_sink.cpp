@@ -13,16 +13,21 @@ namespace {
 
 constexpr std::size_t kMostNearMisses = 6;
 
-std::vector<arc::Grid> run_source(const std::string& source, const std::vector<arc::Grid>& inputs) {
+struct NotLoaded : std::logic_error {
+  using logic_error::logic_error;
+};
+
+std::vector<arc::Grid> run_source(const std::string& source, const std::vector<arc::Grid>& inputs,
+                                  std::span<const arc::Pair> demos = {}) {
   const std::string text = source + "\n" + std::string(lang::kAscendingNote);
   lang::Module module;
   lang::Loader loader(module);
   const lang::Loaded loaded = loader.load_program(loader.open({}, text, true));
-  if (!loaded.error.empty()) throw std::logic_error(loaded.error + " in\n" + source);
+  if (!loaded.error.empty()) throw NotLoaded(loaded.error + " in\n" + source);
   lang::SolverRunner runner(module, {});
   std::vector<arc::Grid> grids;
   for (const arc::Grid& input : inputs) {
-    runner.set_input(input, {});
+    runner.set_input(input, demos);
     const lang::Result result = runner.run(loaded.program);
     grids.push_back(result.failure ? arc::Grid() : lang::to_grid(result.value));
   }
@@ -62,6 +67,17 @@ Stage stage_of(Finder finder, const Route& route) {
 std::vector<arc::Grid> run_term(const Term& term, const std::vector<arc::Grid>& inputs,
                                 Budget& budget) {
   return lang::Evaluator(inputs).run(term, budget);
+}
+
+std::optional<Candidate> judge_source(const std::string& source, const arc::Task& task) {
+  const Problem problem = problem_of(task);
+  try {
+    Candidate candidate = judge(problem, run_source(source, problem.inputs, task.demos));
+    candidate.source = source;
+    return candidate;
+  } catch (const NotLoaded&) {
+    return std::nullopt;
+  }
 }
 
 void verify(Candidates& candidates, const Candidates& earlier, const Problem& task) {

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "arc/task.hpp"
 #include "base/budget.hpp"
 #include "lang/evaluator.hpp"
 #include "search/candidate.hpp"
@@ -21,6 +24,9 @@ constexpr double kLiteralBits = 3;
 /// Runs `term` on each input. A grid is empty where it fails.
 std::vector<arc::Grid> run_term(const Term& term, const std::vector<arc::Grid>& inputs,
                                 Budget& budget);
+
+/// A program's results, without its bits or stage. Nothing if it does not load.
+std::optional<Candidate> judge_source(const std::string& source, const arc::Task& task);
 
 /// Runs the text of each candidate that is not among the `earlier` ones, and drops it unless that
 /// does what its term did.

@@ -140,6 +140,31 @@ def test_the_table_of_operations_builds_on_a_seed(parameters):
     assert arcbatt("library", "verify", "lib", "jobs").returncode == 0
 
 
+def test_a_solver_that_cannot_be_a_seed_is_named():
+    write("seeds.py", SEEDS + "\ndef solve_rows(I):\n    return [row[::-1] for row in I]\n")
+    done = arcbatt(*arguments("--generations", 0))
+    assert done.returncode == 0
+    assert "leaves out 1 solver, such as solve_rows in seeds.py" in done.stderr
+
+
+def test_stored_fits_answer_however_short_the_time():
+    before = evolve("--generations", 8)
+    assert before["fitted"] >= 2
+    done = arcbatt(*arguments("--time", "0.001ms", "--json"))
+    assert "the time ran out before 5 tasks had tried every seed" in done.stderr
+    assert json.loads(done.stdout)["fitted"] == before["fitted"]
+
+
+def test_a_stored_fit_that_needs_pythons_order_of_sets_answers():
+    # Python's set of the blue places begins with the lower one.
+    grids = [[[1, colour], [1, colour]] for colour in (2, 3, 4)]
+    write("order/first.json", task(lambda grid: [grid[0], [5, grid[1][1]]], grids[:2], grids[2:]))
+    write("first.py", "def solve_first(I):\n    return fill(I, 5, initset(first(ofcolor(I, 1))))\n")
+    assert arcbatt("library", "import", "lib", "order", "--solvers", "first.py").returncode == 0
+    options = ("--library", "lib", "--solvers", "seeds.py", "--generations", 0)
+    assert report("evolve", "order", *options)["score"] == 1
+
+
 def test_it_can_start_from_the_search():
     options = ("-i", "two_shadows", "--generations", 0)
     assert evolve(*options, library="seeded")["score"] == 0

@@ -7,8 +7,11 @@
 #include "base/hash.hpp"
 #include "engine/batch.hpp"
 #include "lang/primitives.hpp"
+#include "search/candidate_sink.hpp"
 #include "search/enumeration/values.hpp"
 #include "search/evolution/length.hpp"
+#include "search/pairs.hpp"
+#include "search/plausibility.hpp"
 
 namespace arcbatt::search::evolution {
 namespace {
@@ -57,6 +60,29 @@ std::optional<Strain> strain_of(std::string_view source, Ancestry ancestry, bool
   const int bits = bits_of(program->term) / (ancestry.generation == 0 ? 1 : 3);
   return Strain{std::move(*program), id, std::move(ancestry),
                 is_solver ? static_cast<std::uint32_t>(bits * 7 / 10) : 0};
+}
+
+std::optional<Strain> strain_of(const Entry& entry) {
+  const bool is_solver = entry.ancestry.generation == 0 && entry.ancestry.change != kFromSearch;
+  return strain_of(entry.source, entry.ancestry, is_solver);
+}
+
+/// The answers of a shelf's best two. They are run from their text, as a term has lost any note
+/// on the order of its sets.
+Candidates stored_answers(const Shelf& shelf, const arc::Task& task) {
+  Candidates candidates;
+  for (const Entry& entry :
+       std::span(shelf.entries).first(std::min<std::size_t>(shelf.entries.size(), 2))) {
+    const std::optional<Strain> strain = strain_of(entry);
+    std::optional<Candidate> candidate = strain ? judge_source(entry.source, task) : std::nullopt;
+    if (!candidate) continue;
+    candidate->stage = entry.ancestry.generation == 0 ? Stage::kBattery : Stage::kEvolution;
+    candidate->bits =
+        static_cast<float>(kCallBits + bits_of(strain->program.term) - strain->allowance) +
+        static_cast<float>(implausibility(problem_of(task), candidate->answers));
+    add_candidate(candidates, std::move(*candidate));
+  }
+  return candidates;
 }
 
 bool is_table_call(const Term& call) {
@@ -117,6 +143,8 @@ Population Breeder::start(std::uint32_t task, Shelf shelf) const {
   Population population;
   population.task = task;
   population.random = Random(seed);
+  population.candidates = stored_answers(shelf, engine_.tasks()[task]);
+  population.has_changed = !population.candidates.empty();
   population.shelf = std::move(shelf);
   return population;
 }
@@ -154,10 +182,7 @@ void Breeder::enter(const Strain& strain, std::string_view change, bool may_inte
 void Breeder::plant(std::span<const Entry> entries) {
   std::deque<Strain> strains;
   for (const Entry& entry : entries) {
-    const bool is_solver = entry.ancestry.generation == 0 && entry.ancestry.change != kFromSearch;
-    if (auto strain = strain_of(entry.source, entry.ancestry, is_solver)) {
-      enter(strains.emplace_back(std::move(*strain)), {}, true);
-    }
+    if (auto strain = strain_of(entry)) enter(strains.emplace_back(std::move(*strain)), {}, true);
   }
   score_brood();
 }

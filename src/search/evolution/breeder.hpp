@@ -39,7 +39,7 @@ class Breeder {
   /// Stores the migrants that `welcome` will try. Those that fit can be crossed with from now on.
   void receive(std::span<const Migrant> migrants);
 
-  /// For a task that has demos.
+  /// For a task that has demos. It has the shelf's answers, however soon the job ends.
   [[nodiscard]] Population start(std::uint32_t task, Shelf shelf) const;
   /// The calls below are for this population, which must outlive them.
   /// They end early once `is_late`, and what the population then becomes depends on the clock.
