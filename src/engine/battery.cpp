@@ -20,7 +20,8 @@ std::string own_task(std::string_view name, const std::filesystem::path& file) {
   for (const std::string_view prefix : {"solve_", "verify_"}) {
     if (name.starts_with(prefix)) return std::string(name.substr(prefix.size()));
   }
-  if (name != "solve" && name != "verify" && name != "transform") return {};
+  if (name != "solve" && name != "verify" && name != "transform" && name != "transform_grid")
+    return {};
   for (auto folder = std::filesystem::absolute(file).lexically_normal().parent_path();
        folder.has_filename(); folder = folder.parent_path()) {
     if (folder.filename().string().starts_with("solve_"))

@@ -16,8 +16,7 @@ constexpr std::string_view kStem = "solve";
 constexpr std::string_view kHexDigits = "0123456789abcdef";
 constexpr const char* kUsage =
     " To reproduce the answers from it:\n"
-    "#   arcbatt check TASKS --solvers THIS_FILE --submission SUBMISSION\n"
-    "from arcbatt.dsl import *\n";
+    "#   arcbatt check TASKS --solvers THIS_FILE --submission SUBMISSION\n";
 constexpr std::string_view kProgramStart = "\n\n# Task ";
 
 bool is_alphanumeric(char c) {
@@ -119,6 +118,12 @@ std::string programs_text(std::span<const arc::Task> tasks,
     }
   }
   std::string text = std::string(kProgramsHeading) + kUsage;
+  // A user's functions come without what only their annotations name.
+  const auto has_users = [](const auto& one) {
+    return one.second.find("\n    # From ") != std::string::npos;
+  };
+  if (std::ranges::any_of(others, has_users)) text += "from __future__ import annotations\n";
+  text += "from arcbatt.dsl import *\n";
   for (const auto& [id, part] : others) text += part;
   return text;
 }

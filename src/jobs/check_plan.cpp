@@ -43,8 +43,10 @@ CheckPlan plan_check(const engine::Battery& battery, const io::TaskSet& set,
   }
   if (covered.empty()) {
     const engine::Solver& first = solvers.front();
+    const std::string id = io::own_task(first);
     throw InputError(first.path + ":" + std::to_string(first.line) +
-                     ": nothing to check: " + first.name + " is for task " + io::own_task(first) +
+                     ": nothing to check: " + first.name +
+                     (id.empty() ? " names no task, as solve_ID would" : " is for task " + id) +
                      ", and no solver's task is among the " + count_of(set.tasks.size(), "task") +
                      " given, such as " + set.tasks.front().id);
   }

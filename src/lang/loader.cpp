@@ -1,6 +1,7 @@
 #include "lang/loader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <unordered_map>
 #include <unordered_set>
@@ -8,7 +9,7 @@
 
 #include "lang/names.hpp"
 #include "lang/parser.hpp"
-#include "lang/python/compiler/source.hpp"
+#include "lang/python/compiler/linker.hpp"
 #include "lang/set_order.hpp"
 
 namespace arcbatt::lang {
@@ -22,7 +23,8 @@ bool has_text(std::string_view text, std::string_view part) {
 }
 
 bool is_solver_name(std::string_view name) {
-  return name.starts_with("solve") || name.starts_with("verify") || name == "transform";
+  return name.starts_with("solve") || name.starts_with("verify") || name == "transform" ||
+         name == "transform_grid";
 }
 
 /// Whether the straight-line parser has seen all that gives the file's names their meanings.
@@ -110,23 +112,48 @@ NameSet names_called(const Source& source,
   return all;
 }
 
-/// Of the functions with a solver's name, or else of all: the last that no other calls.
+/// Whether a function tests, prints or wraps a solver, by its name or by what it takes.
+bool is_driver(const Source::Statement& function) {
+  const auto starts_name = [&](const char* start) { return function.name.text.starts_with(start); };
+  if (std::ranges::any_of(std::array{"test", "print", "show"}, starts_name)) return true;
+  try {
+    const std::vector<std::string_view> names =
+        python::solver_parameters(python::parse_statements(function.tokens())[0][0]);
+    return std::ranges::any_of(std::array{"task", "pairs", "examples", "path"},
+                               [&](const char* end) { return names[0].ends_with(end); });
+  } catch (const SourceError& error) {
+    // One that cannot be read may be the solver, and its error is then the one to show.
+    return has_text(error.what(), python::kParametersCause);
+  }
+}
+
+/// A program's solver is no driver, has a solver's name if any has, and is called by no other.
 const Source::Statement& main_statement(const Source& source) {
   std::vector<const Source::Statement*> functions;
   for (const Source::Statement& statement : source.statements()) {
     if (statement.is_function()) functions.push_back(&statement);
   }
   if (functions.empty()) throw std::logic_error("a program without a function is an expression");
-  const auto has_name = [](const Source::Statement* one) { return is_solver_name(one->name.text); };
-  if (std::ranges::any_of(functions, has_name)) std::erase_if(functions, std::not_fn(has_name));
   if (functions.size() == 1) return *functions[0];
-  const NameSet called = names_called(source, [&](const Source::Statement& one) {
-    return std::ranges::binary_search(functions, &one) && !one.name.text.starts_with("test") &&
-           !one.name.is("main");
-  });
+  std::vector<const Source::Statement*> takers;
+  std::ranges::copy_if(functions, std::back_inserter(takers),
+                       [](const Source::Statement* one) { return !is_driver(*one); });
+  if (!takers.empty()) functions = takers;
+  NameSet called;
+  for (std::vector waiting = takers; !waiting.empty();) {
+    const Source::Statement& caller = *waiting.back();
+    waiting.pop_back();
+    for (const std::string_view word : caller.words()) {
+      if (word == caller.name.text || !called.insert(word).second) continue;
+      std::ranges::copy(source.binders_of(word), std::back_inserter(waiting));
+    }
+  }
   const auto rank = [&](const Source::Statement* one) {
-    return std::tuple(!one->name.text.starts_with("test") && !one->name.is("main"),
-                      !called.contains(one->name.text), one->name.text.starts_with("solve"), one);
+    const std::string_view name = one->name.text;
+    const bool is_free = !called.contains(name);
+    const bool is_named =
+        is_solver_name(name) || (is_free && (name == "main" || name.starts_with("transform")));
+    return std::tuple(is_named, is_free, name.starts_with("solve"), is_solver_name(name), one);
   };
   return *std::ranges::max(functions, {}, rank);
 }

@@ -61,6 +61,15 @@ def with_body(*lines):
         + with_body("for f in STEPS: I = f(I)", "return I"),
         "def set_up():\n    global TURN\n    TURN = vmirror\nset_up()\n"
         + with_body("return TURN(I)"),
+        "STEPS = []\ndef step(f):\n    STEPS.append(f)\n    return f\n"
+        "@step\ndef turn(g):\n    return vmirror(g)\nassert turn\n"
+        + with_body("return STEPS[0](I)"),
+        "STEPS = [hmirror, vmirror]\nUNUSED = STEPS.pop(0)\n" + with_body("return STEPS[0](I)"),
+        "STEPS = [hmirror]\nSAME = STEPS\nSAME[0] = vmirror\n" + with_body("return STEPS[0](I)"),
+        "def solve_mirror(grid):\n    out = grid.copy()\n    for row in out:\n"
+        "        row.reverse()\n    return out\n",
+        "def solve_mirror(g):\n    return tuple(row[::-1] + () for row in g)\n",
+        "def solve_mirror(g):\n    return vmirror(list({g})[0])\n",
         "CALLS = []\n" + with_body("CALLS.append(I)", "return vmirror(CALLS[0])"),
         with_body("import math", "print(I)", "return [r[::-1] for r in I[: math.ceil(2.5)]]"),
         with_body("if not I: return undefined", "return vmirror(I)"),
@@ -201,9 +210,41 @@ def test_a_listed_program_is_an_expression_or_the_function_that_calls_the_others
         "def main_step(I):\n    return turn(I)\ndef turn(g):\n    return vmirror(g)\n",
         "def solve(I):\n    return apply(solve_row, I)\ndef solve_row(r):\n    return r[::-1]\n",
         "def transform(g):\n    return vmirror(g)\ndef main():\n    print(transform(()))\n",
+        "def turn(g):\n    return g[::-1]\ndef main(g):\n    return [turn(r) for r in g]\n",
+        "def transform(g):\n    return vmirror(g)\ndef verify(pairs):\n    transform(pairs)\n",
+        "def transform(g):\n    return vmirror(g)\ndef verify_one(a, b):\n    transform(a)\n",
+        "def transform(g):\n    return vmirror(g)\ndef solve(task):\n    transform(task)\n",
+        "def transform_all(g):\n    return apply(solve_row, g)\n"
+        "def solve_row(r):\n    return r[::-1]\n",
+        "def turn(g):\n    return vmirror(g)\ndef print_grid(g):\n    print(g)\n",
+        "def f(g):\n    return rows(g, 1)\ndef rows(g, n):\n    return apply(transform_row, g)\n"
+        "def transform_row(r):\n    return r[::-1]\n",
     ]
     lines = (json.dumps({"task_id": "mirror", "program": program}) for program in programs)
-    assert report("check", "tasks", "--solvers", write("p.jsonl", "\n".join(lines)))["passed"] == 5
+    result = report("check", "tasks", "--solvers", write("p.jsonl", "\n".join(lines)))
+    assert result["passed"] == len(programs)
+
+
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("from collections import *", "list(deque(r))[::-1]"),
+        ("from itertools import *", "list(chain(r[::-1], []))"),
+        ("from __future__ import annotations\nimport numpy_like", "r[::-1] + []"),
+        ("from itertools import repeat\nfrom operator import neg as repeat", "r[::repeat(1)]"),
+    ],
+)
+def test_a_solver_is_written_out_with_the_imports_that_it_uses(head, row):
+    write("s.py", f"{head}\nGrid = list\ndef transform(g: Grid):\n    return [{row} for r in g]\n")
+    given, files = "tasks/mirror.json", ["--programs", "found.py", "--submission", "sub.json"]
+    assert report("solve", given, "--solvers", "s.py", "--evaluations", 0, *files)["score"] == 1
+    assert report("check", given, "--solvers", "found.py", *files[2:])["passed"] == 1
+    scope = {}
+    exec(Path("found.py").read_text().replace("from arcbatt.dsl import *", ""), scope)
+    assert scope["solve_mirror"](((8, 9),)) == [[9, 8]]
+    # Another job keeps these programs beside its own.
+    report("solve", "tasks/flip.json", "--evaluations", 0, *files)
+    assert "def solve_mirror(" in Path("found.py").read_text()
 
 
 def test_solve_writes_a_python_solver_out_with_all_that_it_needs():

@@ -54,7 +54,8 @@ const Source* Files::find(const std::string& path) const {
 Imports imports_in(const std::string& path, std::string_view text) {
   Imports imports;
   const auto add = [&](const std::string& module) {
-    imports.has_others = imports.has_others || !(is_dsl_module(module) || module == "typing");
+    imports.has_others = imports.has_others ||
+                         !(is_dsl_module(module) || module == "typing" || module == "__future__");
     if (!path.ends_with(".py")) return;
     std::ranges::move(paths_of_module(path, module), std::back_inserter(imports.paths));
   };

@@ -20,6 +20,12 @@ std::optional<Plain> plain_form(Vm& vm, Value value) {
   }
 }
 
+Value as_lists(Vm& vm, Value grid) {
+  List& rows = vm.make<List>();
+  for_each(vm, grid, [&](Value row) { append(vm, rows, value_of(list_of(vm, row))); });
+  return value_of(rows);
+}
+
 Value demos_value(Vm& vm, std::span<const arc::Pair> demos) {
   List& pairs = vm.make<List>();
   for (const arc::Pair& demo : demos) {
@@ -56,7 +62,8 @@ Result Runner::run(const Script& script, const arc::Grid& input, std::span<const
   vm.direct_routes = direct_routes(!script.is_plain && vm.machine.profile == nullptr);
   try {
     for (const Code* const statement : script.statements) run_statement(vm, *statement);
-    const Value grid = lifted(vm, lang::view_of(input));
+    Value grid = lifted(vm, lang::view_of(input));
+    if (script.takes_lists) grid = as_lists(vm, grid);
     const std::array args{script.arguments == 1 ? grid : demos_value(vm, demos), grid,
                           Value::none()};
     const Value result =

@@ -212,8 +212,7 @@ FunctionCompiler::Operand FunctionCompiler::load(const Meaning& meaning, const T
   }
   if (meaning.name == "collections.namedtuple") linker_.note_named_tuple();
   if (const std::optional<Value> value = value_at(meaning.name)) {
-    if (value->is(Tag::kPrimitive) && primitives()[value->extra()].extension)
-      linker_.note_extension();
+    if (value->is(Tag::kPrimitive)) linker_.note_primitive(primitives()[value->extra()].extension);
     return constant(*value);
   }
   if (meaning.name.starts_with("dsl."))

@@ -57,6 +57,22 @@ std::string indented(const Source::Statement& statement) {
 
 }  // namespace
 
+std::vector<std::string_view> solver_parameters(const Tree& function) {
+  std::vector<std::string_view> names;
+  for (const Tree& parameter : function[0].parts) {
+    const bool is_needed = parameter[0].is_absent() && Passing(parameter.variant) < Passing::kRest;
+    const bool is_usual = names.size() < 3 &&
+                          parameter.token.text == std::array{"S", "I", "C"}[names.size()] &&
+                          (names.empty() || names[0] == "S");
+    if (is_needed || is_usual || names.empty()) names.push_back(parameter.token.text);
+  }
+  if (names.size() != 1 &&
+      (names.empty() || names.size() > 3 || names[0] != "S" || names[1] != "I")) {
+    throw SourceError(function.token, std::string(kParametersCause));
+  }
+  return names;
+}
+
 Linker::Linker(const Source& source, const Source::Statement& solver, const Compiling& options)
     : source_(source), solver_(solver), options_(options) {
   script_->globals.emplace_back();
@@ -104,20 +120,11 @@ void Linker::add(const Source& source, const Source::Statement& statement, const
 }
 
 void Linker::read_parameters(const Tree& function) {
-  std::vector<std::string_view> names;
-  for (const Tree& parameter : function[0].parts) {
-    const bool is_needed = parameter[0].is_absent() && Passing(parameter.variant) < Passing::kRest;
-    const bool is_usual = names.size() < 3 &&
-                          parameter.token.text == std::array{"S", "I", "C"}[names.size()] &&
-                          (names.empty() || names[0] == "S");
-    if (is_needed || is_usual || names.empty()) names.push_back(parameter.token.text);
-  }
-  if (names.size() != 1 &&
-      (names.empty() || names.size() > 3 || names[0] != "S" || names[1] != "I")) {
-    throw SourceError(function.token, "a solver's parameters are (I), (S, I) or (S, I, C)");
-  }
+  const std::vector<std::string_view> names = solver_parameters(function);
   script_->arguments = names.size();
   script_->language = names.size() == 3 ? Language::kDialect : Language::kArcDsl;
+  script_->takes_lists = names.size() == 1 && names[0] != "I" &&
+                         solver_.text.find("return tuple(") == std::string_view::npos;
 }
 
 void Linker::compile(std::size_t piece) {
@@ -158,15 +165,21 @@ void Linker::want_field(const Token& name) {
 /// Whether a statement that binds nothing that is wanted may fill a table that is. A call that
 /// leads to the solver itself is a test or a demonstration.
 bool Linker::changes_data(const Source& source, const Source::Statement& statement) const {
-  NameSet words = statement.words();
+  // Of a function, only the decorators run.
+  const std::size_t size = statement.is_function()
+                               ? statement.name.text.data() - statement.text.data()
+                               : statement.text.size();
+  NameSet words = Source::Statement{statement.text.substr(0, size)}.words();
   const auto is_wanted_data = [&](std::string_view name) {
     const auto place = places_.find({&source, std::string(name)});
     return place != places_.end() && read_.contains(place->second) && source.is_data(name);
   };
   const bool names_data =
       words.contains("setrecursionlimit") || std::ranges::any_of(words, is_wanted_data);
-  if (!names_data && (statement.tree.parts.empty() || !statement.tree[0].is(Form::kCall)))
-    return false;
+  const bool may_reach = statement.is_function() ||
+                         (!statement.tree.parts.empty() && (statement.tree[0].is(Form::kCall) ||
+                                                            statement.tree[0].is(Form::kAssign)));
+  if (!names_data && !may_reach) return false;
   for (std::vector waiting(words.begin(), words.end()); !waiting.empty();) {
     const std::string_view name = waiting.back();
     waiting.pop_back();
@@ -220,6 +233,7 @@ std::shared_ptr<const Script> Linker::link() {
   script_->is_plain = script_->language == Language::kDialect ||
                       (only_calls_ && has_extensions_ && !options_.skips_unused);
   script_->is_straight_line = options_.skips_unused;
+  script_->takes_lists = script_->takes_lists && !has_primitives_ && !options_.skips_unused;
   put_in_order();
   for (const Piece& piece : pieces_) script_->statements.push_back(piece.code);
   return script_;
@@ -233,13 +247,19 @@ std::string Linker::standalone_text() const {
   const Source* last = &library_source();
   for (const Piece& piece : pieces_) {
     if (piece.source == &library_source()) continue;
-    if (std::exchange(last, piece.source) != piece.source)
-      text += piece.source->imports_text("    ");
+    if (std::exchange(last, piece.source) != piece.source) {
+      NameSet used;
+      for (const Piece& other : pieces_) {
+        if (other.source == last) used.merge(other.statement->words());
+      }
+      text += last->imports_text(used, "    ");
+    }
     text += piece.statement->tree.parts.empty() || !piece.statement->is_function()
                 ? indented(*piece.statement)
                 : "    solve = lambda I: (\n" + indented(*piece.statement) + "    )\n";
   }
-  return text + "    return " + std::string(solver_.name.text) + "(" + parameters + ")\n";
+  const std::string given = script_->takes_lists ? "[[*row] for row in I]" : parameters;
+  return text + "    return " + std::string(solver_.name.text) + "(" + given + ")\n";
 }
 
 }  // namespace arcbatt::lang::python

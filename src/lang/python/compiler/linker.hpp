@@ -13,6 +13,12 @@
 
 namespace arcbatt::lang::python {
 
+inline constexpr std::string_view kParametersCause =
+    "a solver's parameters are (I), (S, I) or (S, I, C)";
+
+/// The parameters that a function is given as a solver. Throws `SourceError` if it cannot be one.
+std::vector<std::string_view> solver_parameters(const Tree& function);
+
 /// Makes a solver's script. It compiles only the top-level statements that the solver leads to, so
 /// that the rest of a file may hold anything.
 class Linker {
@@ -37,7 +43,10 @@ class Linker {
   [[nodiscard]] const Compiling& options() const { return options_; }
   /// Notes an attribute that only a named tuple could have.
   void want_field(const Token& name);
-  void note_extension() { has_extensions_ = true; }
+  void note_primitive(bool is_extension) {
+    has_primitives_ = true;
+    has_extensions_ = has_extensions_ || is_extension;
+  }
   void note_named_tuple() { has_named_tuples_ = true; }
   /// Bounds the code that `finally`, which is copied to each way out, can make.
   void count_instruction(const Token& place);
@@ -72,6 +81,7 @@ class Linker {
   std::vector<std::pair<const Source*, const Source*>> needs_;
   std::optional<SourceError> unknown_attribute_;  ///< The first.
   bool has_named_tuples_ = false;
+  bool has_primitives_ = false;
   bool has_extensions_ = false;
   bool only_calls_ = true;  ///< It is straight-line, but for its inner functions.
   std::size_t instructions_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <set>
 
 #include "lang/order.hpp"
 #include "lang/primitives.hpp"
@@ -82,9 +83,16 @@ bool has_only_imports(const Tree& tree) {
          (tree.is(Form::kBlock) && std::ranges::all_of(tree.parts, has_only_imports));
 }
 
+/// Whether it calls one of the methods that both change a container and give a value.
+bool takes_item(const Tree& tree) {
+  const bool is_method = tree.is(Form::kAttribute) &&
+                         (tree[1].token.text.starts_with("pop") || tree[1].token.is("setdefault"));
+  return is_method || std::ranges::any_of(tree.parts, takes_item);
+}
+
 bool only_binds(const Tree& tree) {
   if (tree.is(Form::kBlock)) return std::ranges::all_of(tree.parts, only_binds);
-  if (tree.is(Form::kAssign)) return !tree[0].is(Form::kIndex);
+  if (tree.is(Form::kAssign)) return !tree[0].is(Form::kIndex) && !takes_item(tree);
   return tree.is(Form::kImport) || tree.is(Form::kString) || tree.is(Form::kAssert) ||
          tree.token.is("print");
 }
@@ -209,14 +217,25 @@ void Source::read_expression() const {
   }
 }
 
-std::string Source::imports_text(std::string_view indent) const {
+std::string Source::imports_text(const NameSet& used, std::string_view indent) const {
   std::string text;
+  const std::set<std::string_view> ordered(used.begin(), used.end());
   for (const Tree* const import : index().imports) {
     const std::string name(import->token.text);
-    const Meaning meaning = resolve(*import);
-    const bool is_own = meaning.source != nullptr && meaning.source != &library_source();
-    if (name == "*" || (meaning.name.starts_with("dsl.") && last_name(meaning.name) == name))
+    if (const std::string_view module = module_in(import->text); name == "*") {
+      if (!is_well_known(module)) continue;
+      for (const std::string_view word : ordered) {
+        Visited visited;
+        const Meaning meaning = imported(module, word, visited);
+        if (!meaning || meaning != resolve(word)) continue;
+        text.append(indent).append("from ").append(module).append(" import ").append(word) += '\n';
+      }
       continue;
+    }
+    const Meaning meaning = resolve(*import);
+    if (!used.contains(name) || meaning != resolve(name)) continue;
+    const bool is_own = meaning.source != nullptr && meaning.source != &library_source();
+    if (meaning.name.starts_with("dsl.") && last_name(meaning.name) == name) continue;
     if (is_own && (meaning.name.empty() || meaning.name == name)) continue;
     text += indent;
     if (is_own) {
@@ -255,6 +274,8 @@ void Source::read(std::size_t position) const {
   };
   if (statement.is_function()) {
     bind(statement.name.text);
+    if (statement.text[statement.text.find_first_not_of(" \t")] == '@')
+      index_.mutations.push_back(&statement);
     if (statement.text.find("global") == std::string_view::npos) return;
     bool is_declared = false;
     for (const Token& token : statement.tokens()) {

@@ -23,6 +23,7 @@ struct Meaning {
   std::string name{};              ///< A global's, or a path such as `math.pi` or `dsl.fill`.
 
   explicit operator bool() const { return kind != Kind::kNothing; }
+  bool operator==(const Meaning&) const = default;
 };
 
 /// The value at a path, if it is a primitive, a constant or a native.
@@ -56,8 +57,8 @@ class Source {
   [[nodiscard]] const std::vector<Statement>& statements() const { return index().statements; }
   /// Those that may change a value which they do not bind.
   [[nodiscard]] const std::vector<const Statement*>& mutations() const { return index().mutations; }
-  /// A line for each name that it imports from outside its folder, or under another name.
-  [[nodiscard]] std::string imports_text(std::string_view indent) const;
+  /// A line for each `used` name that it imports from outside its folder, or under another name.
+  [[nodiscard]] std::string imports_text(const NameSet& used, std::string_view indent) const;
   /// The statements that give a global its values.
   [[nodiscard]] std::vector<const Statement*> binders_of(std::string_view name) const;
   /// Whether anything but `def` binds it.

@@ -34,6 +34,7 @@ constexpr auto kErrorClasses = std::to_array<ErrorClass>({
     {"RuntimeError", "Exception"},
     {"StopIteration", "Exception"},
     {"TypeError", "Exception"},
+    {"UnboundLocalError", "NameError"},
     {"ValueError", "Exception"},
     {"ZeroDivisionError", "ArithmeticError"},
 });

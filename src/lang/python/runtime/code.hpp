@@ -114,6 +114,8 @@ struct Script {
   bool is_verifier = false;
   /// It is only calls of primitives, so that no value ever changes.
   bool is_straight_line = false;
+  /// It is written for the lists of a task's JSON, and not for arc-dsl's tuples.
+  bool takes_lists = false;
   std::uint32_t line = 0;
   std::deque<Code> codes;
   std::vector<const Code*> statements;  ///< Of the files' top levels, in the order they run.

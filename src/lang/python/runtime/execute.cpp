@@ -33,6 +33,10 @@ struct Operands {
   return value;
 }
 
+[[noreturn]] void raise_unbound() {
+  throw Raised{{Reason::kNameError}, find_native("UnboundLocalError").value_or(Value()).extra()};
+}
+
 [[gnu::always_inline]] inline Value sum(Vm& vm, const Instruction& step, Value a, Value b) {
   std::int64_t result = 0;
   if (a.is_integer() && b.is_integer() &&
@@ -170,7 +174,9 @@ Value execute_steps(Vm& vm, Frame& frame) {
     frame.next = ++next;
     switch (step.opcode) {
       case Opcode::kMove: r[step.a] = r(step.b); break;
-      case Opcode::kCheck: bound_value(r[step.a]); break;
+      case Opcode::kCheck:
+        if (!r[step.a].is_given()) raise_unbound();
+        break;
       case Opcode::kLoadBox: r[step.a] = bound_value(r[step.b].as<Value>()); break;
       case Opcode::kStoreBox: r[step.a].as<Value>() = r(step.b); break;
       case Opcode::kLoadGlobal: r[step.a] = bound_value(vm.globals[step.b]); break;

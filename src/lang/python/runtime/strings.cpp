@@ -80,11 +80,12 @@ void write_repr(Vm& vm, Value value, std::string& text) {
   }
 }
 
-/// `[[fill]align][+][0][width][.precision][type]`.
+/// `[[fill]align][+][0][width][,][.precision][type]`.
 struct Specification {
   char fill = ' ';
   char align = 0;
   bool has_plus = false;
+  bool has_commas = false;
   std::size_t width = 0;
   int precision = -1;
   char type = 0;
@@ -107,16 +108,22 @@ struct Specification {
     if (text.starts_with('+')) has_plus = take() != 0;
     if (text.starts_with('0')) fill = take();
     take_number(width);
+    if (text.starts_with(',')) has_commas = take() != 0;
     if (text.starts_with('.') && take() != 0) take_number(precision);
     if (!text.empty()) type = take();
-    require(text.empty() && precision <= kMostPrecision, Reason::kUnsupported);
+    require(text.empty() && precision <= kMostPrecision && !(has_commas && fill == '0'),
+            Reason::kUnsupported);
   }
 };
 
 std::string unpadded(Vm& vm, Value value, const Specification& form) {
-  if (form.type == 'f') {
-    return digits_of(real_of(value), std::chars_format::fixed,
-                     form.precision < 0 ? 6 : form.precision);
+  const int precision = form.precision < 0 ? 6 : form.precision;
+  switch (form.type) {
+    case 'f': return digits_of(real_of(value), std::chars_format::fixed, precision);
+    case 'e': return digits_of(real_of(value), std::chars_format::scientific, precision);
+    case 'g': return digits_of(real_of(value), std::chars_format::general, precision);
+    case '%': return digits_of(100 * real_of(value), std::chars_format::fixed, precision) + '%';
+    default: break;
   }
   require(form.precision < 0, Reason::kUnsupported);
   if (form.type == 0 || form.type == 's') return text_of(vm, value, false);
@@ -157,6 +164,12 @@ std::string formatted(Vm& vm, Value value, std::string_view specification) {
   const Specification form(specification);
   if (value.is(Tag::kBool) && !specification.empty()) value = Value::integer(value.number());
   std::string text = unpadded(vm, value, form);
+  if (form.has_commas) {
+    require(value.is_number(), Reason::kValueError);
+    const std::size_t first = text.starts_with('-') ? 1 : 0;
+    std::size_t end = std::min(text.find_first_not_of("0123456789", first), text.size());
+    while (end > first + 3) text.insert(end -= 3, 1, ',');
+  }
   if (form.has_plus && !text.starts_with('-')) text.insert(0, 1, '+');
   if (form.width <= text.size()) return text;
   vm.require_room(form.width);
