@@ -23,8 +23,7 @@ bool has_text(std::string_view text, std::string_view part) {
 }
 
 bool is_solver_name(std::string_view name) {
-  return name.starts_with("solve") || name.starts_with("verify") || name == "transform" ||
-         name == "transform_grid";
+  return name.starts_with("solve") || name.starts_with("verify") || name == "transform";
 }
 
 /// Whether the straight-line parser has seen all that gives the file's names their meanings.
@@ -112,18 +111,23 @@ NameSet names_called(const Source& source,
   return all;
 }
 
-/// Whether a function tests, prints or wraps a solver, by its name or by what it takes.
-bool is_driver(const Source::Statement& function) {
-  const auto starts_name = [&](const char* start) { return function.name.text.starts_with(start); };
-  if (std::ranges::any_of(std::array{"test", "print", "show"}, starts_name)) return true;
+/// Whether a function tests, prints or wraps a solver, or cannot be one.
+bool is_driver(const Source& source, const Source::Statement& function) {
+  const std::string_view name = function.name.text;
+  const NameSet words = function.words();
+  const bool wraps = std::ranges::any_of(words, [&](std::string_view word) {
+    return word != name && is_solver_name(word) && !source.binders_of(word).empty();
+  });
+  // A faulty solver is still the solver, or its helper would be judged in its place.
+  const bool may_be_other = wraps || !is_solver_name(name);
+  if (name.starts_with("test") || (may_be_other && !words.contains("return"))) return true;
   try {
-    const std::vector<std::string_view> names =
-        python::solver_parameters(python::parse_statements(function.tokens())[0][0]);
-    return std::ranges::any_of(std::array{"task", "pairs", "examples", "path"},
-                               [&](const char* end) { return names[0].ends_with(end); });
+    const std::string_view first =
+        python::solver_parameters(python::parse_statements(function.tokens())[0][0])[0];
+    return wraps && std::ranges::any_of(std::array{"task", "pairs", "examples", "path"},
+                                        [&](const char* end) { return first.ends_with(end); });
   } catch (const SourceError& error) {
-    // One that cannot be read may be the solver, and its error is then the one to show.
-    return has_text(error.what(), python::kParametersCause);
+    return may_be_other && has_text(error.what(), python::kParametersCause);
   }
 }
 
@@ -137,7 +141,7 @@ const Source::Statement& main_statement(const Source& source) {
   if (functions.size() == 1) return *functions[0];
   std::vector<const Source::Statement*> takers;
   std::ranges::copy_if(functions, std::back_inserter(takers),
-                       [](const Source::Statement* one) { return !is_driver(*one); });
+                       [&](const Source::Statement* one) { return !is_driver(source, *one); });
   if (!takers.empty()) functions = takers;
   NameSet called;
   for (std::vector waiting = takers; !waiting.empty();) {
@@ -151,9 +155,10 @@ const Source::Statement& main_statement(const Source& source) {
   const auto rank = [&](const Source::Statement* one) {
     const std::string_view name = one->name.text;
     const bool is_free = !called.contains(name);
-    const bool is_named =
-        is_solver_name(name) || (is_free && (name == "main" || name.starts_with("transform")));
-    return std::tuple(is_named, is_free, name.starts_with("solve"), is_solver_name(name), one);
+    const bool is_sure = is_free ? is_solver_name(name) : name == "solve" || name == "transform";
+    const bool is_likely = is_free && (name == "main" || name.starts_with("transform_"));
+    return std::tuple(is_sure, is_likely, is_solver_name(name), is_free, name.starts_with("solve"),
+                      one);
   };
   return *std::ranges::max(functions, {}, rank);
 }

@@ -18,13 +18,14 @@ struct NotLoaded : std::logic_error {
 };
 
 std::vector<arc::Grid> run_source(const std::string& source, const std::vector<arc::Grid>& inputs,
-                                  std::span<const arc::Pair> demos = {}) {
+                                  std::span<const arc::Pair> demos = {},
+                                  const lang::Limits& limits = {}) {
   const std::string text = source + "\n" + std::string(lang::kAscendingNote);
   lang::Module module;
   lang::Loader loader(module);
   const lang::Loaded loaded = loader.load_program(loader.open({}, text, true));
   if (!loaded.error.empty()) throw NotLoaded(loaded.error + " in\n" + source);
-  lang::SolverRunner runner(module, {});
+  lang::SolverRunner runner(module, limits);
   std::vector<arc::Grid> grids;
   for (const arc::Grid& input : inputs) {
     runner.set_input(input, demos);
@@ -69,10 +70,11 @@ std::vector<arc::Grid> run_term(const Term& term, const std::vector<arc::Grid>& 
   return lang::Evaluator(inputs).run(term, budget);
 }
 
-std::optional<Candidate> judge_source(const std::string& source, const arc::Task& task) {
+std::optional<Candidate> judge_source(const std::string& source, const arc::Task& task,
+                                      const lang::Limits& limits) {
   const Problem problem = problem_of(task);
   try {
-    Candidate candidate = judge(problem, run_source(source, problem.inputs, task.demos));
+    Candidate candidate = judge(problem, run_source(source, problem.inputs, task.demos, limits));
     candidate.source = source;
     return candidate;
   } catch (const NotLoaded&) {

@@ -26,7 +26,8 @@ std::vector<arc::Grid> run_term(const Term& term, const std::vector<arc::Grid>& 
                                 Budget& budget);
 
 /// A program's results, without its bits or stage. Nothing if it does not load.
-std::optional<Candidate> judge_source(const std::string& source, const arc::Task& task);
+std::optional<Candidate> judge_source(const std::string& source, const arc::Task& task,
+                                      const lang::Limits& limits);
 
 /// Runs the text of each candidate that is not among the `earlier` ones, and drops it unless that
 /// does what its term did.

@@ -69,6 +69,10 @@ def with_body(*lines):
         "def solve_mirror(grid):\n    out = grid.copy()\n    for row in out:\n"
         "        row.reverse()\n    return out\n",
         "def solve_mirror(g):\n    return tuple(row[::-1] + () for row in g)\n",
+        "def solve_mirror(g: tuple):\n    return [row[::-1] + () for row in g]\n",
+        "import pytest\nN = -1\n"
+        + with_body("return [r[::N] for r in I]")
+        + "@pytest.mark.skipif(N)\ndef test_it():\n    pass\nassert test_it\n",
         "def solve_mirror(g):\n    return vmirror(list({g})[0])\n",
         "CALLS = []\n" + with_body("CALLS.append(I)", "return vmirror(CALLS[0])"),
         with_body("import math", "print(I)", "return [r[::-1] for r in I[: math.ceil(2.5)]]"),
@@ -216,6 +220,8 @@ def test_a_listed_program_is_an_expression_or_the_function_that_calls_the_others
         "def transform(g):\n    return vmirror(g)\ndef solve(task):\n    transform(task)\n",
         "def transform_all(g):\n    return apply(solve_row, g)\n"
         "def solve_row(r):\n    return r[::-1]\n",
+        "def transform(g):\n    return vmirror(g)\ndef main(a=None):\n    return transform(7)\n",
+        "def solve(task):\n    return apply(turn, task)\ndef turn(r):\n    return r[::-1]\n",
         "def turn(g):\n    return vmirror(g)\ndef print_grid(g):\n    print(g)\n",
         "def f(g):\n    return rows(g, 1)\ndef rows(g, n):\n    return apply(transform_row, g)\n"
         "def transform_row(r):\n    return r[::-1]\n",
@@ -229,6 +235,7 @@ def test_a_listed_program_is_an_expression_or_the_function_that_calls_the_others
     ("head", "row"),
     [
         ("from collections import *", "list(deque(r))[::-1]"),
+        ("from math import floor", "[int(f'{floor(v)}') for v in r[::-1]]"),
         ("from itertools import *", "list(chain(r[::-1], []))"),
         ("from __future__ import annotations\nimport numpy_like", "r[::-1] + []"),
         ("from itertools import repeat\nfrom operator import neg as repeat", "r[::repeat(1)]"),

@@ -69,12 +69,13 @@ std::optional<Strain> strain_of(const Entry& entry) {
 
 /// The answers of a shelf's best two. They are run from their text, as a term has lost any note
 /// on the order of its sets.
-Candidates stored_answers(const Shelf& shelf, const arc::Task& task) {
+Candidates stored_answers(const Shelf& shelf, const arc::Task& task, const lang::Limits& limits) {
   Candidates candidates;
   for (const Entry& entry :
        std::span(shelf.entries).first(std::min<std::size_t>(shelf.entries.size(), 2))) {
     const std::optional<Strain> strain = strain_of(entry);
-    std::optional<Candidate> candidate = strain ? judge_source(entry.source, task) : std::nullopt;
+    std::optional<Candidate> candidate =
+        strain ? judge_source(entry.source, task, limits) : std::nullopt;
     if (!candidate) continue;
     candidate->stage = entry.ancestry.generation == 0 ? Stage::kBattery : Stage::kEvolution;
     candidate->bits =
@@ -143,7 +144,7 @@ Population Breeder::start(std::uint32_t task, Shelf shelf) const {
   Population population;
   population.task = task;
   population.random = Random(seed);
-  population.candidates = stored_answers(shelf, engine_.tasks()[task]);
+  population.candidates = stored_answers(shelf, engine_.tasks()[task], settings_.budget);
   population.has_changed = !population.candidates.empty();
   population.shelf = std::move(shelf);
   return population;

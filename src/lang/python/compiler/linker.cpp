@@ -34,6 +34,36 @@ bool has_only_calls(const Tree& tree) {
          std::ranges::all_of(tree.parts, has_only_calls);
 }
 
+/// Whether a decorator hands its function back, and so is there only for what it notes down.
+bool is_registry(const Source::Statement& decorator) {
+  const std::vector<Token> tokens = decorator.tokens();
+  NameSet parameters;
+  for (std::size_t n = 0; n + 2 < tokens.size(); ++n) {
+    if (tokens[n].is("def") && n + 3 < tokens.size()) parameters.insert(tokens[n + 3].text);
+    if (tokens[n].is("return") && parameters.contains(tokens[n + 1].text) && !tokens[n + 2].is("("))
+      return true;
+  }
+  return false;
+}
+
+/// For a statement that starts with `b`, where the file says `b = a`, that `a`.
+std::string_view original_of(const Source& source, const Source::Statement& statement) {
+  for (const Source::Statement* const binder : source.binders_of(statement.tokens()[0].text)) {
+    if (binder->tree.parts.empty()) continue;
+    const Tree& tree = binder->tree[0];
+    if (tree.is(Form::kAssign) && tree.parts.back().is(Form::kName))
+      return tree.parts.back().token.text;
+  }
+  return {};
+}
+
+/// Whether a solver's text shows that it is written for tuples: by a cache, a hint or its result.
+bool wants_tuples(const Source::Statement& solver) {
+  const std::string_view head = solver.text.substr(0, solver.text.find(')'));
+  return head.find('@') != std::string_view::npos || head.find("uple") != std::string_view::npos ||
+         solver.text.find("return tuple(") != std::string_view::npos;
+}
+
 /// A statement's text one level deeper, where the file's names are a function's.
 std::string indented(const Source::Statement& statement) {
   const std::vector<Token> tokens = statement.tokens();
@@ -123,8 +153,7 @@ void Linker::read_parameters(const Tree& function) {
   const std::vector<std::string_view> names = solver_parameters(function);
   script_->arguments = names.size();
   script_->language = names.size() == 3 ? Language::kDialect : Language::kArcDsl;
-  script_->takes_lists = names.size() == 1 && names[0] != "I" &&
-                         solver_.text.find("return tuple(") == std::string_view::npos;
+  script_->takes_lists = names.size() == 1 && names[0] != "I" && !wants_tuples(solver_);
 }
 
 void Linker::compile(std::size_t piece) {
@@ -165,21 +194,22 @@ void Linker::want_field(const Token& name) {
 /// Whether a statement that binds nothing that is wanted may fill a table that is. A call that
 /// leads to the solver itself is a test or a demonstration.
 bool Linker::changes_data(const Source& source, const Source::Statement& statement) const {
-  // Of a function, only the decorators run.
-  const std::size_t size = statement.is_function()
-                               ? statement.name.text.data() - statement.text.data()
-                               : statement.text.size();
-  NameSet words = Source::Statement{statement.text.substr(0, size)}.words();
+  NameSet words = statement.words();
   const auto is_wanted_data = [&](std::string_view name) {
     const auto place = places_.find({&source, std::string(name)});
     return place != places_.end() && read_.contains(place->second) && source.is_data(name);
   };
+  if (statement.is_function()) {
+    return std::ranges::any_of(source.binders_of(statement.tokens()[1].text), [&](const auto* one) {
+      return is_registry(*one) && std::ranges::any_of(one->words(), is_wanted_data);
+    });
+  }
+  if (const std::string_view alias = original_of(source, statement); !alias.empty())
+    words.insert(alias);
   const bool names_data =
       words.contains("setrecursionlimit") || std::ranges::any_of(words, is_wanted_data);
-  const bool may_reach = statement.is_function() ||
-                         (!statement.tree.parts.empty() && (statement.tree[0].is(Form::kCall) ||
-                                                            statement.tree[0].is(Form::kAssign)));
-  if (!names_data && !may_reach) return false;
+  if (!names_data && (statement.tree.parts.empty() || !statement.tree[0].is(Form::kCall)))
+    return false;
   for (std::vector waiting(words.begin(), words.end()); !waiting.empty();) {
     const std::string_view name = waiting.back();
     waiting.pop_back();
@@ -233,7 +263,10 @@ std::shared_ptr<const Script> Linker::link() {
   script_->is_plain = script_->language == Language::kDialect ||
                       (only_calls_ && has_extensions_ && !options_.skips_unused);
   script_->is_straight_line = options_.skips_unused;
-  script_->takes_lists = script_->takes_lists && !has_primitives_ && !options_.skips_unused;
+  const auto makes_tuples = [](const Piece& piece) {
+    return piece.statement->text.find("return tuple(tuple(") != std::string_view::npos;
+  };
+  if (has_primitives_ || std::ranges::any_of(pieces_, makes_tuples)) script_->takes_lists = false;
   put_in_order();
   for (const Piece& piece : pieces_) script_->statements.push_back(piece.code);
   return script_;

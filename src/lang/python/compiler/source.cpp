@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <filesystem>
 #include <set>
 
@@ -177,6 +178,19 @@ NameSet Source::Statement::words() const {
   NameSet names;
   for (const Token& token : tokenize(text)) {
     if (token.kind == TokenKind::kName) names.insert(token.text);
+    const std::size_t quote = token.text.find_first_of("'\"");
+    if (quote == std::string_view::npos || token.text.find_first_of("fF") > quote) continue;
+    // The fields of an f-string are code too.
+    const auto is_letter = [](char letter) {
+      return letter == '_' || std::isalnum(static_cast<unsigned char>(letter)) != 0;
+    };
+    std::ptrdiff_t depth = 0;
+    for (auto at = token.text.begin(); at != token.text.end();) {
+      const auto end = std::find_if_not(at, token.text.end(), is_letter);
+      depth += *at == '{' ? 1 : *at == '}' ? -1 : 0;
+      if (depth > 0 && end != at) names.emplace(at, end);
+      at = end != at ? end : at + 1;
+    }
   }
   return names;
 }

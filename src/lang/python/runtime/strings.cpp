@@ -165,7 +165,7 @@ std::string formatted(Vm& vm, Value value, std::string_view specification) {
   if (value.is(Tag::kBool) && !specification.empty()) value = Value::integer(value.number());
   std::string text = unpadded(vm, value, form);
   if (form.has_commas) {
-    require(value.is_number(), Reason::kValueError);
+    require(value.is_number() && form.type != 'b' && form.type != 'x', Reason::kValueError);
     const std::size_t first = text.starts_with('-') ? 1 : 0;
     std::size_t end = std::min(text.find_first_not_of("0123456789", first), text.size());
     while (end > first + 3) text.insert(end -= 3, 1, ',');
