@@ -37,6 +37,7 @@ std::vector<jobs::MergeSource> read_sources(const MergeArguments& arguments,
       }
       sources.back() =
           jobs::merge_source(paths[n], weight, io::read_submission_file(paths[n]), set);
+      jobs::discount_fillers(sources.back(), set.tasks);
     });
   }
   if (std::ranges::all_of(sources, [](const auto& source) { return source.answers.empty(); })) {

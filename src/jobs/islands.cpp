@@ -241,8 +241,9 @@ Islands::Outcome Islands::run_round() {
   std::vector<Island*> turns;
   for (Island& island : islands_) turns.push_back(&island);
   // The order shows only if the time runs out. Another run then begins with the tasks left bare.
-  std::ranges::stable_partition(
-      turns, [](const Island* island) { return island->population.shelf.entries.empty(); });
+  std::stable_partition(turns.begin(), turns.end(), [](const Island* island) {
+    return island->population.shelf.entries.empty();
+  });
   for (Island* const island : turns) advance(*island);
   driver_.worker().count_work(first == 0 ? islands_.size() : 0, working.seconds());
 

@@ -24,6 +24,9 @@ struct MergeSource {
 MergeSource merge_source(const std::string& path, double weight, const io::SubmissionFile& file,
                          const io::TaskSet& set);
 
+/// Gives a confidence of 0 to the blanks and copied inputs that stand for no answer.
+void discount_fillers(MergeSource& source, std::span<const arc::Task> tasks);
+
 struct MergedAnswer {
   arc::Grid grid;
   double confidence = 0;

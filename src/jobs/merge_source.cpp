@@ -44,17 +44,25 @@ MergeSource merge_source(const std::string& path, double weight, const io::Submi
                                         ", and the task has " + with_commas(tests)});
     }
     io::TaskAnswers& answers = source.answers[id] = io::given_answers(entry, tests);
-    for (std::size_t test = 0; test < tests; ++test) {
-      for (io::GivenAnswer& answer : answers[test]) {
-        if (!answer.confidence && is_filler(task, test, answer.grid)) answer.confidence = 0;
-      }
+    for (std::size_t test = 0; test < tests && !search::has_oversize_grid(task); ++test) {
       const auto is_oversize = [](const io::GivenAnswer& a) { return search::is_oversize(a.grid); };
-      if (search::has_oversize_grid(task) || std::erase_if(answers[test], is_oversize) == 0)
-        continue;
+      if (std::erase_if(answers[test], is_oversize) == 0) continue;
       source.faults.push_back({id, test + 1, 0, 0, 0, "a grid has a side of more than 30"});
     }
   }
   return source;
+}
+
+void discount_fillers(MergeSource& source, std::span<const arc::Task> tasks) {
+  for (const arc::Task& task : tasks) {
+    const auto entry = source.answers.find(task.id);
+    for (std::size_t test = 0; entry != source.answers.end() && test < entry->second.size();
+         ++test) {
+      for (io::GivenAnswer& answer : entry->second[test]) {
+        if (!answer.confidence && is_filler(task, test, answer.grid)) answer.confidence = 0;
+      }
+    }
+  }
 }
 
 }  // namespace arcbatt::jobs

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Builds, and measures the figures for one core again, into results/. It takes about 15 minutes.
-# Usage: launch/bench all ARC_DSL_CHECKOUT TRAINING_TASKS [FURTHER SETS FOR THE SEARCH]
+# Builds, and measures the speeds on one core again, into results/.
+# Usage: launch/bench all ARC_DSL_CHECKOUT TRAINING_TASKS
 set -euo pipefail
 # shellcheck source=launch/setup.sh
 source "$(dirname "$0")/../../../launch/setup.sh"
-[[ $# -ge 2 ]] || fail "usage: launch/bench all ARC_DSL_CHECKOUT TRAINING_TASKS [FURTHER SETS]"
+[[ $# -eq 2 ]] || fail "usage: launch/bench all ARC_DSL_CHECKOUT TRAINING_TASKS"
 
 install_build_packages
 find_python h5py
@@ -29,4 +29,3 @@ record cpython.md "$python" -B "$root/src/bench/scripts/bench_cpython.py" "$1" "
 record matrix.md "$python" -B "$root/src/bench/scripts/bench_matrix.py" "$1" "$2" --repeat 3
 record kernels.md "$python" -B "$root/src/bench/scripts/bench_kernels.py" "$2" --repeat 31
 record bench.txt kernel_table
-record search.md "$python" -B "$root/src/bench/scripts/bench_search.py" "${@:2}" --ablate 60k
