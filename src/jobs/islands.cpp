@@ -239,6 +239,7 @@ Islands::Outcome Islands::run_round() {
   if (world_.is_root()) driver_.note_dealt({first, tasks_});
   world_.everyone().barrier();
   std::vector<Island*> turns;
+  turns.reserve(islands_.size());
   for (Island& island : islands_) turns.push_back(&island);
   // The order shows only if the time runs out. Another run then begins with the tasks left bare.
   std::stable_partition(turns.begin(), turns.end(), [](const Island* island) {
