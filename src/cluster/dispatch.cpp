@@ -1,4 +1,5 @@
 #include "cluster/dispatch.hpp"
+#include <utility>
 
 namespace arcbatt::cluster {
 namespace {

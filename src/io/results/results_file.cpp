@@ -1,6 +1,7 @@
 #include "io/results/results_file.hpp"
 
 #include <fstream>
+#include <utility>
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"

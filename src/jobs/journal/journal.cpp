@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "base/input_error.hpp"
 #include "base/output_file.hpp"

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "jobs/journal/cbor.hpp"
 #include "jobs/journal/frames.hpp"

@@ -1,6 +1,7 @@
 #include "search/objects/trial.hpp"
 
 #include <functional>
+#include <utility>
 
 namespace arcbatt::search::objects {
 namespace {

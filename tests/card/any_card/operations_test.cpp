@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <random>
+#include <utility>
 
 #include "kernels/ops/opcodes.hpp"
 #include "kernels/ops/workspace.hpp"

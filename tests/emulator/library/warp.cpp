@@ -4,6 +4,7 @@
 #include <deque>
 #include <numeric>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "tests/emulator/emulator.hpp"

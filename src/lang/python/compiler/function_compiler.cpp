@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "lang/primitives.hpp"
 #include "lang/tokens.hpp"

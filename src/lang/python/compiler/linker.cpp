@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "lang/python/compiler/function_compiler.hpp"
 #include "lang/python/runtime/containers.hpp"
