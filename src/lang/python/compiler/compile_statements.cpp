@@ -96,6 +96,8 @@ void FunctionCompiler::assignment(const Tree& tree) {
   Names names;
   names.bind(tree[0]);
   for (const std::string_view name : names.bound) {
+    // To read a global would link the statements that bind it.
+    if (!variables_.contains(name)) continue;
     trace(tree, name, load_name({Form::kName, {TokenKind::kName, false, at_.line, 0, name}}));
   }
 }
